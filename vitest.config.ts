@@ -1,0 +1,10 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    // Tests wait for events from real processes; the limit only bounds a failure.
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});
