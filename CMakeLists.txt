@@ -16,6 +16,7 @@ endif()
 file(GLOB core_sources CONFIGURE_DEPENDS native/core/*.cpp)
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC native)
+include(native/core/kernel.cmake)
 
 if(CMAKE_JS_VERSION)
   file(GLOB addon_sources CONFIGURE_DEPENDS native/addon/*.cpp)

@@ -1,0 +1,78 @@
+import { addon } from "./load.js";
+
+/** x, y, ms triples in the order they were drawn, y down. */
+export type Stroke = Float64Array;
+
+export interface RecognizerOptions {
+  /** Start with the four swipes, `circle` and `l-shape`. Default true. */
+  builtins?: boolean | undefined;
+  /** From 0 (lenient) to 1 (strict), for every kind of gesture. Default 0.5. */
+  strictness?: number | undefined;
+  /** How far a swipe or a leg may lean from its axis, from 1 to 45. Default 30. */
+  toleranceDeg?: number | undefined;
+  /** One sample per interval, from 0 to 1000. Default 16. */
+  sampleIntervalMs?: number | undefined;
+  /** Shorter steps are jitter, from 0 to 1000. Default 3. */
+  minStepPx?: number | undefined;
+  /** Use the portable path even where there is a SIMD one. The answers are the same. */
+  portable?: boolean | undefined;
+}
+
+export interface Recognition {
+  /** Null when the stroke is rejected. */
+  name: string | null;
+  /** The best candidate, accepted or not. Null when there is none. */
+  nearest: string | null;
+  /** That of `nearest`, from 0 to 1. Higher is better. */
+  score: number;
+}
+
+export interface Candidate {
+  name: string;
+  score: number;
+}
+
+export interface Explanation extends Recognition {
+  /** The least score that is accepted. */
+  threshold: number;
+  /** The best few, best first. */
+  candidates: Candidate[];
+}
+
+export interface Limits {
+  /** Points in a stroke. Its duration is not limited. */
+  readonly points: number;
+  /** The size of x and y, either way. */
+  readonly coordinate: number;
+  /** Gestures in a recognizer, built-ins included. */
+  readonly gestures: number;
+  /** Samples of a recorded gesture. */
+  readonly samples: number;
+  /** Legs of a gesture written as directions. */
+  readonly legs: number;
+  readonly nameLength: number;
+}
+
+declare class NativeRecognizer {
+  static readonly limits: Limits;
+  constructor(options?: RecognizerOptions);
+  /** The path that matching runs on. */
+  readonly simd: "avx2" | "neon" | "portable";
+  /** Records a gesture from 1 to 10 samples. Replaces any of that name, a built-in included. */
+  add(name: string, strokes: readonly Stroke[]): void;
+  /** Like `add`, from the words up, down, left and right joined by "-". */
+  addDirections(name: string, directions: string): void;
+  /** False when there was no such gesture. */
+  remove(name: string): boolean;
+  recognize(stroke: Stroke): Recognition;
+  explain(stroke: Stroke): Explanation;
+  /** The points that the hook's sampler keeps. */
+  sample(stroke: Stroke): Stroke;
+}
+
+const native = addon as { Recognizer: typeof NativeRecognizer };
+
+/** The native recognizer that the hook runs. A method that throws has changed nothing. */
+export class Recognizer extends native.Recognizer {}
+
+export const limits: Limits = native.Recognizer.limits;

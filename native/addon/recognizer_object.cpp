@@ -1,0 +1,184 @@
+#include "addon/recognizer_object.h"
+
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "core/validation.h"
+
+namespace flickmux {
+namespace {
+
+constexpr napi_type_tag kTypeTag{0x8f1c2d7a54b34e09, 0xa6e15c3b90d7f248};
+
+Stroke toStroke(Napi::Value value) {
+  napi_typedarray_type type{};
+  std::size_t length = 0;
+  void* data = nullptr;
+  const napi_status status =
+      napi_get_typedarray_info(value.Env(), value, &type, &length, &data, nullptr, nullptr);
+  if (status != napi_ok || type != napi_float64_array || length % 3 != 0) {
+    throw Napi::TypeError::New(value.Env(), "a stroke must be a Float64Array of x, y, ms triples");
+  }
+  return {static_cast<const Point*>(data), length / 3};
+}
+
+Stroke toCheckedStroke(Napi::Value value) {
+  const Stroke stroke = toStroke(value);
+  checkStroke(stroke);
+  return stroke;
+}
+
+std::string toText(Napi::Value value, const std::string& what) {
+  if (!value.IsString()) throw Napi::TypeError::New(value.Env(), what + " must be a string");
+  return value.As<Napi::String>();
+}
+
+void readOption(Napi::Object options, const std::string& key, double& setting) {
+  const Napi::Value value = options.Get(key);
+  if (value.IsUndefined()) return;
+  if (!value.IsNumber()) throw Napi::TypeError::New(value.Env(), key + " must be a number");
+  setting = value.As<Napi::Number>();
+}
+
+void readOption(Napi::Object options, const std::string& key, bool& setting) {
+  const Napi::Value value = options.Get(key);
+  if (value.IsUndefined()) return;
+  if (!value.IsBoolean()) throw Napi::TypeError::New(value.Env(), key + " must be true or false");
+  setting = value.As<Napi::Boolean>();
+}
+
+RecognizerOptions toOptions(Napi::Value value) {
+  RecognizerOptions options;
+  if (value.IsUndefined()) return options;
+  if (!value.IsObject()) throw Napi::TypeError::New(value.Env(), "options must be an object");
+  const auto given = value.As<Napi::Object>();
+  readOption(given, "builtins", options.builtins);
+  readOption(given, "strictness", options.strictness);
+  readOption(given, "toleranceDeg", options.toleranceDeg);
+  readOption(given, "sampleIntervalMs", options.sampling.intervalMs);
+  readOption(given, "minStepPx", options.sampling.minStepPx);
+  readOption(given, "portable", options.portable);
+  return options;
+}
+
+Napi::Value fromName(Napi::Env env, std::string_view name) {
+  return name.empty() ? env.Null() : Napi::String::New(env, name.data(), name.size());
+}
+
+Napi::Object fromMatch(Napi::Env env, const Match& match) {
+  const Napi::Value nearest = fromName(env, match.nearest);
+  Napi::Object result = Napi::Object::New(env);
+  result.Set("name", match.accepted ? nearest : env.Null());
+  result.Set("nearest", nearest);
+  result.Set("score", match.score);
+  return result;
+}
+
+Napi::Object limits(Napi::Env env) {
+  Napi::Object result = Napi::Object::New(env);
+  result.Set("points", kMaxStrokePoints);
+  result.Set("coordinate", kMaxCoordinate);
+  result.Set("gestures", kMaxGestures);
+  result.Set("samples", kMaxSamples);
+  result.Set("legs", kMaxLegs);
+  result.Set("nameLength", kMaxNameLength);
+  result.Freeze();
+  return result;
+}
+
+}  // namespace
+
+Napi::Function RecognizerObject::define(Napi::Env env) {
+  return DefineClass(env, "Recognizer",
+                     {
+                         InstanceMethod<&RecognizerObject::add>("add"),
+                         InstanceMethod<&RecognizerObject::addDirections>("addDirections"),
+                         InstanceMethod<&RecognizerObject::remove>("remove"),
+                         InstanceMethod<&RecognizerObject::recognize>("recognize"),
+                         InstanceMethod<&RecognizerObject::explain>("explain"),
+                         InstanceMethod<&RecognizerObject::sample>("sample"),
+                         InstanceAccessor<&RecognizerObject::simd>("simd"),
+                         StaticValue("limits", limits(env)),
+                     });
+}
+
+const Recognizer& RecognizerObject::from(Napi::Value value) {
+  if (!value.IsObject() || !value.As<Napi::Object>().CheckTypeTag(&kTypeTag)) {
+    throw Napi::TypeError::New(value.Env(), "expected a Recognizer");
+  }
+  return Unwrap(value.As<Napi::Object>())->recognizer();
+}
+
+RecognizerObject::RecognizerObject(const Napi::CallbackInfo& info)
+    : ObjectWrap(info), recognizer_(toOptions(info[0])) {
+  info.This().As<Napi::Object>().TypeTag(&kTypeTag);
+}
+
+void RecognizerObject::add(const Napi::CallbackInfo& info) {
+  const std::string name = toText(info[0], "a gesture's name");
+  if (!info[1].IsArray()) throw Napi::TypeError::New(info.Env(), "samples must be an array");
+  const auto given = info[1].As<Napi::Array>();
+  checkRange("the number of samples", given.Length(), 1, kMaxSamples);
+  // Reading an element may run a getter, so no buffer is borrowed until all have been read.
+  std::vector<Napi::Value> values(given.Length());
+  for (std::uint32_t i = 0; i < values.size(); ++i) {
+    values[i] = given.Get(i);
+  }
+  std::vector<Stroke> samples;
+  samples.reserve(values.size());
+  for (const Napi::Value value : values) {
+    samples.push_back(toStroke(value));
+  }
+  recognizer_.add(name, samples);
+}
+
+void RecognizerObject::addDirections(const Napi::CallbackInfo& info) {
+  recognizer_.addDirections(toText(info[0], "a gesture's name"), toText(info[1], "directions"));
+}
+
+Napi::Value RecognizerObject::remove(const Napi::CallbackInfo& info) {
+  return Napi::Boolean::New(info.Env(), recognizer_.remove(toText(info[0], "a gesture's name")));
+}
+
+Napi::Value RecognizerObject::recognize(const Napi::CallbackInfo& info) {
+  return fromMatch(info.Env(), recognizer_.recognize(toCheckedStroke(info[0])));
+}
+
+Napi::Value RecognizerObject::explain(const Napi::CallbackInfo& info) {
+  const Napi::Env env = info.Env();
+  const Stroke stroke = toCheckedStroke(info[0]);
+  const Match match = recognizer_.recognize(stroke);
+  Napi::Array candidates = Napi::Array::New(env);
+  for (const Candidate& candidate : recognizer_.candidates(stroke)) {
+    Napi::Object entry = Napi::Object::New(env);
+    entry.Set("name", fromName(env, candidate.name));
+    entry.Set("score", candidate.score);
+    candidates.Set(candidates.Length(), entry);
+  }
+  Napi::Object result = fromMatch(env, match);
+  result.Set("threshold", recognizer_.threshold());
+  result.Set("candidates", candidates);
+  return result;
+}
+
+Napi::Value RecognizerObject::sample(const Napi::CallbackInfo& info) {
+  const Stroke stroke = toCheckedStroke(info[0]);
+  if (stroke.empty()) return Napi::Float64Array::New(info.Env(), 0);
+  Sampler sampler;
+  sampler.begin(stroke.front(), recognizer_.sampling());
+  for (std::size_t i = 1; i + 1 < stroke.size(); ++i) {
+    sampler.add(stroke[i]);
+  }
+  sampler.finish(stroke.back());
+  const Stroke samples = sampler.points();
+  Napi::Float64Array result = Napi::Float64Array::New(info.Env(), samples.size() * 3);
+  std::memcpy(result.Data(), samples.data(), samples.size_bytes());
+  return result;
+}
+
+Napi::Value RecognizerObject::simd(const Napi::CallbackInfo& info) {
+  return fromName(info.Env(), recognizer_.simd());
+}
+
+}  // namespace flickmux

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "core/outline.h"
+
+namespace flickmux {
+
+// A gesture written as directions: one unit vector along an axis for each leg.
+using Legs = std::vector<Vec>;
+
+// Reads "down-left". Throws std::invalid_argument with a message for the user.
+Legs parseLegs(std::string_view directions);
+
+}  // namespace flickmux
