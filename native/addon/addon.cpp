@@ -1,11 +1,15 @@
 #include <napi.h>
 
+#include "addon/hook_object.h"
+#include "addon/listener_object.h"
 #include "addon/recognizer_object.h"
 
 namespace {
 
 Napi::Object init(Napi::Env env, Napi::Object exports) {
   exports.Set("Recognizer", flickmux::RecognizerObject::define(env));
+  exports.Set("Hook", flickmux::HookObject::define(env));
+  exports.Set("Listener", flickmux::ListenerObject::define(env));
   return exports;
 }
 

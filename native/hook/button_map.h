@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "core/input.h"
+
+namespace flickmux {
+
+// A system's buttons in the order of its own numbers, which start at 1.
+using ButtonMap = std::span<const Button>;
+
+inline constexpr std::array kX11Buttons{
+    Button::Left,      Button::Middle,     Button::Right, Button::WheelUp, Button::WheelDown,
+    Button::WheelLeft, Button::WheelRight, Button::Back,  Button::Forward,
+};
+
+// The same on every OS, and not X11's order.
+inline constexpr std::array kUiohookButtons{
+    Button::Left, Button::Right, Button::Middle, Button::Back, Button::Forward,
+};
+
+constexpr Button buttonFor(ButtonMap map, int number) {
+  return number >= 1 && number <= std::ssize(map) ? map[number - 1] : Button::Other;
+}
+
+// 0 when the system has no such button.
+constexpr int numberFor(ButtonMap map, Button button) {
+  const auto found = std::find(map.begin(), map.end(), button);
+  return found == map.end() ? 0 : static_cast<int>(found - map.begin()) + 1;
+}
+
+}  // namespace flickmux
