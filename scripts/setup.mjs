@@ -1,0 +1,43 @@
+// Brings a checkout up to date: system packages, dependencies, the addon and the TypeScript.
+// Usage: node scripts/setup.mjs [test] [lint]. It runs before `npm ci`, so it needs only Node.
+import { spawnSync } from "node:child_process";
+import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { ensureSystemPackages } from "./system-packages.mjs";
+
+process.chdir(join(import.meta.dirname, ".."));
+const tasks = process.argv.slice(2);
+
+function changedAt(path) {
+  const stat = statSync(path, { throwIfNoEntry: false });
+  const inside = stat?.isDirectory() ? readdirSync(path) : [];
+  return Math.max(stat?.mtimeMs ?? 0, ...inside.map((name) => changedAt(join(path, name))));
+}
+
+/** Runs `command` unless it has succeeded since `sources` last changed. */
+function step(title, stamp, sources, command) {
+  if (changedAt(stamp) > Math.max(...sources.map(changedAt))) return;
+  console.error(`${title}…`);
+  const { status, stdout, stderr } = spawnSync(command, { shell: true, encoding: "utf8" });
+  if (status !== 0) {
+    console.error(`${stdout}${stderr}\n\`${command}\` failed.`);
+    process.exit(1);
+  }
+  writeFileSync(stamp, "");
+}
+
+await ensureSystemPackages(["build", ...tasks]);
+// Every dependency ships its binaries, and this package's own are built below.
+step(
+  "Installing dependencies",
+  "node_modules/.installed",
+  ["package-lock.json"],
+  "npm ci --include=dev --ignore-scripts",
+);
+const native = ["native", "CMakeLists.txt"];
+if (tasks.includes("test")) {
+  step("Building the addon and its tests", "build/.tests-built", native, "npm run build:native");
+} else {
+  step("Building the addon", "build/.built", native, "npm run build:addon");
+}
+step("Compiling TypeScript", "dist/.built", ["src", "bindings", "bench"], "npm run build:ts");

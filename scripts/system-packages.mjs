@@ -1,0 +1,72 @@
+// Finds the system packages that a task needs and this machine lacks, and installs them where it can.
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { createInterface } from "node:readline/promises";
+
+const succeeds = (command, args, input) => spawnSync(command, args, { input }).status === 0;
+const program = (name) => () => succeeds("sh", ["-c", `command -v ${name}`]);
+const header = (name) => () => succeeds("c++", ["-E", "-x", "c++", "-"], `#include <${name}>\n`);
+const library = (name) => () => succeeds("sh", ["-c", `/sbin/ldconfig -p | grep -q ${name}`]);
+const pythonModule = (name) => () => succeeds("/usr/bin/python3", ["-c", `import ${name}`]);
+
+/** Debian package names by task, each with a check that works on any distribution. */
+const needs = {
+  build: {
+    "g++": program("c++"),
+    make: program("make"),
+    cmake: program("cmake"),
+    "libxcb1-dev": header("xcb/xcb.h"),
+    "libxcb-xinput-dev": header("xcb/xinput.h"),
+    "libxcb-xtest0-dev": header("xcb/xtest.h"),
+  },
+  test: {
+    "doctest-dev": header("doctest/doctest.h"),
+    xvfb: program("Xvfb"),
+    xinput: program("xinput"),
+    "x11-xserver-utils": program("xmodmap"),
+    "python3-zmq": pythonModule("zmq"),
+    "python3-msgpack": pythonModule("msgpack"),
+    // uiohook-napi's own binary links these.
+    libxtst6: library("libXtst.so.6"),
+    libxt6: library("libXt.so.6"),
+    libxrandr2: library("libXrandr.so.2"),
+  },
+  lint: {
+    "clang-format": program("clang-format"),
+    "clang-tidy": program("clang-tidy"),
+  },
+};
+
+export async function ensureSystemPackages(tasks) {
+  if (process.platform !== "linux") return;
+  const missing = tasks
+    .flatMap((task) => Object.entries(needs[task]))
+    .filter(([, present]) => !present())
+    .map(([name]) => name);
+  if (missing.length === 0) return;
+
+  const list = missing.join(" ");
+  const root = process.getuid() === 0;
+  if (!existsSync("/etc/debian_version")) {
+    console.error(`Install your system's equivalents of these Debian packages: ${list}`);
+  } else if (root || process.env.CI || (await agrees(`Install ${list} with sudo apt-get?`))) {
+    aptGet(root, ["update", "-qq"]);
+    aptGet(root, ["install", "-y", "-qq", "--no-install-recommends", ...missing]);
+  } else {
+    console.error(`Some packages are missing. To add them: sudo apt-get install ${list}`);
+  }
+}
+
+async function agrees(question) {
+  if (!process.stdin.isTTY) return false;
+  const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await prompt.question(`${question} [Y/n] `);
+  prompt.close();
+  return /^(y|yes|)$/i.test(answer.trim());
+}
+
+function aptGet(root, args) {
+  const line = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", ...args];
+  const [command, ...rest] = root ? line : ["sudo", ...line];
+  spawnSync(command, rest, { stdio: ["inherit", 2, 2] });
+}

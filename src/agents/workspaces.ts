@@ -1,0 +1,86 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { dirname, isAbsolute, join } from "node:path";
+import type { AgentDefinition } from "../config/agents.js";
+import { FlickmuxError } from "../protocol/errors.js";
+import type { Publish } from "../protocol/events.js";
+import type { Focus } from "../protocol/methods.js";
+import { Workspace } from "./workspace.js";
+
+/** Every workspace in use, and which of them a gesture acts on. */
+export class Workspaces {
+  readonly #byFolder = new Map<string, Workspace>();
+  /** Connected front ends that have had focus; the last had it most recently. */
+  readonly #frontEnds = new Map<string, { workspace: Workspace; focus: Focus }>();
+  #usedLast: Workspace;
+
+  constructor(
+    startFolder: string,
+    private readonly definitions: AgentDefinition[],
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly publish: Publish,
+  ) {
+    this.#usedLast = this.#open(startFolder);
+  }
+
+  /** That of the front end focused last, else the one used last. */
+  get current(): Workspace {
+    return [...this.#frontEnds.values()].at(-1)?.workspace ?? this.#usedLast;
+  }
+
+  get focus(): Focus {
+    return [...this.#frontEnds.values()].at(-1)?.focus ?? "none";
+  }
+
+  find(folder: string | null | undefined): Workspace {
+    return folder ? (this.#byFolder.get(folder) ?? this.#open(folder)) : this.current;
+  }
+
+  /** Like `find`, for a request that acts on the workspace. */
+  use(folder: string | null | undefined): Workspace {
+    this.#usedLast = this.find(folder);
+    return this.#usedLast;
+  }
+
+  setFocus(frontEnd: string, workspace: Workspace, focus: Focus): void {
+    if (focus !== "none") {
+      this.#usedLast = workspace;
+      this.#frontEnds.delete(frontEnd);
+      // Only one window has focus, whether or not the others have said so.
+      for (const other of this.#frontEnds.values()) other.focus = "none";
+    } else if (!this.#frontEnds.has(frontEnd)) {
+      return;
+    }
+    this.#frontEnds.set(frontEnd, { workspace, focus });
+  }
+
+  forgetFrontEnd(frontEnd: string): void {
+    this.#frontEnds.delete(frontEnd);
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([...this.#byFolder.values()].map((workspace) => workspace.stop()));
+  }
+
+  #open(folder: string): Workspace {
+    const root = workspaceRoot(folder);
+    const workspace =
+      this.#byFolder.get(root) ?? new Workspace(root, this.definitions, this.env, this.publish);
+    this.#byFolder.set(root, workspace);
+    return workspace;
+  }
+}
+
+/** A folder inside a git repository means that repository's root. */
+function workspaceRoot(folder: string): string {
+  if (!isAbsolute(folder) || !existsSync(folder) || !statSync(folder).isDirectory()) {
+    throw new FlickmuxError(
+      "unknown_workspace",
+      `The workspace "${folder}" is not the absolute path of a folder.`,
+    );
+  }
+  const real = realpathSync(folder);
+  for (let at = real; ; at = dirname(at)) {
+    if (existsSync(join(at, ".git"))) return at;
+    if (at === dirname(at)) return real;
+  }
+}

@@ -1,0 +1,35 @@
+import type { Command } from "commander";
+import { currentDisplay } from "../../platform/display.js";
+import { connectOrStart, using } from "../connection.js";
+import { serveInForeground } from "./serve.js";
+
+export function attach(program: Command): void {
+  program.allowExcessArguments().action(async () => {
+    const [unknown] = program.args;
+    if (unknown) program.error(`There is no command "${unknown}". See: flickmux --help`);
+    if (!process.stdin.isTTY || !process.stdout.isTTY) {
+      console.error("There is no terminal to attach, so flickmux serves in the foreground.");
+      return serveInForeground();
+    }
+    await attachHere();
+  });
+  program.hook("preSubcommand", (_, command) => void command.allowExcessArguments(false));
+  program.addHelpText("after", "\nWith no command, starts the service and attaches this terminal.");
+}
+
+async function attachHere(): Promise<void> {
+  const { attachTerminal } = await import("../../frontends/terminal/attach.js");
+  const ending = await using(connectOrStart(), async (client) => {
+    // A terminal that showed itself would feed its own output back without end.
+    if (process.env.FLICKMUX_SERVICE_PID === String(client.connection.pid)) {
+      throw new Error("This terminal is already inside flickmux. Ctrl-] then n switches agents.");
+    }
+    await client.request("display.offer", { display: currentDisplay() });
+    return attachTerminal(client);
+  });
+  console.log(
+    ending === "detached"
+      ? "Detached. The agents keep running: `flickmux` returns to them and `flickmux stop` ends them."
+      : "The flickmux service has stopped.",
+  );
+}

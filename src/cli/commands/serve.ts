@@ -1,0 +1,39 @@
+import type { Command } from "commander";
+import { resolvePaths } from "../../platform/paths.js";
+import { toFailure } from "../../protocol/errors.js";
+import type { StartReport } from "../connection.js";
+import { describeHook } from "../output.js";
+
+export function serve(program: Command): void {
+  program
+    .command("serve")
+    .description("run the service in the foreground")
+    .action(serveInForeground);
+}
+
+export async function serveInForeground(): Promise<void> {
+  const { runService } = await import("../../service/service.js");
+  const paths = resolvePaths();
+  const shutdown = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => shutdown.abort());
+
+  try {
+    await runService({
+      paths,
+      shutdown,
+      onInput: (status) => console.error(describeHook(status)),
+      onReady: () => {
+        console.error(`flickmux is ready (pid ${process.pid}). Endpoints: ${paths.connectionFile}`);
+        tellStarter({ failure: null });
+      },
+    });
+  } catch (error) {
+    tellStarter({ failure: toFailure(error) });
+    throw error;
+  }
+}
+
+function tellStarter(report: StartReport): void {
+  // With a callback, a starter that has already gone is not an error.
+  process.send?.(report, undefined, undefined, () => {});
+}

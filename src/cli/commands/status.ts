@@ -1,0 +1,37 @@
+import type { Command } from "commander";
+import { connect, type State } from "../../client/index.js";
+import { using } from "../connection.js";
+import { columns, describeHook, type JsonOption, jsonFlag, report } from "../output.js";
+
+export function status(program: Command): void {
+  program
+    .command("status")
+    .description("show the hook and this workspace's agents")
+    .option(...jsonFlag)
+    .action((options: JsonOption) =>
+      using(connect({ workspace: process.cwd() }), async (client) => {
+        const state = await client.request("state.get", {});
+        const { pid } = client.connection;
+        report(options, { pid, ...state }, describe(pid, state));
+      }),
+    );
+}
+
+function describe(pid: number, { workspace, input, agents, activeAgent }: State): string {
+  const table = agents.map((agent) => [
+    agent.id === activeAgent ? "*" : "",
+    agent.id,
+    agent.state,
+    agent.exit?.reason ?? (agent.pid ? `pid ${agent.pid}` : ""),
+  ]);
+  const lastWords = agents
+    .filter(({ exit }) => exit?.lastOutput)
+    .map(({ id, exit }) => `\nLast output of ${id}:\n${exit?.lastOutput.replace(/^/gm, "  ")}`);
+  return [
+    `flickmux is running (pid ${pid}).`,
+    describeHook(input),
+    `Workspace: ${workspace}\n`,
+    columns(table),
+    ...lastWords,
+  ].join("\n");
+}

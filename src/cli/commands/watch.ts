@@ -1,0 +1,34 @@
+import type { Command } from "commander";
+import { connect, type GestureMessage, type ServiceEvent } from "../../client/index.js";
+import { using } from "../connection.js";
+import { type JsonOption, report } from "../output.js";
+
+export function watch(program: Command): void {
+  program
+    .command("watch")
+    .description("print gestures and events as they happen")
+    .option("--json", "print JSON Lines")
+    .action((options: JsonOption) =>
+      using(connect({ workspace: process.cwd() }), async (client) => {
+        const print = (message: GestureMessage | ServiceEvent): void =>
+          report(options, message, describe(message));
+        await client.onGesture(print);
+        await client.follow((_, event) => event && print(event));
+        console.error("Watching. Ctrl-C ends.");
+        await client.closed;
+        console.error("The flickmux service has stopped.");
+      }),
+    );
+}
+
+function describe({ time, topic, payload }: GestureMessage | ServiceEvent): string {
+  const fields = Object.entries(payload)
+    .filter(([, value]) => value !== null)
+    .map(([name, value]) => `${name}=${show(value)}`);
+  return `${new Date(time).toTimeString().slice(0, 8)} ${topic.padEnd(19)} ${fields.join(" ")}`;
+}
+
+function show(value: unknown): string {
+  if (typeof value === "number") return String(Number(value.toFixed(2)));
+  return typeof value === "string" && /^\S+$/.test(value) ? value : JSON.stringify(value);
+}

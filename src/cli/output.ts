@@ -1,0 +1,33 @@
+import type { InputStatus } from "../client/index.js";
+import { printable } from "../screen/sequences.js";
+
+export interface JsonOption {
+  json?: boolean;
+}
+
+export const jsonFlag = ["--json", "print JSON"] as const;
+
+/** Prints a command's result as one line of JSON, or as text with control characters removed. */
+export function report({ json }: JsonOption, value: unknown, text: string): void {
+  console.log(json ? JSON.stringify(value) : printable(text));
+}
+
+export function describeHook({ backend, reason }: InputStatus): string {
+  return backend === "none"
+    ? `The mouse hook is off: ${reason}.`
+    : `Mouse hook: ${backend} (${reason}).`;
+}
+
+/** Rows of cells as text in aligned columns. */
+export function columns(rows: string[][]): string {
+  const width = (index: number): number => Math.max(...rows.map((row) => row[index]?.length ?? 0));
+  const widths = rows[0]?.map((_, index) => width(index)) ?? [];
+  return rows
+    .map((row) =>
+      row
+        .map((cell, index) => cell.padEnd(widths[index] ?? 0))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
+}

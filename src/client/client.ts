@@ -1,0 +1,167 @@
+import { resolvePaths } from "../platform/paths.js";
+import { FlickmuxError, hasCode } from "../protocol/errors.js";
+import type { ServiceEvent } from "../protocol/events.js";
+import type { RequestId, ServiceFrame, TerminalChunk } from "../protocol/frames.js";
+import type { GestureMessage } from "../protocol/gestures.js";
+import { limits } from "../protocol/limits.js";
+import type { Method, RequestOf, ResponseOf } from "../protocol/methods.js";
+import { type Connection, readConnection } from "../transport/connection-file.js";
+import { ControlSocket } from "../transport/control-socket.js";
+import { Subscription } from "../transport/subscription.js";
+import { Follower, type StateListener } from "./follower.js";
+
+export interface ConnectOptions {
+  /** The instance's folder. Default: `FLICKMUX_HOME`, else the user's own instance. */
+  home?: string;
+  /** An absolute folder that requests act on. Default: the service's current workspace. */
+  workspace?: string;
+}
+
+export interface TerminalSize {
+  cols: number;
+  rows: number;
+}
+
+/** A live view of the workspace's active agent. */
+export interface TerminalView {
+  /** Input names its agent, so a key pressed during a switch goes to the screen it was meant for. */
+  write(agent: string, data: string | Uint8Array): Promise<unknown>;
+  resize(size: TerminalSize): Promise<unknown>;
+  close(): Promise<unknown>;
+}
+
+interface Pending {
+  resolve(payload: unknown): void;
+  reject(error: unknown): void;
+}
+
+/** Connects to the running service, or fails with the code `not_running`. */
+export async function connect(options: ConnectOptions = {}): Promise<Client> {
+  const connection = readConnection(resolvePaths(options.home).connectionFile);
+  const client = connection && new Client(connection, options.workspace);
+  if (client && (await client.opened)) return client;
+  throw new FlickmuxError("not_running", "flickmux is not running. Start it: flickmux start");
+}
+
+export class Client {
+  readonly opened: Promise<boolean>;
+  /** Settles when this client is closed or the service goes away. Connect again to go on. */
+  readonly closed: Promise<void>;
+  readonly #workspace: string | undefined;
+  readonly #control: ControlSocket;
+  readonly #pending = new Map<RequestId | null, Pending>();
+  readonly #streams = new Map<RequestId, (chunk: TerminalChunk) => void>();
+  readonly #subscriptions: { close(): void }[] = [];
+  #lastId = 0;
+
+  constructor(
+    readonly connection: Connection,
+    workspace?: string,
+  ) {
+    this.#workspace = workspace;
+    this.#control = new ControlSocket(connection.control, (frame) => this.#receive(frame));
+    this.opened = this.#control.opened;
+    this.closed = this.#control.closed.then(() => this.#abandon());
+  }
+
+  request<M extends Method>(method: M, payload: RequestOf<M>): Promise<ResponseOf<M>> {
+    return this.#request(++this.#lastId, method, payload);
+  }
+
+  /** Resolves once no later gesture can be missed. */
+  onGesture(listener: (message: GestureMessage) => void): Promise<void> {
+    return this.#subscribe("gestures", listener);
+  }
+
+  /** Calls `listener` with the state now and after every event, catching up over any gap. */
+  async follow(listener: StateListener): Promise<void> {
+    const early: ServiceEvent[] = [];
+    let receive = (event: ServiceEvent): void => void early.push(event);
+    await this.#subscribe<ServiceEvent>("events", (event) => receive(event));
+
+    const follower = new Follower(await this.request("state.get", {}), listener, (state) =>
+      this.request("events.since", {
+        workspace: state.workspace,
+        epoch: state.epoch,
+        seq: state.seq,
+      }),
+    );
+    receive = (event) => void follower.receive(event).catch(ignoreLostService);
+    early.forEach(receive);
+  }
+
+  /** Streams the active agent's screen, starting it if need be, and follows each switch. */
+  async openTerminal(
+    size: TerminalSize,
+    onChunk: (chunk: TerminalChunk) => void,
+  ): Promise<TerminalView> {
+    const stream = ++this.#lastId;
+    const workspace = this.#workspace ?? (await this.request("state.get", {})).workspace;
+    let consumed = 0;
+    this.#streams.set(stream, (chunk) => {
+      onChunk(chunk);
+      consumed += Buffer.byteLength(chunk.data);
+      if (consumed < limits.streamCreditBytes / 4) return;
+      this.request("terminal.credit", { stream, bytes: consumed }).catch(ignoreLostService);
+      consumed = 0;
+    });
+    await this.#request(stream, "terminal.open", { workspace, ...size });
+    return {
+      write: (agent, data) => this.request("terminal.write", { workspace, agent, data, stream }),
+      resize: (next) => this.request("terminal.resize", { stream, ...next }),
+      close: () => {
+        this.#streams.delete(stream);
+        return this.request("terminal.close", { stream });
+      },
+    };
+  }
+
+  close(): void {
+    this.#control.close();
+  }
+
+  #request<M extends Method>(id: number, method: M, fields: RequestOf<M>): Promise<ResponseOf<M>> {
+    const payload = { workspace: this.#workspace, ...fields };
+    return new Promise<unknown>((resolve, reject) => {
+      this.#pending.set(id, { resolve, reject });
+      this.#control.send({ type: "request", id, method, payload }).catch(reject);
+    }).finally(() => this.#pending.delete(id)) as Promise<ResponseOf<M>>;
+  }
+
+  async #subscribe<Message extends { topic: string }>(
+    socket: "events" | "gestures",
+    listener: (message: Message) => void,
+  ): Promise<void> {
+    const subscription = new Subscription(this.connection[socket], "", listener);
+    this.#subscriptions.push(subscription);
+    await this.request("subscription.wait", { socket, marker: subscription.marker }).catch(
+      (error: unknown) => {
+        subscription.close();
+        throw error;
+      },
+    );
+  }
+
+  #receive(frame: ServiceFrame): void {
+    if (frame.type === "stream") {
+      this.#streams.get(frame.id)?.(frame.payload);
+    } else if (frame.type === "response") {
+      this.#pending.get(frame.id)?.resolve(frame.payload);
+    } else if (frame.type === "error") {
+      const { code, message } = frame.payload;
+      this.#pending.get(frame.id)?.reject(new FlickmuxError(code, message));
+    }
+  }
+
+  #abandon(): void {
+    for (const subscription of this.#subscriptions) subscription.close();
+    for (const { reject } of this.#pending.values()) {
+      reject(new FlickmuxError("not_running", "The flickmux service went away."));
+    }
+  }
+}
+
+/** For background requests: the caller learns of a lost service through `closed`. */
+function ignoreLostService(error: unknown): void {
+  if (!hasCode(error, "not_running")) throw error;
+}

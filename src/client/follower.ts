@@ -1,0 +1,53 @@
+import type { ServiceEvent } from "../protocol/events.js";
+import type { ResponseOf } from "../protocol/methods.js";
+import { reduce } from "../protocol/reducer.js";
+import type { State } from "../protocol/state.js";
+
+/** `event` is null when the state came whole: at first, and after falling too far behind. */
+export type StateListener = (state: State, event: ServiceEvent | null) => void;
+
+/** Turns an event feed with gaps into every event once, in order, with the state after each. */
+export class Follower {
+  #state: State;
+  readonly #listener: StateListener;
+  readonly #since: (state: State) => Promise<ResponseOf<"events.since">>;
+  #queue: Promise<void> = Promise.resolve();
+
+  constructor(
+    state: State,
+    listener: StateListener,
+    since: (state: State) => Promise<ResponseOf<"events.since">>,
+  ) {
+    this.#state = state;
+    this.#listener = listener;
+    this.#since = since;
+    listener(state, null);
+  }
+
+  /** Settles when the event, and any that were missed before it, have been delivered. */
+  receive(event: ServiceEvent): Promise<void> {
+    this.#queue = this.#queue.then(async () => {
+      if (event.epoch !== this.#state.epoch || event.seq > this.#state.seq + 1) {
+        await this.#catchUp();
+      }
+      this.#apply(event);
+    });
+    return this.#queue;
+  }
+
+  async #catchUp(): Promise<void> {
+    const missed = await this.#since(this.#state);
+    if ("snapshot" in missed) {
+      this.#state = missed.snapshot;
+      this.#listener(this.#state, null);
+    } else {
+      for (const event of missed.events) this.#apply(event);
+    }
+  }
+
+  #apply(event: ServiceEvent): void {
+    if (event.epoch !== this.#state.epoch || event.seq !== this.#state.seq + 1) return;
+    this.#state = reduce(this.#state, event);
+    this.#listener(this.#state, event);
+  }
+}

@@ -1,0 +1,17 @@
+export type { ActionName } from "../protocol/actions.js";
+export { type ErrorCode, FlickmuxError } from "../protocol/errors.js";
+export type { EventPayload, EventTopic, ServiceEvent } from "../protocol/events.js";
+export type { TerminalChunk } from "../protocol/frames.js";
+export type { GestureMessage, Match, Points } from "../protocol/gestures.js";
+export { limits } from "../protocol/limits.js";
+export type { Focus, Method, RequestOf, ResponseOf } from "../protocol/methods.js";
+export { reduce } from "../protocol/reducer.js";
+export type { AgentStatus, InputStatus, State } from "../protocol/state.js";
+export {
+  Client,
+  type ConnectOptions,
+  connect,
+  type TerminalSize,
+  type TerminalView,
+} from "./client.js";
+export type { StateListener } from "./follower.js";

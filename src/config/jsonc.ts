@@ -1,0 +1,115 @@
+import { readFileSync, statSync } from "node:fs";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+import type * as z from "zod";
+import { FlickmuxError, toFailure } from "../protocol/errors.js";
+import { limits } from "../protocol/limits.js";
+
+const syntaxCauses: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
+  InvalidSymbol: 'unexpected text; names and strings go in straight "double quotes"',
+  InvalidEscapeCharacter: "a backslash in a string must be doubled",
+  InvalidUnicode: "a backslash in a string must be doubled",
+  InvalidCharacter: "a string holds a tab or control character; write it as an escape",
+  PropertyNameExpected: 'expected a name in "double quotes"',
+  ValueExpected: "expected a value",
+  ColonExpected: "expected a colon",
+  CommaExpected: "expected a comma before this",
+  CloseBraceExpected: "a closing } is missing",
+  CloseBracketExpected: "a closing ] is missing",
+  EndOfFileExpected: "unexpected text after the end",
+  UnexpectedEndOfString: "a string is not closed",
+  UnexpectedEndOfComment: "a comment is not closed",
+};
+
+/** The text of a file that users write, or null when there is none. */
+export function readText(file: string): string | null {
+  try {
+    const size = statSync(file, { throwIfNoEntry: false })?.size;
+    if (size === undefined) return null;
+    if (size > limits.configBytes) throw new Error(`it is over ${limits.configBytes} bytes`);
+    return legacyHookDecode(readFileSync(file));
+  } catch (error) {
+    throw new FlickmuxError(
+      "invalid_config",
+      `${file} cannot be read: ${toFailure(error).message}`,
+    );
+  }
+}
+
+/** Parses JSON with comments and checks it. Every problem is reported as `file:line:column: cause`. */
+export function parseJsonc<T>(file: string, text: string, schema: z.ZodType<T>): T {
+  const fail = (problems: [offset: number, cause: string][]): never => {
+    const lines = problems.map(([offset, cause]) => `${file}:${position(text, offset)}: ${cause}`);
+    throw new FlickmuxError("invalid_config", lines.slice(0, 10).join("\n"));
+  };
+
+  const undecodable = text.indexOf("\uFFFD");
+  if (undecodable >= 0) fail([[undecodable, "this is not UTF-8; save the file as UTF-8"]]);
+
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0]) {
+    const code = printParseErrorCode(errors[0].error);
+    fail([[errors[0].offset, syntaxCauses[code] ?? code]]);
+  }
+  const repeated = tree && repeatedKey(tree);
+  if (repeated) fail([[repeated.offset, `"${repeated.value}" is given twice; keep one`]]);
+
+  const result = schema.safeParse(tree ? getNodeValue(tree) : {}, { reportInput: true });
+  if (result.success) return result.data;
+  return fail(
+    result.error.issues.flatMap(explain).map(({ path, cause }) => {
+      const where = path.length > 0 ? `${path.join(".")}: ` : "";
+      return [offsetOf(tree, path), where + cause];
+    }),
+  );
+}
+
+type Path = (string | number)[];
+
+function explain(issue: z.core.$ZodIssue): { path: Path; cause: string }[] {
+  const path = issue.path as Path;
+  if (issue.code === "unrecognized_keys") {
+    return issue.keys.map((key) => ({ path: [...path, key], cause: "unknown key" }));
+  }
+  if (issue.code === "invalid_key")
+    return issue.issues.map(({ message }) => ({ path, cause: message }));
+  if (issue.code === "invalid_union") {
+    // Of the alternatives, the user meant the one whose type they wrote.
+    const meant = issue.errors.find(
+      (branch) => !branch.some((inner) => inner.code === "invalid_type" && inner.path.length === 0),
+    );
+    if (meant) return meant.flatMap(explain).map((at) => ({ ...at, path: [...path, ...at.path] }));
+  }
+  return [{ path, cause: issue.message }];
+}
+
+function repeatedKey(node: Node): Node | undefined {
+  const seen = new Set<string>();
+  for (const child of node.children ?? []) {
+    const key = child.type === "property" ? child.children?.[0] : undefined;
+    if (key && seen.has(key.value)) return key;
+    if (key) seen.add(key.value);
+    const inner = repeatedKey(child);
+    if (inner) return inner;
+  }
+  return undefined;
+}
+
+/** A missing value is reported at the nearest thing that is there. */
+function offsetOf(tree: Node | undefined, path: Path): number {
+  if (!tree) return 0;
+  return findNodeAtLocation(tree, path)?.offset ?? offsetOf(tree, path.slice(0, -1));
+}
+
+function position(text: string, offset: number): string {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  return `${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
+}

@@ -1,0 +1,71 @@
+import type { TerminalSize } from "../../client/index.js";
+import type { Screen } from "../../screen/screen.js";
+import { renderRow } from "./cells.js";
+
+const mouseModes = { x10: 9, vt200: 1000, drag: 1002, any: 1003 } as const;
+
+/**
+ * The alternate screen, focus reports, no line wrap, and no arrow keys from the wheel, which would
+ * walk through an agent's prompt history. `s` saves a mode and `r` restores it.
+ */
+export const enterTerminal = "\x1b[?1049h\x1b[?1004h\x1b[?7l\x1b[?1007s\x1b[?1007l";
+export const leaveTerminal = `${inputModes(null)}\x1b[?1004l\x1b[?7h\x1b[?1007h\x1b[?1007r\x1b[0m\x1b[?25h\x1b[?1049l`;
+
+/** The modes that decide what the keyboard and mouse send, as the agent has set them. */
+function inputModes(screen: Screen | null): string {
+  const modes = screen?.terminal.modes;
+  const set = (mode: number, on = false): string => `\x1b[?${mode}${on ? "h" : "l"}`;
+  const tracking = modes?.mouseTrackingMode ?? "none";
+  return [
+    set(1, modes?.applicationCursorKeysMode),
+    modes?.applicationKeypadMode ? "\x1b=" : "\x1b>",
+    set(2004, modes?.bracketedPasteMode),
+    ...Object.values(mouseModes).map((mode) => set(mode)),
+    tracking === "none" ? "" : set(mouseModes[tracking], true),
+    set(1006, screen?.sgrMouse),
+    `\x1b[${screen?.cursorStyle ?? 0} q`,
+  ].join("");
+}
+
+/**
+ * Draws a screen on the real terminal by rewriting the rows that changed. An agent's own output
+ * never gets there, so it cannot disturb the status line, leave a mode set, or have a query
+ * answered twice.
+ */
+export class Painter {
+  #rows: string[] = [];
+  #modes = "";
+
+  /** After a resize, what the terminal shows is unknown. */
+  forget(): void {
+    this.#rows = [];
+  }
+
+  /** The status line takes the last of `size`'s rows. */
+  paint(screen: Screen, statusLine: string, size: TerminalSize, live: boolean): string {
+    const buffer = screen.terminal.buffer.active;
+    const cell = buffer.getNullCell();
+    const height = size.rows - 1;
+    // Another viewer may have made the screen taller than this terminal; keep the cursor in view.
+    const skipped = Math.max(0, buffer.cursorY + 1 - height);
+    const rows = Array.from({ length: height }, (_, y) => {
+      const inside = y + skipped < screen.terminal.rows;
+      const line = inside ? buffer.getLine(buffer.viewportY + skipped + y) : undefined;
+      return renderRow(line, size.cols, cell);
+    });
+    rows.push(statusLine);
+
+    let output = "";
+    for (const [y, row] of rows.entries()) {
+      if (row !== this.#rows[y]) output += `\x1b[${y + 1}H${row}`;
+    }
+    this.#rows = rows;
+
+    const modes = inputModes(live ? screen : null);
+    if (modes !== this.#modes) output += modes;
+    this.#modes = modes;
+
+    const cursor = `\x1b[${buffer.cursorY - skipped + 1};${buffer.cursorX + 1}H`;
+    return `\x1b[?25l${output}${cursor}${live && !screen.cursorHidden ? "\x1b[?25h" : ""}`;
+  }
+}

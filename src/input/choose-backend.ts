@@ -1,0 +1,19 @@
+import type { GesturesConfig } from "../config/gestures.js";
+import type { Display } from "../protocol/methods.js";
+import type { HookStatus } from "./messages.js";
+
+/** A back end asked for by name is used or fails; only `auto` looks at the session. */
+export function chooseBackend(
+  setting: GesturesConfig["backend"],
+  display: Display,
+  platform: NodeJS.Platform,
+): HookStatus {
+  if (setting !== "auto") return { backend: setting, reason: "set in gestures.json" };
+  if (platform !== "linux") return { backend: "uiohook", reason: "listen-only on this OS" };
+  // Under XWayland DISPLAY is set too, but a grab would see X11 windows alone.
+  if (display.WAYLAND_DISPLAY || display.XDG_SESSION_TYPE === "wayland") {
+    return { backend: "none", reason: "this is a Wayland session, and the hook needs X11" };
+  }
+  if (!display.DISPLAY) return { backend: "none", reason: "no display (DISPLAY is not set)" };
+  return { backend: "x11", reason: `X11 display ${display.DISPLAY}` };
+}

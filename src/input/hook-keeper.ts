@@ -1,0 +1,70 @@
+import type { HookEvent, HookSettings } from "../../bindings/hook.js";
+import type { Recognizer } from "../../bindings/recognizer.js";
+import { toFailure } from "../protocol/errors.js";
+import { type Hook, openHook } from "./backends.js";
+import type { HookStatus } from "./messages.js";
+
+export interface HookPlan {
+  choice: HookStatus;
+  settings: HookSettings;
+  recognizer: Recognizer;
+}
+
+const firstRetryMs = 250;
+const slowestRetryMs = 4000;
+
+/** Keeps the planned hook open: tries again while the display is away or the button is taken. */
+export class HookKeeper {
+  #plan: HookPlan | null = null;
+  #open: { hook: Hook; backend: HookStatus["backend"] } | null = null;
+  #retry: NodeJS.Timeout | undefined;
+  #retryMs = firstRetryMs;
+  #work: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly onEvent: (event: Exclude<HookEvent, { type: "lost" }>) => void,
+    private readonly onStatus: (status: HookStatus) => void,
+  ) {}
+
+  apply(plan: HookPlan): Promise<void> {
+    this.#plan = plan;
+    return this.#reconcile();
+  }
+
+  close(): void {
+    clearTimeout(this.#retry);
+    this.#open?.hook.close();
+    this.#open = null;
+  }
+
+  #reconcile(): Promise<void> {
+    this.#work = this.#work.then(() => this.#follow()).catch((error: unknown) => this.#fail(error));
+    return this.#work;
+  }
+
+  async #follow(): Promise<void> {
+    if (!this.#plan) return;
+    const { choice, settings, recognizer } = this.#plan;
+    const { backend } = choice;
+    if (this.#open?.backend === backend) {
+      this.#open.hook.configure(settings, recognizer);
+    } else {
+      this.close();
+      if (backend !== "none") {
+        const hook = await openHook(backend, settings, recognizer, (event) =>
+          event.type === "lost" ? this.#fail(event.reason) : this.onEvent(event),
+        );
+        this.#open = { hook, backend };
+      }
+    }
+    this.#retryMs = firstRetryMs;
+    this.onStatus(choice);
+  }
+
+  #fail(cause: unknown): void {
+    this.close();
+    this.onStatus({ backend: "none", reason: toFailure(cause).message });
+    this.#retry = setTimeout(() => this.#reconcile(), this.#retryMs);
+    this.#retryMs = Math.min(this.#retryMs * 2, slowestRetryMs);
+  }
+}

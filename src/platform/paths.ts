@@ -1,0 +1,30 @@
+import { join, resolve } from "node:path";
+import envPaths from "env-paths";
+
+export interface Paths {
+  configDir: string;
+  stateDir: string;
+  gesturesFile: string;
+  agentsFile: string;
+  connectionFile: string;
+  lockFile: string;
+  logFile: string;
+}
+
+/** Where one instance keeps its files: all in `home`, or in the OS's usual folders. */
+export function resolvePaths(home: string | undefined = process.env.FLICKMUX_HOME): Paths {
+  const usual = envPaths("flickmux", { suffix: "" });
+  // On Linux env-paths calls the XDG state folder "log"; elsewhere that one is for logs alone.
+  const usualStateDir = process.platform === "linux" ? usual.log : usual.data;
+  const configDir = home ? resolve(home) : usual.config;
+  const stateDir = home ? resolve(home) : usualStateDir;
+  return {
+    configDir,
+    stateDir,
+    gesturesFile: join(configDir, "gestures.json"),
+    agentsFile: join(configDir, "agents.json"),
+    connectionFile: join(stateDir, "connection.json"),
+    lockFile: join(stateDir, "service.lock"),
+    logFile: join(stateDir, "service.log"),
+  };
+}

@@ -1,0 +1,44 @@
+/** Stable error codes and what each means. Programs branch on the code; the message is for people. */
+export const errorCodes = {
+  bad_request: "The frame is not a MessagePack request.",
+  unknown_method: "No method has that name.",
+  invalid_payload: "The payload does not fit the method's schema.",
+  unknown_workspace: "The workspace is not a folder.",
+  unknown_agent: "No agent has that id.",
+  unknown_stream: "This connection has no open stream with that id.",
+  agent_not_running: "The agent has no process to receive input.",
+  invalid_stroke: "The stroke cannot be recognised: it is malformed or past a limit.",
+  invalid_config: "A configuration file is broken.",
+  refused: "The action does not apply in the present state.",
+  input_unavailable: "The input process is restarting.",
+  already_running: "Another service owns this state folder.",
+  not_running: "No service is running, or it went away before answering.",
+  internal: "A fault in flickmux.",
+} as const;
+
+export type ErrorCode = keyof typeof errorCodes;
+
+export class FlickmuxError extends Error {
+  override readonly name = "FlickmuxError";
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface Failure {
+  code: ErrorCode;
+  message: string;
+}
+
+export function toFailure(error: unknown): Failure {
+  if (error instanceof FlickmuxError) return { code: error.code, message: error.message };
+  return { code: "internal", message: error instanceof Error ? error.message : String(error) };
+}
+
+export function hasCode(error: unknown, code: string): boolean {
+  return error instanceof Error && "code" in error && error.code === code;
+}

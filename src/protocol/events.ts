@@ -1,0 +1,48 @@
+import * as z from "zod";
+import { ActionName } from "./actions.js";
+import { AgentStatus, InputStatus } from "./state.js";
+
+const empty = z.object({});
+
+/** Payloads on the `events` socket, by topic. */
+export const eventTopics = {
+  "agent.switched": z.object({ from: z.string(), to: z.string() }),
+  "agent.changed": AgentStatus,
+  "input.changed": InputStatus,
+  "gesture.handled": z.object({
+    gesture: z.string(),
+    action: ActionName.nullable(),
+    outcome: z.enum(["done", "unbound", "unfocused", "refused"]),
+    message: z.string(),
+  }),
+  "panel.submit": empty,
+  "panel.menu": empty,
+  "panel.sidebar": empty,
+  "session.clear": empty,
+  "reply.copy": empty,
+};
+
+export const EventScope = z.object({
+  workspace: z.string().optional(),
+  agentId: z.string().optional(),
+  sessionId: z.string().optional(),
+});
+export type EventScope = z.infer<typeof EventScope>;
+
+export type EventTopic = keyof typeof eventTopics;
+export type EventPayload<T extends EventTopic> = z.infer<(typeof eventTopics)[T]>;
+export type ServiceEvent = {
+  [T in EventTopic]: EventScope & {
+    topic: T;
+    epoch: string;
+    seq: number;
+    time: number;
+    payload: EventPayload<T>;
+  };
+}[EventTopic];
+
+export type Publish = <T extends EventTopic>(
+  topic: T,
+  payload: EventPayload<T>,
+  scope?: EventScope,
+) => void;

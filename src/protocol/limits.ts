@@ -1,0 +1,13 @@
+export const limits = {
+  /** One control frame. ZeroMQ drops the connection of a peer that sends more. */
+  frameBytes: 8 * 1024 * 1024,
+  /** Events kept for catch-up; a client further behind gets a snapshot. */
+  retainedEvents: 1024,
+  /** Terminal output that a viewer may have in flight before it grants more. */
+  streamCreditBytes: 256 * 1024,
+  terminalCols: 1000,
+  terminalRows: 500,
+  scrollbackLines: 2000,
+  agents: 100,
+  configBytes: 32 * 1024 * 1024,
+} as const;

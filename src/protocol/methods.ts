@@ -1,0 +1,83 @@
+import * as z from "zod";
+import { ActionName } from "./actions.js";
+import type { ServiceEvent } from "./events.js";
+import { RequestId } from "./frames.js";
+import { Match, Points } from "./gestures.js";
+import { limits } from "./limits.js";
+import { AgentStatus, InputStatus, State } from "./state.js";
+
+export const Display = z.object({
+  DISPLAY: z.string().nullish(),
+  XAUTHORITY: z.string().nullish(),
+  WAYLAND_DISPLAY: z.string().nullish(),
+  XDG_SESSION_TYPE: z.string().nullish(),
+});
+export type Display = z.infer<typeof Display>;
+
+export const Focus = z
+  .enum(["none", "window", "input"])
+  .describe("`input`: the front end has focus and typing would go to the agent's prompt.");
+export type Focus = z.infer<typeof Focus>;
+
+const empty = z.object({});
+const size = {
+  cols: z.int().min(2).max(limits.terminalCols),
+  rows: z.int().min(1).max(limits.terminalRows),
+};
+
+/** Every request may name a workspace; without one it means the current one. */
+function request<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodObject<Shape & { workspace: z.ZodOptional<z.ZodNullable<z.ZodString>> }> {
+  return z.object({ ...shape, workspace: z.string().nullish() });
+}
+
+export const methods = {
+  "state.get": { request: request({}), response: State },
+  "events.since": {
+    request: request({ epoch: z.string(), seq: z.int().min(0) }),
+    response: z.union([
+      z.object({ events: z.array(z.custom<ServiceEvent>()) }),
+      z.object({ snapshot: State }),
+    ]),
+  },
+  "subscription.wait": {
+    request: request({ socket: z.enum(["events", "gestures"]), marker: z.string() }),
+    response: empty,
+  },
+  "service.stop": { request: request({}), response: empty },
+  "display.offer": { request: request({ display: Display }), response: InputStatus },
+  "focus.set": { request: request({ focus: Focus }), response: empty },
+
+  "agent.switch": { request: request({ agent: z.string() }), response: AgentStatus },
+  "action.run": {
+    request: request({ action: ActionName }),
+    response: z.object({ message: z.string() }),
+  },
+  "stroke.submit": { request: request({ points: Points }), response: Match },
+
+  "terminal.open": { request: request(size), response: empty },
+  "terminal.resize": { request: request({ stream: RequestId, ...size }), response: empty },
+  "terminal.credit": {
+    request: request({ stream: RequestId, bytes: z.int().min(0) }),
+    response: empty,
+  },
+  "terminal.close": { request: request({ stream: RequestId }), response: empty },
+  "terminal.write": {
+    request: request({
+      agent: z.string(),
+      data: z.union([z.string(), z.instanceof<new () => Uint8Array>(Uint8Array)]),
+      stream: RequestId.nullish(),
+    }),
+    response: empty,
+  },
+  "terminal.read": {
+    request: request({ agent: z.string(), format: z.enum(["text", "ansi"]).default("text") }),
+    response: z.object({ data: z.string(), ...size }),
+  },
+};
+
+export type Method = keyof typeof methods;
+export type RequestOf<M extends Method> = z.input<(typeof methods)[M]["request"]>;
+export type ParsedRequestOf<M extends Method> = z.output<(typeof methods)[M]["request"]>;
+export type ResponseOf<M extends Method> = z.output<(typeof methods)[M]["response"]>;

@@ -1,0 +1,24 @@
+import type { ServiceEvent } from "./events.js";
+import type { State } from "./state.js";
+
+/** The state after one more event. Events of other workspaces only advance `seq`. */
+export function reduce(before: State, event: ServiceEvent): State {
+  const state = { ...before, seq: event.seq };
+  if (event.workspace !== undefined && event.workspace !== state.workspace) return state;
+
+  switch (event.topic) {
+    case "agent.switched":
+      return { ...state, activeAgent: event.payload.to };
+    case "agent.changed": {
+      const changed = event.payload;
+      return {
+        ...state,
+        agents: state.agents.map((agent) => (agent.id === changed.id ? changed : agent)),
+      };
+    }
+    case "input.changed":
+      return { ...state, input: event.payload };
+    default:
+      return state;
+  }
+}

@@ -1,0 +1,47 @@
+import * as z from "zod";
+
+export const AgentKind = z.enum(["terminal", "claude", "codex", "pi", "hermes"]);
+export type AgentKind = z.infer<typeof AgentKind>;
+
+export const AgentState = z.enum([
+  "stopped",
+  "starting",
+  "idle",
+  "working",
+  "blocked",
+  "asleep",
+  "exited",
+  "unknown",
+]);
+export type AgentState = z.infer<typeof AgentState>;
+
+export const AgentStatus = z.object({
+  id: z.string(),
+  name: z.string(),
+  kind: AgentKind,
+  state: AgentState,
+  pid: z.int().nullable(),
+  exit: z
+    .object({ reason: z.string(), code: z.int().nullable(), lastOutput: z.string() })
+    .nullable()
+    .describe("Why an exited agent ended, or could not start."),
+});
+export type AgentStatus = z.infer<typeof AgentStatus>;
+
+export const InputStatus = z.object({
+  backend: z.enum(["x11", "uiohook", "none"]),
+  pid: z.int().nullable(),
+  reason: z.string().describe("Why this back end was chosen, or why the hook is off."),
+});
+export type InputStatus = z.infer<typeof InputStatus>;
+
+/** One workspace as of the event `seq`. */
+export const State = z.object({
+  epoch: z.string(),
+  seq: z.int(),
+  workspace: z.string(),
+  activeAgent: z.string(),
+  agents: z.array(AgentStatus),
+  input: InputStatus,
+});
+export type State = z.infer<typeof State>;

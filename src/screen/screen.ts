@@ -1,0 +1,100 @@
+import { createRequire } from "node:module";
+import type { SerializeAddon } from "@xterm/addon-serialize";
+import type { Terminal } from "@xterm/headless";
+import { limits } from "../protocol/limits.js";
+
+const require = createRequire(import.meta.url);
+
+/** State that xterm.js keeps but does not expose. Its version is pinned for this reason. */
+interface Internals {
+  writeSync(data: string): void;
+  buffer: { scrollTop: number; scrollBottom: number };
+  coreMouseService: { activeEncoding: string };
+  coreService: { isCursorHidden: boolean };
+}
+
+/** A terminal emulator with no display: what a program has drawn, and the modes it has set. */
+export class Screen {
+  readonly terminal: Terminal;
+  readonly #internals: Internals;
+  readonly #serializer: SerializeAddon;
+  #cursorStyle = 0;
+
+  constructor(cols: number, rows: number) {
+    // Loaded on first use: a service with no agent running has no need of their memory.
+    const xterm: typeof import("@xterm/headless") = require("@xterm/headless");
+    const serialize: typeof import("@xterm/addon-serialize") = require("@xterm/addon-serialize");
+    const unicode: typeof import("@xterm/addon-unicode11") = require("@xterm/addon-unicode11");
+
+    this.terminal = new xterm.Terminal({
+      cols,
+      rows,
+      scrollback: limits.scrollbackLines,
+      allowProposedApi: true,
+      logLevel: "off",
+    });
+    this.#internals = (this.terminal as unknown as { _core: Internals })._core;
+    this.#serializer = new serialize.SerializeAddon();
+    this.terminal.loadAddon(this.#serializer);
+    // The default tables predate emoji being two cells wide.
+    this.terminal.loadAddon(new unicode.Unicode11Addon());
+    this.terminal.unicode.activeVersion = "11";
+    this.terminal.parser.registerCsiHandler({ intermediates: " ", final: "q" }, ([style]) => {
+      this.#cursorStyle = Number(style ?? 0);
+      return false;
+    });
+  }
+
+  /**
+   * Parses at once. A snapshot is then never behind what viewers were sent, and a flooding program
+   * is held back by its PTY with nothing queued here.
+   */
+  write(data: string): void {
+    this.#internals.writeSync(data);
+  }
+
+  get cursorHidden(): boolean {
+    return this.#internals.coreService.isCursorHidden;
+  }
+
+  /** The parameter of DECSCUSR; 0 is the user's default. */
+  get cursorStyle(): number {
+    return this.#cursorStyle;
+  }
+
+  get sgrMouse(): boolean {
+    return this.#internals.coreMouseService.activeEncoding === "SGR";
+  }
+
+  /** Output that brings a fresh terminal of the same size to this state. */
+  snapshot(scrollback = 0): string {
+    const { scrollTop, scrollBottom } = this.#internals.buffer;
+    const { cursorX, cursorY } = this.terminal.buffer.active;
+    // The serializer leaves out all that follows it here.
+    let data = this.#serializer.serialize({ scrollback });
+    if (scrollTop > 0 || scrollBottom < this.terminal.rows - 1 || this.terminal.modes.originMode) {
+      // Setting a region or origin mode sends the cursor home.
+      const row = cursorY - (this.terminal.modes.originMode ? scrollTop : 0);
+      data += `\x1b[${scrollTop + 1};${scrollBottom + 1}r\x1b[${row + 1};${cursorX + 1}H`;
+    }
+    if (this.sgrMouse) data += "\x1b[?1006h";
+    if (this.cursorHidden) data += "\x1b[?25l";
+    if (this.#cursorStyle !== 0) data += `\x1b[${this.#cursorStyle} q`;
+    return data;
+  }
+
+  /** The screen and its scrollback as plain text, with wrapped lines joined. */
+  text(): string {
+    const buffer = this.terminal.buffer.active;
+    let text = "";
+    for (let row = 0; row < buffer.length; row++) {
+      const continues = buffer.getLine(row + 1)?.isWrapped ?? false;
+      text += (buffer.getLine(row)?.translateToString(true) ?? "") + (continues ? "" : "\n");
+    }
+    return text.trimEnd();
+  }
+
+  dispose(): void {
+    this.terminal.dispose();
+  }
+}

@@ -1,0 +1,25 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are the subject
+
+/** An ESC, CSI or string sequence (OSC, DCS, APC, …) that has begun and not ended. */
+const unfinished = /\x1b(?:\[[0-?]*[ -/]*|[\]P^_X][^\x07\x1b]*\x1b?|[ -/]*)$/;
+/** A program that never ends its sequence must not make its output disappear. */
+const longestHeld = 64 * 1024;
+
+/**
+ * Splits output after its last whole escape sequence. A viewer that starts from a snapshot would
+ * otherwise get the second half of one and show it as text.
+ */
+export function splitUnfinished(output: string): [whole: string, rest: string] {
+  const start = output.search(unfinished);
+  if (start < 0 || output.length - start > longestHeld) return [output, ""];
+  return [output.slice(0, start), output.slice(start)];
+}
+
+/** Text that is safe to show in a terminal: line breaks stay, other control characters do not. */
+export function printable(text: string): string {
+  return text.replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f]/g, "");
+}
+
+export function oneLine(text: string): string {
+  return printable(text).replaceAll("\n", " ");
+}

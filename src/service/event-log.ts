@@ -1,0 +1,22 @@
+import type { Publish, ServiceEvent } from "../protocol/events.js";
+import { limits } from "../protocol/limits.js";
+import { Publisher } from "../transport/publisher.js";
+
+/** Publishes events and keeps the latest for clients that missed some. */
+export class EventLog {
+  readonly publisher: Publisher = new Publisher();
+  readonly #recent: ServiceEvent[] = [];
+
+  readonly publish: Publish = (topic, payload, scope) => {
+    const message = this.publisher.publish(topic, { ...scope, payload });
+    this.#recent.push({ topic, ...message } as ServiceEvent);
+    if (this.#recent.length > limits.retainedEvents) this.#recent.shift();
+  };
+
+  /** The events after `seq`, or null when they are not all at hand. */
+  since(epoch: string, seq: number): ServiceEvent[] | null {
+    const missed = this.publisher.seq - seq;
+    if (epoch !== this.publisher.epoch || missed < 0 || missed > this.#recent.length) return null;
+    return this.#recent.slice(this.#recent.length - missed);
+  }
+}

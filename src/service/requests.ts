@@ -1,0 +1,76 @@
+import { decode } from "../protocol/codec.js";
+import { FlickmuxError, toFailure } from "../protocol/errors.js";
+import { RequestFrame, RequestId } from "../protocol/frames.js";
+import {
+  type Method,
+  methods,
+  type ParsedRequestOf,
+  type ResponseOf,
+} from "../protocol/methods.js";
+import type { Peer } from "../transport/control-server.js";
+
+export interface Caller {
+  peer: Peer;
+  requestId: RequestId;
+}
+
+export type Handlers<Names extends Method = Method> = {
+  [M in Names]: (
+    request: ParsedRequestOf<M>,
+    caller: Caller,
+  ) => ResponseOf<M> | Promise<ResponseOf<M>>;
+};
+
+/** Answers one message from the control socket. Whatever it holds, it gets exactly one answer. */
+export async function answer(handlers: Handlers, peer: Peer, frames: Buffer[]): Promise<void> {
+  let id: RequestId | null = null;
+  try {
+    const message = decodeSingle(frames);
+    id = RequestId.safeParse((message as { id?: unknown } | null)?.id).data ?? null;
+    const request = RequestFrame.safeParse(message).data;
+    if (!request) throw badRequest();
+    const caller = { peer, requestId: request.id };
+    const payload = await handle(handlers, methodNamed(request.method), request.payload, caller);
+    peer.send({ type: "response", id: request.id, payload });
+  } catch (error) {
+    if (!(error instanceof FlickmuxError)) console.error(error);
+    peer.send({ type: "error", id, payload: toFailure(error) });
+  }
+}
+
+function badRequest(): FlickmuxError {
+  return new FlickmuxError(
+    "bad_request",
+    'Send one frame holding a MessagePack map: { type: "request", id, method, payload }.',
+  );
+}
+
+function decodeSingle([frame, ...more]: Buffer[]): unknown {
+  if (!frame || more.length > 0) throw badRequest();
+  try {
+    return decode(frame);
+  } catch {
+    throw badRequest();
+  }
+}
+
+function methodNamed(name: string): Method {
+  if (Object.hasOwn(methods, name)) return name as Method;
+  throw new FlickmuxError("unknown_method", `There is no method "${name.slice(0, 100)}".`);
+}
+
+function handle<M extends Method>(
+  handlers: Handlers,
+  method: M,
+  payload: unknown,
+  caller: Caller,
+): ResponseOf<M> | Promise<ResponseOf<M>> {
+  const parsed = methods[method].request.safeParse(payload ?? {});
+  if (!parsed.success) {
+    const causes = parsed.error.issues
+      .slice(0, 5)
+      .map(({ path, message }) => `${["payload", ...path].join(".")}: ${message}`);
+    throw new FlickmuxError("invalid_payload", `${method}: ${causes.join("; ")}`);
+  }
+  return handlers[method](parsed.data as ParsedRequestOf<M>, caller);
+}

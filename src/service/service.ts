@@ -1,0 +1,111 @@
+import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { Dispatcher } from "../actions/dispatcher.js";
+import { Workspaces } from "../agents/workspaces.js";
+import { loadAgents } from "../config/agents.js";
+import { loadGestures } from "../config/gestures.js";
+import { Supervisor } from "../input/supervisor.js";
+import { currentDisplay } from "../platform/display.js";
+import { tryLock } from "../platform/lock.js";
+import { loginEnvironment } from "../platform/login-environment.js";
+import type { Paths } from "../platform/paths.js";
+import { FlickmuxError } from "../protocol/errors.js";
+import type { InputStatus } from "../protocol/state.js";
+import { type Connection, createEndpoints, removeEndpoints } from "../transport/connection-file.js";
+import { ControlServer } from "../transport/control-server.js";
+import { EventLog } from "./event-log.js";
+import { createHandlers } from "./handlers.js";
+import { answer } from "./requests.js";
+
+export interface ServiceOptions {
+  paths: Paths;
+  /** Aborting it stops the service. So does the `service.stop` request. */
+  shutdown: AbortController;
+  onReady(): void;
+  onInput(status: InputStatus): void;
+}
+
+/** Runs the service until it is told to stop. */
+export async function runService({
+  paths,
+  shutdown,
+  onReady,
+  onInput,
+}: ServiceOptions): Promise<void> {
+  const stopRequested = new Promise((resolve) =>
+    shutdown.signal.addEventListener("abort", resolve),
+  );
+  const cleanups: (() => unknown)[] = [];
+  try {
+    // Binding an ipc socket would silently take over a live one, so the lock comes first.
+    mkdirSync(paths.stateDir, { recursive: true, mode: 0o700 });
+    const lock = tryLock(paths.lockFile);
+    if (!lock) {
+      throw new FlickmuxError(
+        "already_running",
+        `flickmux is already running for ${paths.stateDir}. To end it: flickmux stop`,
+      );
+    }
+    rmSync(paths.connectionFile, { force: true });
+
+    const control = new ControlServer();
+    const events = new EventLog();
+    // Clients take the closing of `control` to mean that all is over, the lock included.
+    cleanups.push(
+      () => control.close(),
+      lock.release,
+      () => events.publisher.close(),
+    );
+
+    const config = loadGestures(paths.gesturesFile);
+    const env = { ...(await loginEnvironment()), FLICKMUX_SERVICE_PID: String(process.pid) };
+    const agents = loadAgents(paths.agentsFile, env);
+    const workspaces = new Workspaces(process.cwd(), agents, env, events.publish);
+    const dispatcher = new Dispatcher(config.bindings, workspaces, events.publish);
+
+    const endpoints = createEndpoints(paths.stateDir);
+    cleanups.push(
+      () => removeEndpoints(endpoints),
+      () => workspaces.stop(),
+    );
+    await events.publisher.bind(endpoints.events);
+
+    const input = new Supervisor({
+      endpoint: endpoints.gestures,
+      config,
+      display: currentDisplay(),
+      onGesture: (message) => {
+        if (message.topic === "gesture.recognized") dispatcher.dispatch(message.payload);
+      },
+      onStatus: (status) => {
+        events.publish("input.changed", status);
+        onInput(status);
+      },
+    });
+    cleanups.push(() => input.stop());
+    await input.start();
+
+    const handlers = createHandlers({
+      events,
+      workspaces,
+      input,
+      env,
+      stop: () => shutdown.abort(),
+    });
+    await control.listen(endpoints.control, (peer, frames) => {
+      if (!shutdown.signal.aborted) void answer(handlers, peer, frames);
+    });
+
+    announce(paths.connectionFile, { protocol: 1, pid: process.pid, ...endpoints });
+    cleanups.push(() => rmSync(paths.connectionFile, { force: true }));
+    onReady();
+    await stopRequested;
+  } finally {
+    for (const cleanup of cleanups.reverse()) await cleanup();
+  }
+}
+
+/** Readers see the whole file or none. */
+function announce(file: string, connection: Connection): void {
+  writeFileSync(`${file}.new`, `${JSON.stringify(connection, null, 2)}\n`, { mode: 0o600 });
+  renameSync(`${file}.new`, file);
+}

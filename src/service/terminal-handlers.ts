@@ -1,0 +1,78 @@
+import { Viewer } from "../agents/viewer.js";
+import type { Workspace } from "../agents/workspace.js";
+import type { Workspaces } from "../agents/workspaces.js";
+import { FlickmuxError } from "../protocol/errors.js";
+import type { RequestId } from "../protocol/frames.js";
+import { limits } from "../protocol/limits.js";
+import type { Method } from "../protocol/methods.js";
+import type { Peer } from "../transport/control-server.js";
+import type { Handlers } from "./requests.js";
+
+interface Stream {
+  workspace: Workspace;
+  viewer: Viewer;
+  close(): void;
+}
+
+export function terminalHandlers(
+  workspaces: Workspaces,
+): Handlers<Extract<Method, `terminal.${string}`>> {
+  const streams = new Map<string, Stream>();
+  const keyOf = (peer: Peer, id: RequestId): string => `${peer.id} ${id}`;
+
+  function streamOf(peer: Peer, id: RequestId): Stream {
+    const stream = streams.get(keyOf(peer, id));
+    if (stream) return stream;
+    throw new FlickmuxError("unknown_stream", `No stream has the id ${id}. Use terminal.open.`);
+  }
+
+  return {
+    "terminal.open": (request, { peer, requestId: id }) => {
+      const key = keyOf(peer, id);
+      const workspace = workspaces.use(request.workspace);
+      const viewer = new Viewer(request, (payload) => peer.send({ type: "stream", id, payload }));
+      const unwatch = peer.onGone(close);
+      function close(): void {
+        unwatch();
+        streams.delete(key);
+        workspace.removeViewer(viewer);
+      }
+      streams.get(key)?.close();
+      streams.set(key, { workspace, viewer, close });
+      workspace.addViewer(viewer);
+      return {};
+    },
+
+    "terminal.resize": ({ stream, cols, rows }, { peer }) => {
+      const { workspace, viewer } = streamOf(peer, stream);
+      viewer.size = { cols, rows };
+      workspace.useViewer(viewer);
+      return {};
+    },
+
+    "terminal.credit": ({ stream, bytes }, { peer }) => {
+      const { workspace, viewer } = streamOf(peer, stream);
+      viewer.grant(workspace.active, bytes);
+      return {};
+    },
+
+    "terminal.close": ({ stream }, { peer }) => {
+      streamOf(peer, stream).close();
+      return {};
+    },
+
+    "terminal.write": (request, { peer }) => {
+      const stream = request.stream == null ? null : streamOf(peer, request.stream);
+      stream?.workspace.useViewer(stream.viewer);
+      const workspace = workspaces.use(stream?.workspace.folder ?? request.workspace);
+      workspace.agent(request.agent).write(request.data);
+      return {};
+    },
+
+    "terminal.read": ({ workspace, agent, format }) => {
+      const { screen } = workspaces.find(workspace).agent(agent);
+      const data = format === "text" ? screen.text() : screen.snapshot(limits.scrollbackLines);
+      return { data, cols: screen.terminal.cols, rows: screen.terminal.rows };
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import { expect, test } from "vitest";
+import { Instance, isAlive, shellAgent } from "./support/instance.js";
+
+test("start, switch, status and stop", async () => {
+  const instance = new Instance();
+  const notRunning = await instance.cli(["status", "--json"]);
+  expect(notRunning.code).toBe(1);
+  expect(JSON.parse(notRunning.stdout).error.code).toBe("not_running");
+
+  const [first, second] = await Promise.all([instance.json(["start"]), instance.json(["start"])]);
+  expect(second.pid).toBe(first.pid);
+  expect(first.input).toMatchObject({
+    backend: "none",
+    reason: expect.stringMatching(/no display/),
+  });
+
+  const agent = await instance.json(["switch", "two"]);
+  expect((await instance.cli(["status"])).stdout).toMatch(
+    new RegExp(`\\*  two .* pid ${agent.pid}`),
+  );
+  expect(await instance.cli(["switch", "four"])).toMatchObject({
+    code: 1,
+    stderr: 'There is no agent "four". The agents are: one, two, three.',
+  });
+
+  expect(await instance.json(["stop"])).toEqual({ stopped: true });
+  expect(isAlive(agent.pid)).toBe(false);
+  expect(await instance.json(["stop"])).toEqual({ stopped: false });
+});
+
+test("draw sends every built-in through the recognizer, and watch shows it", async () => {
+  const instance = new Instance();
+  await instance.serve();
+  const watch = instance.spawnCli(["watch", "--json"]);
+  await watch.stderr.next((line) => line.includes("Watching"));
+
+  for (const name of ["swipe-right", "swipe-left", "swipe-up", "swipe-down", "circle", "l-shape"]) {
+    expect((await instance.json(["draw", name])).name).toBe(name);
+    const seen = await watch.stdout.next((line) => JSON.parse(line).topic === "gesture.recognized");
+    expect(JSON.parse(seen).payload.name).toBe(name);
+  }
+  expect(watch.stdout.items.map((line) => JSON.parse(line).topic)).toContain("agent.switched");
+  expect((await instance.cli(["draw", "spiral"])).code).toBe(1);
+});
+
+test("with no terminal it serves in the foreground and says why the hook is off", async () => {
+  const instance = new Instance();
+  const { stderr, child } = instance.spawnCli([]);
+  await stderr.next((line) => line.includes("is ready"));
+  expect(stderr.items.join("\n")).toContain("The mouse hook is off: no display");
+  expect((await instance.json(["status"])).pid).toBe(child.pid);
+});
+
+test("a broken configuration file stops start-up with its line", async () => {
+  const instance = new Instance();
+  instance.write("gestures.json", '{\n  "holdMs": 300\n  "startPx": 9\n}');
+  expect(await instance.cli(["start"])).toMatchObject({
+    code: 1,
+    stderr: `${instance.file("gestures.json")}:3:3: expected a comma before this`,
+  });
+});
+
+test("a mistyped command fails instead of attaching", async () => {
+  const result = await new Instance().cli(["stauts"]);
+  expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining("stauts") });
+});
+
+test("agents get the login shell's environment", async () => {
+  const instance = new Instance({ agents: [shellAgent("env", 'echo "$FROM_PROFILE"')] });
+  instance.write(".profile", "echo noise; export FROM_PROFILE='a=b\nc'");
+  const { client, stateWhere } = await instance.serve();
+  await client.request("agent.switch", { agent: "env" });
+  const state = await stateWhere(({ agents }) => agents[0].exit);
+  expect(state.agents[0].exit.lastOutput).toBe("I am env\na=b\nc");
+});

@@ -1,0 +1,130 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { onTestFinished } from "vitest";
+import { connect } from "../../src/client/index.js";
+import { Feed } from "./feed.js";
+
+export const cliPath = resolve("dist/src/cli/main.js");
+
+export function scratchFolder() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "flickmux-test-")));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** An agent that prints its name and then runs `script`. */
+export function shellAgent(id, script = "exec cat") {
+  return { id, command: "sh", args: ["-c", `echo "I am ${id}"; ${script}`] };
+}
+
+export function linesOf(stream) {
+  const lines = new Feed<string>();
+  createInterface({ input: stream }).on("line", lines.push);
+  return lines;
+}
+
+export function isAlive(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/** A flickmux with its own home, and an environment that has nothing of the user's. */
+export class Instance {
+  home = scratchFolder();
+  env;
+
+  constructor({
+    agents = ["one", "two", "three"].map((id) => shellAgent(id)),
+    gestures,
+    env,
+  } = {}) {
+    this.env = {
+      PATH: "/usr/bin:/bin",
+      SHELL: "/bin/sh",
+      LANG: "C.UTF-8",
+      HOME: this.home,
+      FLICKMUX_HOME: this.home,
+      ...env,
+    };
+    this.write("agents.json", { agents });
+    if (gestures) this.write("gestures.json", gestures);
+    onTestFinished(async () => {
+      const client = await connect({ home: this.home }).catch(() => null);
+      await client?.request("service.stop", {}).catch(() => {});
+      await client?.closed;
+    });
+  }
+
+  file(name) {
+    return join(this.home, name);
+  }
+
+  write(name, content) {
+    const raw = typeof content === "string" || content instanceof Uint8Array;
+    writeFileSync(this.file(name), raw ? content : JSON.stringify(content, null, 2));
+  }
+
+  /** Starts a program in this instance's environment, and ends it with the test. */
+  spawn(command, args, options = {}) {
+    const child = spawn(command, args, {
+      cwd: this.home,
+      ...options,
+      env: { ...this.env, ...options.env },
+    });
+    const exited = once(child, "close").then(([code]) => code);
+    onTestFinished(async () => {
+      child.kill();
+      await exited;
+    });
+    return { child, exited, stdout: linesOf(child.stdout), stderr: linesOf(child.stderr) };
+  }
+
+  spawnCli(args, options) {
+    return this.spawn(process.execPath, [cliPath, ...args], options);
+  }
+
+  async cli(args, options = {}) {
+    const { child, exited, stdout, stderr } = this.spawnCli(args, options);
+    child.stdin.end(options.input);
+    const code = await exited;
+    return { code, stdout: stdout.items.join("\n"), stderr: stderr.items.join("\n") };
+  }
+
+  async json(args, options) {
+    return JSON.parse((await this.cli([...args, "--json"], options)).stdout);
+  }
+
+  /** Runs `serve`, and returns it with a client that follows everything. */
+  async serve() {
+    const service = this.spawnCli(["serve"]);
+    await service.stderr.next((line) => line.includes("is ready"));
+    return { service, ...(await this.observe()) };
+  }
+
+  async observe(workspace) {
+    const client = await connect({ home: this.home, workspace });
+    onTestFinished(() => client.close());
+    const events = new Feed();
+    const gestures = new Feed();
+    const states = new Feed();
+    await client.onGesture(gestures.push);
+    await client.follow((state, event) => {
+      states.push(state);
+      if (event) events.push(event);
+    });
+    return {
+      client,
+      events,
+      gestures,
+      nextEvent: (topic) => events.next((event) => event.topic === topic),
+      stateWhere: (check) => states.until(() => check(states.items.at(-1)) && states.items.at(-1)),
+    };
+  }
+}
