@@ -1,0 +1,117 @@
+import { execFileSync } from "node:child_process";
+import { setTimeout as delay } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
+import { BUTTON, KEY, line, type Position } from "../bench/desktop/index.js";
+import { click, spawnHook, startHook } from "./hook/process.js";
+
+const RIGHT = line([300, 300], [600, 300]);
+const UP = line([300, 600], [300, 300]);
+
+describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("%s", (backend) => {
+  test.each(["mouse", "xtest"] as const)("recognises a stroke from the %s", async (device) => {
+    const { hook, ...desktop } = await startHook(backend);
+    await desktop[device].draw(RIGHT);
+    const event = await hook.next();
+    expect(event).toMatchObject({ type: "stroke", name: "swipe-right", nearest: "swipe-right" });
+    expect(event.score).toBeGreaterThan(0.5);
+    expect([...event.points.slice(0, 3)]).toEqual([300, 300, 0]);
+    expect([...event.points.slice(-3, -1)]).toEqual([600, 300]);
+  });
+
+  test("reports a scribble as rejected", async () => {
+    const { hook, mouse } = await startHook(backend);
+    const zigzag = [0, 1, 2, 3, 4, 5].map((i): Position => [300 + 40 * i, 300 + 200 * (i % 2)]);
+    await mouse.draw(zigzag);
+    expect(await hook.next()).toMatchObject({ type: "stroke", name: null });
+  });
+
+  test("a plain click reaches the window once and is no stroke", async () => {
+    const { hook, mouse, probe } = await startHook(backend);
+    await mouse.click([50, 60]);
+    expect(await probe.take(2)).toEqual(click(3, 50, 60));
+    await mouse.draw(UP);
+    expect(await hook.next()).toMatchObject({ name: "swipe-up" });
+  });
+
+  test("reports a path under the least length as short", async () => {
+    const { hook, mouse } = await startHook(backend);
+    await mouse.draw(line([300, 300], [340, 300], 2));
+    expect(await hook.next()).toMatchObject({ type: "short" });
+  });
+
+  test("a press held past holdMs is no stroke", async () => {
+    const { hook, mouse } = await startHook(backend, { holdMs: 20 });
+    await mouse.drag([[300, 300]]);
+    await delay(40);
+    await mouse.move([600, 300]);
+    await mouse.release();
+    await delay(40);
+    await hook.configure({});
+    await mouse.draw(UP);
+    expect(await hook.next()).toMatchObject({ name: "swipe-up" });
+  });
+
+  test("another button cancels the stroke", async () => {
+    const { hook, mouse } = await startHook(backend);
+    await mouse.drag(RIGHT);
+    await mouse.click([600, 300], BUTTON.left);
+    await mouse.release();
+    await mouse.draw(UP);
+    expect(await hook.next()).toMatchObject({ name: "swipe-up" });
+  });
+
+  test.each(["middle", "back", "forward"] as const)("the trigger can be %s", async (trigger) => {
+    const { hook, xtest } = await startHook(backend, { trigger });
+    await xtest.draw(RIGHT);
+    await xtest.draw(UP, { button: BUTTON[trigger] });
+    expect(await hook.next()).toMatchObject({ name: "swipe-up" });
+  });
+
+  test.each([
+    ["core", "xmodmap", ["-e", "pointer = 3 2 1"]],
+    ["device", "xinput", ["set-button-map", "Xvfb mouse", "3", "2", "1"]],
+  ])("follows a left-handed %s map", async (_, command, args) => {
+    const { hook, mouse, display } = await startHook(backend);
+    execFileSync(command, args, { env: { ...process.env, DISPLAY: display }, stdio: "pipe" });
+    await mouse.draw(RIGHT);
+    await mouse.draw(UP, { button: BUTTON.left });
+    expect(await hook.next()).toMatchObject({ name: "swipe-up" });
+  });
+
+  test("takes a new trigger and a new recognizer", async () => {
+    const { hook, mouse } = await startHook(backend);
+    await hook.configure({ trigger: "middle" }, { builtins: false });
+    await mouse.draw(line([300, 300], [340, 300], 2));
+    await mouse.draw(RIGHT, { button: BUTTON.middle });
+    expect(await hook.next()).toMatchObject({ type: "stroke", name: null, nearest: null });
+  });
+
+  test("the process ends by itself after close()", async () => {
+    const { hook } = await startHook(backend);
+    expect(await hook.end()).toBe(0);
+  });
+
+  test.each([
+    [undefined, {}, /DISPLAY is not set/],
+    ["nonsense", {}, /Cannot connect to X display nonsense/],
+    ["nonsense", { holdMs: -1 }, /holdMs must be a number/],
+  ])("refuses display %s with settings %j", async (display, settings, reason) => {
+    const hook = spawnHook(backend, display, settings);
+    expect(await hook.next()).toEqual({ type: "refused", reason: expect.stringMatching(reason) });
+    expect(await hook.next()).toBeUndefined();
+  });
+});
+
+test.runIf(process.platform === "linux")("uiohook heeds Esc and no other key", async () => {
+  const { hook, mouse, key } = await startHook("uiohook");
+  for (const [path, code] of [
+    [RIGHT, KEY.escape],
+    [UP, KEY.a],
+  ] as const) {
+    await mouse.drag(path);
+    await key(code, true);
+    await key(code, false);
+    await mouse.release();
+  }
+  expect(await hook.next()).toMatchObject({ name: "swipe-up" });
+});
