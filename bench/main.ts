@@ -1,0 +1,64 @@
+// `flickmux bench`. Every stroke is drawn on a private Xvfb, never on the user's desktop.
+import { parseArgs } from "node:util";
+import { toFailure } from "../src/protocol/errors.js";
+import { startDesktop } from "./desktop/index.js";
+import type { Percentiles } from "./percentiles.js";
+import { measureRecognition } from "./recognition/latency.js";
+import { measureReleaseLatency } from "./release-latency.js";
+import { measureRest } from "./rest.js";
+import { startScratchService } from "./scratch-service.js";
+
+const { json } = parseArgs({ options: { json: { type: "boolean" } } }).values;
+const results: Record<string, unknown> = {};
+const started: { stop(): Promise<void> }[] = [];
+
+function say(line: string): void {
+  if (!json) console.log(line);
+}
+
+function row(label: string, { p50, p99 }: Percentiles, unit: string): void {
+  say(`${label.padEnd(40)} p50 ${p50.toFixed(3)} ${unit}   p99 ${p99.toFixed(3)} ${unit}`);
+}
+
+async function keep<Part extends { stop(): Promise<void> }>(
+  starting: Promise<Part>,
+): Promise<Part> {
+  const part = await starting;
+  started.push(part);
+  return part;
+}
+
+async function measureOnDesktop(): Promise<void> {
+  const ours = await keep(startDesktop());
+  const theirs = await keep(startDesktop());
+  const service = await keep(startScratchService(ours.display));
+
+  const latency = await measureReleaseLatency(service, ours, theirs);
+  const ratio = latency.flickmux.p50 / latency.bareListener.p50;
+  results.releaseToSubscriberMs = { ...latency, ratio };
+  row("Release to subscriber, flickmux", latency.flickmux, "ms");
+  row("Release to subscriber, bare uiohook-napi", latency.bareListener, "ms");
+  say(`  flickmux takes ${ratio.toFixed(2)} times as long at p50.`);
+
+  const rest = await measureRest(service, ours);
+  results.rest = rest;
+  say(
+    `At rest, service and input process: ${rest.residentMiB.toFixed(1)} MiB, ` +
+      `${rest.cpuPercentStill.toFixed(3)}% CPU, ` +
+      `${rest.cpuPercentMoving.toFixed(3)}% while the pointer moves.`,
+  );
+}
+
+const recognition = measureRecognition();
+results.recognitionMicroseconds = recognition;
+row("Recognition alone", recognition, "µs");
+try {
+  await measureOnDesktop();
+} catch (error) {
+  results.error = toFailure(error);
+  console.error(`The measurements on a display did not run: ${toFailure(error).message}`);
+  process.exitCode = 1;
+} finally {
+  for (const part of started.reverse()) await part.stop();
+}
+if (json) console.log(JSON.stringify(results));

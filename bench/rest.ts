@@ -1,0 +1,49 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+import type { Desktop } from "./desktop/index.js";
+import type { ScratchService } from "./scratch-service.js";
+
+export interface RestCost {
+  residentMiB: number;
+  cpuPercentStill: number;
+  cpuPercentMoving: number;
+}
+
+/** V8 tidies its heap for a while after the last activity; rest begins after that. */
+const settleMs = 20_000;
+const windowMs = 5000;
+
+/** What the service and the input process together cost while nothing happens. */
+export async function measureRest({ client }: ScratchService, desktop: Desktop): Promise<RestCost> {
+  const { input } = await client.request("state.get", {});
+  const pids = [client.connection.pid, input.pid];
+  const total = (read: (process: string) => number): number =>
+    pids.reduce<number>((sum, pid) => sum + read(`/proc/${pid}`), 0);
+
+  async function cpuPercent(meanwhile: (step: number) => Promise<unknown>): Promise<number> {
+    const before = total(cpuMs);
+    const start = performance.now();
+    for (let step = 0; performance.now() - start < windowMs; step++) await meanwhile(step);
+    return (100 * (total(cpuMs) - before)) / (performance.now() - start);
+  }
+
+  await delay(settleMs);
+  return {
+    cpuPercentStill: await cpuPercent(() => delay(windowMs)),
+    cpuPercentMoving: await cpuPercent((step) =>
+      Promise.all([desktop.mouse.move([100 + (step % 1000), 300]), delay(1)]),
+    ),
+    residentMiB: total(residentMiB),
+  };
+}
+
+/** From the scheduler's nanosecond counts; the 10 ms ticks in `stat` are too coarse for 0.1%. */
+function cpuMs(process: string): number {
+  return readdirSync(`${process}/task`)
+    .map((thread) => readFileSync(`${process}/task/${thread}/schedstat`, "utf8"))
+    .reduce((sum, counts) => sum + Number.parseInt(counts, 10) / 1e6, 0);
+}
+
+function residentMiB(process: string): number {
+  return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`${process}/status`, "utf8"))?.[1]) / 1024;
+}

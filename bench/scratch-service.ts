@@ -1,0 +1,60 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { type Client, connect } from "../src/client/index.js";
+
+export interface ScratchService {
+  client: Client;
+  stop(): Promise<void>;
+}
+
+const cliPath = fileURLToPath(new URL("../src/cli/main.js", import.meta.url));
+
+/** Nothing of the user's, and above all not their display. */
+export function bareEnvironment(display: string): NodeJS.ProcessEnv {
+  return { PATH: "/usr/bin:/bin", SHELL: "/bin/sh", DISPLAY: display };
+}
+
+/** Resolves once a child has sent its first message, and fails if it ends before that. */
+export async function ready(child: ChildProcess): Promise<void> {
+  await Promise.race([
+    once(child, "message"),
+    once(child, "exit").then(() => Promise.reject(new Error(`${child.spawnargs} did not start.`))),
+  ]);
+}
+
+export async function end(child: ChildProcess): Promise<void> {
+  if (child.kill()) await once(child, "exit");
+}
+
+/** The real service on `display`, with a home of its own and two running agents. */
+export async function startScratchService(display: string): Promise<ScratchService> {
+  const home = mkdtempSync(join(tmpdir(), "flickmux-bench-"));
+  const agents = ["one", "two"].map((id) => ({ id, command: "sh" }));
+  writeFileSync(join(home, "agents.json"), JSON.stringify({ agents }));
+  const service = spawn(process.execPath, [cliPath, "serve"], {
+    cwd: home,
+    env: { ...bareEnvironment(display), HOME: home, FLICKMUX_HOME: home },
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+  });
+  let client: Client | undefined;
+  const stop = async (): Promise<void> => {
+    client?.close();
+    await end(service);
+    rmSync(home, { recursive: true, force: true });
+  };
+  try {
+    await ready(service);
+    client = await connect({ home });
+    const { input } = await client.request("state.get", {});
+    if (input.backend !== "x11") throw new Error(`The hook is off: ${input.reason}`);
+    for (const { id } of agents) await client.request("agent.switch", { agent: id });
+    return { client, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
