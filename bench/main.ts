@@ -28,6 +28,10 @@ async function keep<Part extends { stop(): Promise<void> }>(
   return part;
 }
 
+async function stopAll(): Promise<void> {
+  for (const part of started.splice(0).reverse()) await part.stop();
+}
+
 async function measureOnDesktop(): Promise<void> {
   const ours = await keep(startDesktop());
   const theirs = await keep(startDesktop());
@@ -49,6 +53,10 @@ async function measureOnDesktop(): Promise<void> {
   );
 }
 
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  process.once(signal, () => stopAll().then(() => process.exit(1)));
+}
+
 const recognition = measureRecognition();
 results.recognitionMicroseconds = recognition;
 row("Recognition alone", recognition, "µs");
@@ -59,6 +67,6 @@ try {
   console.error(`The measurements on a display did not run: ${toFailure(error).message}`);
   process.exitCode = 1;
 } finally {
-  for (const part of started.reverse()) await part.stop();
+  await stopAll();
 }
 if (json) console.log(JSON.stringify(results));

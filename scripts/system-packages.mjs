@@ -18,6 +18,8 @@ const needs = {
     "libxcb1-dev": header("xcb/xcb.h"),
     "libxcb-xinput-dev": header("xcb/xinput.h"),
     "libxcb-xtest0-dev": header("xcb/xtest.h"),
+    "libxau-dev": header("X11/Xauth.h"),
+    "libxdmcp-dev": header("X11/Xdmcp.h"),
   },
   test: {
     "doctest-dev": header("doctest/doctest.h"),
