@@ -64,15 +64,33 @@ declare class NativeRecognizer {
   addDirections(name: string, directions: string): void;
   /** False when there was no such gesture. */
   remove(name: string): boolean;
-  recognize(stroke: Stroke): Recognition;
-  explain(stroke: Stroke): Explanation;
   /** The points that the hook's sampler keeps. */
   sample(stroke: Stroke): Stroke;
+  protected readonly threshold: number;
+  protected match(stroke: Stroke, score: Float64Array): string | null;
+  protected candidates(stroke: Stroke): Candidate[];
+  /** The features behind a gesture's score, for fitting. Null when a fixed rule refuses it. */
+  protected evidence(stroke: Stroke, name: string): Float32Array | null;
 }
 
 const native = addon as { Recognizer: typeof NativeRecognizer };
+const scoreSlot = new Float64Array(1);
 
 /** The native recognizer that the hook runs. A method that throws has changed nothing. */
-export class Recognizer extends native.Recognizer {}
+export class Recognizer extends native.Recognizer {
+  // Reading the native property on every call would add a second trip into the addon.
+  readonly #threshold: number = this.threshold;
+
+  recognize(stroke: Stroke): Recognition {
+    const nearest = this.match(stroke, scoreSlot);
+    const score = scoreSlot[0] as number;
+    return { name: score >= this.#threshold ? nearest : null, nearest, score };
+  }
+
+  explain(stroke: Stroke): Explanation {
+    const candidates = this.candidates(stroke);
+    return { ...this.recognize(stroke), threshold: this.#threshold, candidates };
+  }
+}
 
 export const limits: Limits = native.Recognizer.limits;

@@ -22,6 +22,29 @@ export function arc(startDeg: number, sweepDeg: number): Curve {
   };
 }
 
+/** Cuts corners by averaging over `reach` either side of each moment. The ends stay put. */
+export function rounded(curve: Curve, reach: number): Curve {
+  const offsets = [-1, -0.75, -0.5, -0.25, 0, 0.25, 0.5, 0.75, 1];
+  return (t: number): Xy => {
+    const near = offsets.map((offset) => curve(t + offset * Math.min(reach, t, 1 - t)));
+    const mean = (axis: 0 | 1): number => near.reduce((sum, xy) => sum + xy[axis], 0) / near.length;
+    return [mean(0), mean(1)];
+  };
+}
+
+/** Adds a slow wave of up to `most` to each axis. */
+export function wavy(curve: Curve, most: number, random: Random): Curve {
+  const wave = (): ((t: number) => number) => {
+    const [height, pace, phase] = [most * random(), between(random, 6, 24), between(random, 0, 7)];
+    return (t: number): number => height * Math.sin(pace * t + phase);
+  };
+  const [waveX, waveY] = [wave(), wave()];
+  return (t: number): Xy => {
+    const [x, y] = curve(t);
+    return [x + waveX(t), y + waveY(t)];
+  };
+}
+
 export const builtinCurves: Readonly<Record<string, Curve>> = {
   "swipe-right": polyline([0, 0], [1, 0]),
   "swipe-left": polyline([0, 0], [-1, 0]),

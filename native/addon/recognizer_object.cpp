@@ -1,7 +1,11 @@
 #include "addon/recognizer_object.h"
 
+#include <algorithm>
 #include <cstring>
+#include <optional>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/validation.h"
@@ -11,16 +15,23 @@ namespace {
 
 constexpr napi_type_tag kTypeTag{0x8f1c2d7a54b34e09, 0xa6e15c3b90d7f248};
 
-Stroke toStroke(Napi::Value value) {
+// Nothing unless the value is a Float64Array. One call, where the wrapper classes make four.
+std::optional<std::span<double>> toNumbers(Napi::Value value) {
   napi_typedarray_type type{};
   std::size_t length = 0;
   void* data = nullptr;
   const napi_status status =
       napi_get_typedarray_info(value.Env(), value, &type, &length, &data, nullptr, nullptr);
-  if (status != napi_ok || type != napi_float64_array || length % 3 != 0) {
+  if (status != napi_ok || type != napi_float64_array) return std::nullopt;
+  return std::span(static_cast<double*>(data), length);
+}
+
+Stroke toStroke(Napi::Value value) {
+  const auto numbers = toNumbers(value);
+  if (!numbers || numbers->size() % 3 != 0) {
     throw Napi::TypeError::New(value.Env(), "a stroke must be a Float64Array of x, y, ms triples");
   }
-  return {static_cast<const Point*>(data), length / 3};
+  return {reinterpret_cast<const Point*>(numbers->data()), numbers->size() / 3};
 }
 
 Stroke toCheckedStroke(Napi::Value value) {
@@ -66,15 +77,6 @@ Napi::Value fromName(Napi::Env env, std::string_view name) {
   return name.empty() ? env.Null() : Napi::String::New(env, name.data(), name.size());
 }
 
-Napi::Object fromMatch(Napi::Env env, const Match& match) {
-  const Napi::Value nearest = fromName(env, match.nearest);
-  Napi::Object result = Napi::Object::New(env);
-  result.Set("name", match.accepted ? nearest : env.Null());
-  result.Set("nearest", nearest);
-  result.Set("score", match.score);
-  return result;
-}
-
 Napi::Object limits(Napi::Env env) {
   Napi::Object result = Napi::Object::New(env);
   result.Set("points", kMaxStrokePoints);
@@ -95,10 +97,12 @@ Napi::Function RecognizerObject::define(Napi::Env env) {
                          InstanceMethod<&RecognizerObject::add>("add"),
                          InstanceMethod<&RecognizerObject::addDirections>("addDirections"),
                          InstanceMethod<&RecognizerObject::remove>("remove"),
-                         InstanceMethod<&RecognizerObject::recognize>("recognize"),
-                         InstanceMethod<&RecognizerObject::explain>("explain"),
+                         InstanceMethod<&RecognizerObject::match>("match"),
+                         InstanceMethod<&RecognizerObject::candidates>("candidates"),
+                         InstanceMethod<&RecognizerObject::evidence>("evidence"),
                          InstanceMethod<&RecognizerObject::sample>("sample"),
                          InstanceAccessor<&RecognizerObject::simd>("simd"),
+                         InstanceAccessor<&RecognizerObject::threshold>("threshold"),
                          StaticValue("limits", limits(env)),
                      });
 }
@@ -141,24 +145,38 @@ Napi::Value RecognizerObject::remove(const Napi::CallbackInfo& info) {
   return Napi::Boolean::New(info.Env(), recognizer_.remove(toText(info[0], "a gesture's name")));
 }
 
-Napi::Value RecognizerObject::recognize(const Napi::CallbackInfo& info) {
-  return fromMatch(info.Env(), recognizer_.recognize(toCheckedStroke(info[0])));
+// Returns the nearest name and writes its score into an array. The wrapper builds the result,
+// since an object made through Node-API costs about as much as the recognition.
+Napi::Value RecognizerObject::match(const Napi::CallbackInfo& info) {
+  const Match match = recognizer_.recognize(toCheckedStroke(info[0]));
+  const auto score = toNumbers(info[1]);
+  if (!score || score->empty()) throw Napi::TypeError::New(info.Env(), "no room for the score");
+  score->front() = match.score;
+  return fromName(info.Env(), match.nearest);
 }
 
-Napi::Value RecognizerObject::explain(const Napi::CallbackInfo& info) {
+Napi::Value RecognizerObject::candidates(const Napi::CallbackInfo& info) {
   const Napi::Env env = info.Env();
-  const Stroke stroke = toCheckedStroke(info[0]);
-  const Match match = recognizer_.recognize(stroke);
-  Napi::Array candidates = Napi::Array::New(env);
-  for (const Candidate& candidate : recognizer_.candidates(stroke)) {
-    Napi::Object entry = Napi::Object::New(env);
-    entry.Set("name", fromName(env, candidate.name));
-    entry.Set("score", candidate.score);
-    candidates.Set(candidates.Length(), entry);
+  // Setting a property may run JavaScript that changes the recognizer, so names are copied first.
+  std::vector<std::pair<Napi::Value, double>> ranked;
+  for (const Candidate& candidate : recognizer_.candidates(toCheckedStroke(info[0]))) {
+    ranked.emplace_back(fromName(env, candidate.name), candidate.score);
   }
-  Napi::Object result = fromMatch(env, match);
-  result.Set("threshold", recognizer_.threshold());
-  result.Set("candidates", candidates);
+  Napi::Array result = Napi::Array::New(env);
+  for (const auto& [name, score] : ranked) {
+    Napi::Object entry = Napi::Object::New(env);
+    entry.Set("name", name);
+    entry.Set("score", score);
+    result.Set(result.Length(), entry);
+  }
+  return result;
+}
+
+Napi::Value RecognizerObject::evidence(const Napi::CallbackInfo& info) {
+  const auto evidence = recognizer_.evidence(toCheckedStroke(info[0]), toText(info[1], "name"));
+  if (!evidence || evidence->ruledOut) return info.Env().Null();
+  Napi::Float32Array result = Napi::Float32Array::New(info.Env(), kFeatures);
+  std::ranges::copy(evidence->features, result.Data());
   return result;
 }
 
@@ -175,6 +193,10 @@ Napi::Value RecognizerObject::sample(const Napi::CallbackInfo& info) {
   Napi::Float64Array result = Napi::Float64Array::New(info.Env(), samples.size() * 3);
   std::memcpy(result.Data(), samples.data(), samples.size_bytes());
   return result;
+}
+
+Napi::Value RecognizerObject::threshold(const Napi::CallbackInfo& info) {
+  return Napi::Number::New(info.Env(), recognizer_.threshold());
 }
 
 Napi::Value RecognizerObject::simd(const Napi::CallbackInfo& info) {

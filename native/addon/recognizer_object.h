@@ -21,9 +21,11 @@ class RecognizerObject : public Napi::ObjectWrap<RecognizerObject> {
   void add(const Napi::CallbackInfo& info);
   void addDirections(const Napi::CallbackInfo& info);
   Napi::Value remove(const Napi::CallbackInfo& info);
-  Napi::Value recognize(const Napi::CallbackInfo& info);
-  Napi::Value explain(const Napi::CallbackInfo& info);
+  Napi::Value match(const Napi::CallbackInfo& info);
+  Napi::Value candidates(const Napi::CallbackInfo& info);
+  Napi::Value evidence(const Napi::CallbackInfo& info);
   Napi::Value sample(const Napi::CallbackInfo& info);
+  Napi::Value threshold(const Napi::CallbackInfo& info);
   Napi::Value simd(const Napi::CallbackInfo& info);
 
   Recognizer recognizer_;

@@ -1,39 +1,28 @@
 #include "core/recognizer.h"
 
 #include <algorithm>
-#include <numbers>
+#include <cmath>
+#include <functional>
 #include <stdexcept>
 
-#include "core/legs.h"
+#include "core/circle.h"
+#include "core/fitted.h"
 #include "core/validation.h"
 
 namespace flickmux {
 namespace {
 
-Shape shapeOf(Stroke stroke, Sampling sampling) {
-  checkStroke(stroke);
-  Outline outline;
-  if (!traceOutline(stroke, sampling, outline)) {
-    throw std::invalid_argument("a sample does not move; draw at least two different points");
-  }
-  return describe(outline);
-}
+constexpr std::size_t kCandidates = 5;
 
-double scoreOf(const Shape& shape, const std::vector<Shape>& templates) {
-  double best = 0;
-  for (const Shape& other : templates) {
-    double sum = 0;
-    for (int i = 0; i < kShapeSize; ++i) {
-      sum += (shape.values[i] - other.values[i]) * (shape.values[i] - other.values[i]);
-    }
-    best = std::max(best, 1 / (1 + sum / kSegments / 0.3));
-  }
-  return best;
-}
+// Flatter than a probability, so that good and poor matches still differ in two decimals.
+double scoreOf(double odds) { return 1 / (1 + std::exp(-odds / 4)); }
 
 }  // namespace
 
-Recognizer::Recognizer(const RecognizerOptions& options) : options_(options) {
+Recognizer::Recognizer(const RecognizerOptions& options)
+    : options_(options),
+      threshold_(scoreOf((2 * options.strictness - 1) * kStrictnessReach)),
+      recordings_(options.portable ? portableKernel() : fastestKernel()) {
   checkRange("strictness", options.strictness, 0, 1);
   checkRange("toleranceDeg", options.toleranceDeg, 1, 45);
   checkRange("sampleIntervalMs", options.sampling.intervalMs, 0, 1000);
@@ -42,69 +31,113 @@ Recognizer::Recognizer(const RecognizerOptions& options) : options_(options) {
   for (const std::string direction : {"right", "left", "up", "down"}) {
     addDirections("swipe-" + direction, direction);
   }
+  figures_.push_back({"circle", {}});
   addDirections("l-shape", "down-right");
-  std::vector<Shape> circles;
-  for (int start = 0; start < 32; ++start) {
-    Outline outline;
-    for (int i = 0; i <= kSegments; ++i) {
-      const float angle = std::numbers::pi_v<float> * static_cast<float>(start + i) / 16;
-      outline[i] = {std::cos(angle), start % 2 == 0 ? std::sin(angle) : -std::sin(angle)};
-    }
-    circles.push_back(describe(outline));
-  }
-  put("circle", circles);
-}
-
-void Recognizer::put(std::string_view name, std::vector<Shape> shapes) {
-  checkName(name);
-  remove(name);
-  gestures_.push_back({std::string(name), std::move(shapes)});
 }
 
 void Recognizer::add(std::string_view name, std::span<const Stroke> samples) {
   checkRange("the number of samples", static_cast<double>(samples.size()), 1, kMaxSamples);
-  std::vector<Shape> shapes;
-  for (const Stroke sample : samples) {
-    shapes.push_back(shapeOf(sample, options_.sampling));
+  std::vector<Outline> outlines(samples.size());
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    try {
+      checkStroke(samples[i]);
+      if (!traceOutline(samples[i], options_.sampling, outlines[i])) {
+        throw std::invalid_argument("the stroke does not move; draw at least two points apart");
+      }
+    } catch (const std::invalid_argument& fault) {
+      throw std::invalid_argument("sample " + std::to_string(i + 1) + ": " + fault.what());
+    }
   }
-  put(name, shapes);
+  std::string ownName(name);
+  makeRoomFor(ownName);
+  recordings_.add(std::move(ownName), outlines);
 }
 
 void Recognizer::addDirections(std::string_view name, std::string_view directions) {
-  std::vector<Point> corners{{0, 0, 0}};
-  for (const Vec leg : parseLegs(directions)) {
-    corners.push_back({corners.back().x + 100 * leg.x, corners.back().y + 100 * leg.y, 0});
+  Figure figure{std::string(name), parseLegs(directions)};
+  makeRoomFor(figure.name);
+  // Ties go to the first, so a gesture with the directions of an earlier one takes its place.
+  figures_.insert(figures_.begin(), std::move(figure));
+}
+
+void Recognizer::makeRoomFor(std::string_view name) {
+  checkName(name);
+  if (!remove(name) && figures_.size() + recordings_.names().size() == kMaxGestures) {
+    throw std::invalid_argument("there are already " + std::to_string(kMaxGestures) +
+                                " gestures, which is the limit; remove one first");
   }
-  put(name, {shapeOf(corners, {})});
 }
 
 bool Recognizer::remove(std::string_view name) {
-  return std::erase_if(gestures_, [name](const Gesture& g) { return g.name == name; }) > 0;
+  const auto figure = std::ranges::find(figures_, name, &Figure::name);
+  if (figure == figures_.end()) return recordings_.remove(name);
+  figures_.erase(figure);
+  return true;
+}
+
+Evidence Recognizer::examine(const Outline& outline, const Figure& figure) const {
+  if (figure.legs.empty()) return circleEvidence(outline);
+  return legsEvidence(outline, figure.legs, static_cast<float>(options_.toleranceDeg));
+}
+
+Rating Recognizer::rate(const Outline& outline, const Figure& figure) const {
+  const Model& model = figure.legs.empty()       ? kCircleModel
+                       : figure.legs.size() == 1 ? kSwipeModel
+                                                 : kLegsModel;
+  return {figure.name, model.weigh(examine(outline, figure))};
+}
+
+Rating Recognizer::best(const Outline& outline) const {
+  Rating best;
+  if (!recordings_.names().empty()) best = recordings_.best(describe(outline));
+  for (const Figure& figure : figures_) {
+    const Rating rating = rate(outline, figure);
+    if (rating.odds > best.odds) best = rating;
+  }
+  return best;
 }
 
 Match Recognizer::recognize(Stroke stroke) const {
-  Match match;
   Outline outline;
-  if (!traceOutline(stroke, options_.sampling, outline)) return match;
-  const Shape shape = describe(outline);
-  for (const Gesture& gesture : gestures_) {
-    const double score = scoreOf(shape, gesture.shapes);
-    if (score > match.score) match = {score >= threshold(), gesture.name, score};
-  }
-  return match;
+  if (!traceOutline(stroke, options_.sampling, outline)) return {};
+  const Rating rating = best(outline);
+  const double score = scoreOf(rating.odds);
+  return {score >= threshold_, rating.name, score};
 }
 
 std::vector<Candidate> Recognizer::candidates(Stroke stroke) const {
-  std::vector<Candidate> ranked;
   Outline outline;
-  if (!traceOutline(stroke, options_.sampling, outline)) return ranked;
+  if (!traceOutline(stroke, options_.sampling, outline)) return {};
+  const Rating winner = best(outline);
+  if (winner.name.empty()) return {};
+
+  std::vector<Candidate> ranked{{winner.name, scoreOf(winner.odds)}};
+  // A gesture that recognize() passed over unrated is never shown above the one that it chose.
+  const auto consider = [&](const Rating& rating) {
+    if (rating.name == winner.name) return;
+    ranked.push_back({rating.name, scoreOf(std::min(rating.odds, winner.odds))});
+  };
+  for (const Figure& figure : figures_) {
+    consider(rate(outline, figure));
+  }
   const Shape shape = describe(outline);
-  for (const Gesture& gesture : gestures_) {
-    ranked.push_back({gesture.name, scoreOf(shape, gesture.shapes)});
+  for (std::size_t i = 0; i < recordings_.names().size(); ++i) {
+    consider({recordings_.names()[i], kRecordedModel.weigh(recordings_.examine(shape, i))});
   }
   std::ranges::stable_sort(ranked, std::greater{}, &Candidate::score);
-  ranked.resize(std::min<std::size_t>(ranked.size(), 5));
+  ranked.resize(std::min(ranked.size(), kCandidates));
   return ranked;
+}
+
+std::optional<Evidence> Recognizer::evidence(Stroke stroke, std::string_view name) const {
+  Outline outline;
+  if (!traceOutline(stroke, options_.sampling, outline)) return std::nullopt;
+  const auto figure = std::ranges::find(figures_, name, &Figure::name);
+  if (figure != figures_.end()) return examine(outline, *figure);
+  const auto names = recordings_.names();
+  const auto recorded = std::ranges::find(names, name);
+  if (recorded == names.end()) return std::nullopt;
+  return recordings_.examine(describe(outline), recorded - names.begin());
 }
 
 }  // namespace flickmux

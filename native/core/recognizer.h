@@ -1,13 +1,16 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/evidence.h"
+#include "core/legs.h"
+#include "core/recordings.h"
 #include "core/sampler.h"
-#include "core/shape.h"
 #include "core/stroke.h"
 
 namespace flickmux {
@@ -46,20 +49,29 @@ class Recognizer {
   Match recognize(Stroke stroke) const;
   // The best few, best first.
   std::vector<Candidate> candidates(Stroke stroke) const;
+  // What the named gesture's score is computed from, for fitting the models.
+  std::optional<Evidence> evidence(Stroke stroke, std::string_view name) const;
 
-  double threshold() const { return 0.1 + 0.8 * options_.strictness; }
+  double threshold() const { return threshold_; }
   Sampling sampling() const { return options_.sampling; }
-  std::string_view simd() const { return "portable"; }
+  std::string_view simd() const { return recordings_.kernel().name; }
 
  private:
-  struct Gesture {
+  // A gesture that is described and not recorded: its legs, or none for the circle.
+  struct Figure {
     std::string name;
-    std::vector<Shape> shapes;
+    Legs legs;
   };
-  void put(std::string_view name, std::vector<Shape> shapes);
+
+  void makeRoomFor(std::string_view name);
+  Evidence examine(const Outline& outline, const Figure& figure) const;
+  Rating rate(const Outline& outline, const Figure& figure) const;
+  Rating best(const Outline& outline) const;
 
   RecognizerOptions options_;
-  std::vector<Gesture> gestures_;
+  double threshold_;
+  std::vector<Figure> figures_;
+  Recordings recordings_;
 };
 
 }  // namespace flickmux

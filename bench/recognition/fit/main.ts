@@ -1,0 +1,147 @@
+// Fits the weights in native/core/fitted.h, and scores each data set with weights fitted without it.
+// Usage: node dist/bench/recognition/fit/main.js CORPUS_DIR [HEADER_TO_WRITE]
+
+import { writeFileSync } from "node:fs";
+import { type Corpus, groupBy, loadCorpus } from "../corpus.js";
+import { cutoff, Rate } from "../rate.js";
+import { type Case, circleCases, legsCases, recordedCases, swipeCases } from "./cases.js";
+import { type Example, type Model, regress, weigh } from "./regression.js";
+
+interface Recipe {
+  constant: string;
+  cases(corpus: Corpus): Case[];
+  /** What each kind of case weighs in all. Within a kind, every set weighs the same. */
+  stakes: Record<Case["kind"], number>;
+  faultsOnly: boolean;
+  /** Where given, the threshold is moved to let this percentage of other shapes through. */
+  falseAccepts?: number;
+}
+
+const recipes: Recipe[] = [
+  {
+    constant: "kRecordedModel",
+    cases: recordedCases,
+    stakes: { own: 1, drawn: 0, other: 2, scribble: 4 },
+    faultsOnly: false,
+    falseAccepts: 0.6,
+  },
+  {
+    constant: "kSwipeModel",
+    cases: swipeCases,
+    stakes: { own: 4, drawn: 1, other: 4, scribble: 1 },
+    faultsOnly: true,
+  },
+  {
+    constant: "kLegsModel",
+    cases: legsCases,
+    stakes: { own: 1, drawn: 1, other: 10, scribble: 2 },
+    faultsOnly: true,
+  },
+  {
+    constant: "kCircleModel",
+    cases: circleCases,
+    stakes: { own: 1, drawn: 0.5, other: 4, scribble: 2 },
+    faultsOnly: true,
+  },
+];
+
+const ridge = 1e-6;
+
+function oddsOf(model: Model, { features }: Case): number {
+  return features ? weigh(model, features) : -Number.MAX_VALUE;
+}
+
+function fit({ stakes, faultsOnly, falseAccepts }: Recipe, cases: Case[]): Model {
+  const examples = [...groupBy(cases, ({ kind }) => kind).values()].flatMap((ofKind) =>
+    [...groupBy(ofKind, ({ set }) => set).values()].flatMap((ofSet, _, sets) =>
+      ofSet.flatMap(({ kind, features }): Example[] => {
+        const weight = stakes[kind] / sets.length / ofSet.length;
+        return features ? [{ features, positive: kind === "own" || kind === "drawn", weight }] : [];
+      }),
+    ),
+  );
+  const model = regress(examples, ridge, faultsOnly);
+  if (!Number.isFinite(model.bias)) throw new Error("the fit diverged; is a feature NaN?");
+  if (falseAccepts === undefined) return model;
+  const others = cases
+    .filter(({ kind }) => kind === "other")
+    .map((each) => ({ set: each.set, value: oddsOf(model, each) }));
+  return { ...model, bias: model.bias - cutoff(others, falseAccepts) };
+}
+
+/** The percentage accepted of each kind of case. */
+function acceptance(cases: Case[], modelFor: (each: Case) => Model): Record<string, number> {
+  const kinds = [...groupBy(cases, ({ kind }) => kind)].map(([kind, ofKind]) => {
+    const rate = new Rate();
+    for (const each of ofKind) rate.count(each.set, oddsOf(modelFor(each), each) >= 0);
+    return [kind, Number(rate.percent.toFixed(2))];
+  });
+  return Object.fromEntries(kinds);
+}
+
+/** Scores each fold with a model fitted on the other folds. */
+function crossValidate(
+  recipe: Recipe,
+  cases: Case[],
+  foldOf: (each: Case) => string,
+): Record<string, number> {
+  const without = new Map<string, Model>();
+  for (const fold of new Set(cases.map(foldOf))) {
+    const rest = cases.filter((each) => foldOf(each) !== fold);
+    without.set(fold, fit(recipe, rest));
+  }
+  return acceptance(cases, (each) => without.get(foldOf(each)) as Model);
+}
+
+function validate(recipe: Recipe, cases: Case[], model: Model): void {
+  // The L strokes are cut from dollar1's rectangles, so the two are left out together.
+  const sourceOf = ({ set }: Case): string => (set === "derived-L" ? "dollar1" : set);
+  const personOf = (each: Case): string => `${sourceOf(each)} ${each.subject}`;
+  const people = new Map([...new Set(cases.map(personOf))].map((person, i) => [person, i]));
+  const byPerson = (each: Case): string => `${(people.get(personOf(each)) as number) % 3}`;
+  // Ordinary mouse use and synthetic strokes have one source each, so they are split by person.
+  const bySet = (each: Case): string =>
+    /^(neg-|synthetic)/.test(each.set) ? byPerson(each) : sourceOf(each);
+  console.log(`${recipe.constant}: % accepted`);
+  console.table({
+    "fitted on everything": acceptance(cases, () => model),
+    "people left out": crossValidate(recipe, cases, byPerson),
+    "sets left out": crossValidate(recipe, cases, bySet),
+  });
+}
+
+function declare(constant: string, { bias, weights }: Model): string {
+  const literal = (value: number): string => `${value.toFixed(3)}F`;
+  const list = weights
+    .map(literal)
+    .join(", ")
+    .replace(/((?:\S+ ){5}\S+) /, "$1\n     ");
+  return `inline constexpr Model ${constant}{\n    ${literal(bias)},\n    {${list}}};\n`;
+}
+
+const [folder, headerPath] = process.argv.slice(2);
+if (folder === undefined) {
+  console.error("usage: node dist/bench/recognition/fit/main.js CORPUS_DIR [HEADER_TO_WRITE]");
+  process.exit(2);
+}
+const corpus = loadCorpus(folder);
+const declarations = recipes.map((recipe) => {
+  const cases = recipe.cases(corpus);
+  const model = fit(recipe, cases);
+  validate(recipe, cases, model);
+  return declare(recipe.constant, model);
+});
+const header = `#pragma once
+
+// Written by bench/recognition/fit/main.ts. Run that again after changing a feature.
+
+#include "core/evidence.h"
+
+namespace flickmux {
+
+// clang-format off
+${declarations.join("\n")}// clang-format on
+
+}  // namespace flickmux
+`;
+if (headerPath !== undefined) writeFileSync(headerPath, header);
