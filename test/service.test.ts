@@ -122,6 +122,16 @@ describe("agents", () => {
     ]);
   });
 
+  test("the last output of one that exits in a flood is never lost", async () => {
+    const agents = ["a", "b", "c", "d", "e", "f"].map((id) => shellAgent(id, "exec seq 30000"));
+    const { client, stateWhere } = await new Instance({ agents }).serve();
+    await Promise.all(agents.map(({ id }) => client.request("agent.switch", { agent: id })));
+    const state = await stateWhere((now) => now.agents.every(({ exit }) => exit));
+    expect(state.agents.map(({ exit }) => exit.lastOutput.slice(-5))).toEqual(
+      Array(6).fill("30000"),
+    );
+  });
+
   test("each repository has its own, started in its root", async () => {
     const instance = new Instance({ agents: [shellAgent("where", "pwd; exit")] });
     mkdirSync(instance.file("repo/.git"), { recursive: true });

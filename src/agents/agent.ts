@@ -1,4 +1,5 @@
 import { EventEmitter, once } from "node:events";
+import { closeSync, constants, openSync } from "node:fs";
 import { resolve } from "node:path";
 import { type IPty, spawn } from "node-pty";
 import which from "which";
@@ -122,6 +123,7 @@ export class Agent extends EventEmitter<AgentEvents> {
       env,
       ...this.#size,
     });
+    holdOpen(pty);
     let held = "";
     pty.onData((data) => {
       const [whole, rest] = splitUnfinished(held + data);
@@ -141,4 +143,15 @@ export class Agent extends EventEmitter<AgentEvents> {
     });
     return pty;
   }
+}
+
+/**
+ * Node takes a hang-up after a short read for the end of a stream, and a PTY's reads are always
+ * short, so a program's last output would be lost. With the far end held open there is no hang-up.
+ */
+function holdOpen(pty: IPty): void {
+  const { ptsName } = pty as IPty & { ptsName?: string };
+  if (!ptsName) return;
+  const descriptor = openSync(ptsName, constants.O_RDWR | constants.O_NOCTTY);
+  pty.onExit(() => closeSync(descriptor));
 }
