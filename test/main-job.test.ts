@@ -1,14 +1,9 @@
 import { resolve } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { BUTTON, line, startDesktop } from "../bench/desktop/index.js";
+import { expect, test } from "vitest";
+import { BUTTON, line } from "../bench/desktop/index.js";
+import { openDesktop } from "./support/desktop.js";
 import { Instance } from "./support/instance.js";
 import { openTerminal } from "./support/terminal.js";
-
-async function openDesktop() {
-  const desktop = await startDesktop();
-  onTestFinished(desktop.stop);
-  return desktop;
-}
 
 test("a swipe reaches Python and switches the terminal, and the window gets only clicks", async () => {
   const { display, mouse, probe } = await openDesktop();

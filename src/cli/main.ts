@@ -3,31 +3,25 @@ import { createRequire } from "node:module";
 import { Command } from "commander";
 import { toFailure } from "../protocol/errors.js";
 import { printable } from "../screen/sequences.js";
-import { attach } from "./commands/attach.js";
-import { bench } from "./commands/bench.js";
-import { draw } from "./commands/draw.js";
-import { serve } from "./commands/serve.js";
-import { start } from "./commands/start.js";
-import { status } from "./commands/status.js";
-import { stop } from "./commands/stop.js";
-import { switchAgent } from "./commands/switch.js";
-import { watch } from "./commands/watch.js";
+import { commands } from "./commands.js";
 
 const { version, description } = createRequire(import.meta.url)("flickmux/package.json");
-const program = new Command("flickmux").description(description).version(version);
-
-for (const addCommand of [attach, serve, start, stop, status, switchAgent, watch, draw, bench]) {
-  addCommand(program);
-}
+const args = process.argv.length > 2 ? process.argv.slice(2) : ["attach"];
+const wanted = args[0] === "help" ? args[1] : args[0];
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on("error", () => process.exit());
 
 try {
-  await program.parseAsync();
+  const program = new Command("flickmux").description(description).version(version);
+  for (const [name, { summary, load }] of Object.entries(commands)) {
+    const command = program.command(name).description(summary);
+    if (name === wanted) (await load()).define(command);
+  }
+  await program.parseAsync(args, { from: "user" });
 } catch (error) {
   const failure = toFailure(error);
-  if (process.argv.includes("--json")) console.log(JSON.stringify({ error: failure }));
+  if (args.includes("--json")) console.log(JSON.stringify({ error: failure }));
   console.error(printable(failure.message));
   process.exitCode = 1;
 }

@@ -1,6 +1,16 @@
 import * as z from "zod";
+import {
+  builtinDirections,
+  type Definition,
+  isDirections,
+  namePattern,
+  parseSample,
+} from "../gestures/definitions.js";
+import { builtinOutlines } from "../gestures/outlines.js";
 import { ActionName } from "../protocol/actions.js";
+import { limits } from "../protocol/limits.js";
 import { parseJsonc, readText } from "./jsonc.js";
+import { suggest } from "./suggest.js";
 
 const Button = z.enum(["right", "middle", "back", "forward"]);
 type Button = z.infer<typeof Button>;
@@ -14,7 +24,22 @@ const Binding = z.strictObject({
 });
 export type Binding = z.infer<typeof Binding>;
 
-export const GesturesFile = z.strictObject({
+const BindingEntry = z.union([z.string().pipe(ActionName), Binding, z.null()]);
+export type BindingEntry = z.infer<typeof BindingEntry>;
+
+const Directions = z
+  .string()
+  .refine(isDirections, 'expected up to 8 turns of up, down, left and right, as in "down-left"');
+
+const Sample = z.string().refine((sample) => {
+  const points = parseSample(sample);
+  const valid = points.every(
+    (point) => point.length === 2 && point.every((value) => Math.abs(value) < 1e6),
+  );
+  return valid && points.length <= limits.strokePoints && new Set(points.map(String)).size > 1;
+}, `a sample is 2 to ${limits.strokePoints} different points, as in "0,0 40,95 120,-30"`);
+
+const Fields = z.strictObject({
   $schema: z.string().optional(),
   backend: z.enum(["auto", "x11", "uiohook", "none"]).default("auto"),
   trigger: z
@@ -33,14 +58,47 @@ export const GesturesFile = z.strictObject({
   minLengthPx: z.number().min(1).max(5000).default(80),
   toleranceDeg: z.number().min(1).max(45).default(30),
   holdMs: z.number().min(50).max(5000).default(400),
-  bindings: z
-    .record(z.string(), z.union([z.string().pipe(ActionName), Binding, z.null()]))
+  cooldownMs: z.number().min(0).max(60_000).default(500),
+  strictness: z.number().min(0).max(1).default(0.5),
+  gestures: z
+    .record(
+      z.string().regex(namePattern, "a name is up to 64 of a-z, 0-9, - and _"),
+      z.union([Directions, z.array(Sample).min(1).max(limits.samples)]),
+    )
     .default({}),
+  bindings: z.record(z.string(), BindingEntry).default({}),
 });
-type GesturesFile = z.infer<typeof GesturesFile>;
 
-export interface GesturesConfig extends Omit<GesturesFile, "trigger" | "bindings"> {
+export const GesturesFile = Fields.superRefine(({ gestures, bindings }, context) => {
+  const names = Object.keys(gestures);
+  if (new Set([...names, ...Object.keys(bindings).filter(isDirections)]).size > limits.gestures) {
+    context.addIssue({
+      code: "custom",
+      path: ["gestures"],
+      message: `the limit is ${limits.gestures} gestures`,
+    });
+    return;
+  }
+  for (const key of Object.keys(bindings)) {
+    const message = bindingKeyProblem(key, names);
+    if (message) context.addIssue({ code: "custom", path: ["bindings", key], message });
+  }
+});
+export type GesturesFile = z.infer<typeof GesturesFile>;
+
+/** Why `key` names nothing that can be drawn, given the user's own gestures. Null if it does. */
+export function bindingKeyProblem(key: string, ownGestures: string[]): string | null {
+  const known = [...builtinOutlines.keys(), ...ownGestures];
+  if (known.includes(key)) return null;
+  const builtin = builtinDirections.get(key);
+  if (builtin) return `that shape is built in; did you mean "${builtin}"?`;
+  return isDirections(key) ? null : `unknown gesture; ${suggest(key, known)}`;
+}
+
+export interface GesturesConfig extends Omit<GesturesFile, "trigger" | "gestures" | "bindings"> {
   trigger: Button;
+  /** The user's own, with the directions that are bound without a name. */
+  gestures: Map<string, Definition>;
   bindings: Map<string, Binding>;
 }
 
@@ -48,7 +106,7 @@ export interface GesturesConfig extends Omit<GesturesFile, "trigger" | "bindings
  * Press, drag down, release is also how people pick from a context menu, and a second click may
  * land in one. So the actions on those gestures apply only in a front end.
  */
-const defaultBindings: GesturesFile["bindings"] = {
+export const defaultBindings: GesturesFile["bindings"] = {
   "swipe-right": "agent.next",
   "swipe-left": "agent.previous",
   "swipe-up": { action: "panel.submit", focus: "input" },
@@ -58,12 +116,18 @@ const defaultBindings: GesturesFile["bindings"] = {
 };
 
 export function loadGestures(file: string): GesturesConfig {
-  const parsed = parseJsonc(file, readText(file) ?? "", GesturesFile);
+  return resolveGestures(parseJsonc(file, readText(file) ?? "", GesturesFile));
+}
+
+export function resolveGestures(parsed: GesturesFile): GesturesConfig {
+  const gestures = new Map(Object.entries(parsed.gestures));
   const bindings = new Map<string, Binding>();
   for (const [gesture, binding] of Object.entries({ ...defaultBindings, ...parsed.bindings })) {
-    if (binding) bindings.set(gesture, typeof binding === "string" ? { action: binding } : binding);
+    if (!binding) continue;
+    bindings.set(gesture, typeof binding === "string" ? { action: binding } : binding);
+    if (isDirections(gesture) && !gestures.has(gesture)) gestures.set(gesture, gesture);
   }
-  return { ...parsed, trigger: triggerFor(parsed.trigger, process.platform), bindings };
+  return { ...parsed, trigger: triggerFor(parsed.trigger, process.platform), gestures, bindings };
 }
 
 function triggerFor(trigger: GesturesFile["trigger"], platform: NodeJS.Platform): Button {

@@ -1,17 +1,24 @@
 import type { GesturesConfig } from "../config/gestures.js";
 import type { Failure } from "../protocol/errors.js";
-import type { Match, Points } from "../protocol/gestures.js";
+import type { Match, Points, RecentStroke } from "../protocol/gestures.js";
 import type { Display } from "../protocol/methods.js";
 import type { InputStatus } from "../protocol/state.js";
 
 export type HookStatus = Omit<InputStatus, "pid">;
 
+export interface InputSetup {
+  config: GesturesConfig;
+  display: Display;
+}
+
 /** What the service can ask of the input process, over Node's IPC channel. */
 export interface InputCalls {
   bind(endpoint: string): Promise<void>;
   joined(marker: string): Promise<void>;
-  configure(config: GesturesConfig, display: Display): Promise<void>;
+  configure(setup: InputSetup): Promise<void>;
   submit(points: Points, workspace: string | null): Match;
+  setRecording(on: boolean): void;
+  recent(): RecentStroke[];
 }
 
 export interface Call {

@@ -27,6 +27,7 @@ export class Supervisor {
   #restart: NodeJS.Timeout | undefined;
   #restartMs = firstRestartMs;
   #stopped = false;
+  #recording = false;
   readonly #options: SupervisorOptions;
   readonly #gestures: Subscription<GestureMessage>;
 
@@ -55,6 +56,7 @@ export class Supervisor {
       await process.call("bind", endpoint);
       // No button is grabbed until the service is sure to hear of the gesture.
       await process.call("joined", this.#gestures.marker);
+      await process.call("setRecording", this.#recording);
       await this.#configure();
     } catch (error) {
       if (!this.#stopped) console.error(`The input process failed: ${toFailure(error).message}`);
@@ -72,6 +74,17 @@ export class Supervisor {
     return true;
   }
 
+  async setConfig(config: GesturesConfig): Promise<void> {
+    this.#options.config = config;
+    await this.#configure();
+  }
+
+  async setRecording(on: boolean): Promise<void> {
+    this.#recording = on;
+    // A process that has just died needs no telling: its successor is told when it starts.
+    await this.#process?.call("setRecording", on).catch(() => {});
+  }
+
   async stop(): Promise<void> {
     this.#stopped = true;
     clearTimeout(this.#restart);
@@ -80,7 +93,8 @@ export class Supervisor {
   }
 
   async #configure(): Promise<void> {
-    await this.#process?.call("configure", this.#options.config, this.#options.display);
+    const { config, display } = this.#options;
+    await this.#process?.call("configure", { config, display });
   }
 
   #scheduleRestart(lifetimeMs: number): void {

@@ -6,10 +6,10 @@ export interface Lock {
 }
 
 /** Null when another process holds it. SQLite's lock is the OS's, so `kill -9` frees it. */
-export function tryLock(file: string): Lock | null {
+export function tryLock(file: string, waitMs = 0): Lock | null {
   const database = new Database(file);
   try {
-    database.exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
+    database.exec(`PRAGMA busy_timeout = ${waitMs}; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE`);
   } catch (error) {
     database.close();
     if (hasCode(error, "SQLITE_BUSY")) return null;

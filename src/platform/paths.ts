@@ -8,6 +8,7 @@ export interface Paths {
   agentsFile: string;
   connectionFile: string;
   lockFile: string;
+  editLockFile: string;
   logFile: string;
 }
 
@@ -25,6 +26,7 @@ export function resolvePaths(home: string | undefined = process.env.FLICKMUX_HOM
     agentsFile: join(configDir, "agents.json"),
     connectionFile: join(stateDir, "connection.json"),
     lockFile: join(stateDir, "service.lock"),
+    editLockFile: join(stateDir, "edit.lock"),
     logFile: join(stateDir, "service.log"),
   };
 }

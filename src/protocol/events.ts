@@ -12,7 +12,7 @@ export const eventTopics = {
   "gesture.handled": z.object({
     gesture: z.string(),
     action: ActionName.nullable(),
-    outcome: z.enum(["done", "unbound", "unfocused", "refused"]),
+    outcome: z.enum(["done", "unbound", "unfocused", "cooldown", "refused"]),
     message: z.string(),
   }),
   "panel.submit": empty,

@@ -1,8 +1,26 @@
 import * as z from "zod";
 
+import { limits } from "./limits.js";
+
 /** `[x, y, ms]` triples, y down. */
-export const Points = z.array(z.tuple([z.number(), z.number(), z.number()]));
-export type Points = z.infer<typeof Points>;
+export type Points = [x: number, y: number, ms: number][];
+
+// One check and one message, where a tuple schema would make one for each of a million bad points.
+export const Points = z.custom<Points>().superRefine((points: unknown, context) => {
+  const problem = strokeProblem(points);
+  if (problem) context.addIssue(problem);
+});
+
+function strokeProblem(points: unknown): string | null {
+  if (!Array.isArray(points)) return 'expected "points": a list of [x, y, ms]';
+  if (points.length > limits.strokePoints) {
+    return `the stroke has ${points.length} points; the limit is ${limits.strokePoints}`;
+  }
+  const bad = points.findIndex(
+    (point) => !Array.isArray(point) || point.length !== 3 || !point.every(Number.isFinite),
+  );
+  return bad < 0 ? null : `point ${bad + 1} is not three finite numbers, [x, y, ms]`;
+}
 
 export const Match = z.object({
   name: z.string().nullable(),
@@ -10,6 +28,21 @@ export const Match = z.object({
   score: z.number(),
 });
 export type Match = z.infer<typeof Match>;
+
+export const Verdict = z.enum(["recognized", "no-match", "too-short"]);
+export type Verdict = z.infer<typeof Verdict>;
+
+export const RecentStroke = z.object({
+  epoch: z.string(),
+  seq: z.int().describe("That of its message on the `gestures` socket."),
+  time: z.number(),
+  points: Points,
+  verdict: Verdict,
+  candidates: z.array(z.object({ name: z.string(), score: z.number() })),
+  threshold: z.number(),
+  minLengthPx: z.number(),
+});
+export type RecentStroke = z.infer<typeof RecentStroke>;
 
 const source = z.enum(["hook", "submitted"]);
 export type StrokeSource = z.infer<typeof source>;
@@ -28,6 +61,9 @@ export const gestureTopics = {
     score: z.number(),
     source,
   }),
+  "gesture.recorded": z
+    .object({ points: Points })
+    .describe("A stroke drawn while recording is on."),
 };
 
 export type GestureTopic = keyof typeof gestureTopics;

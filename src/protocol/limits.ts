@@ -9,5 +9,10 @@ export const limits = {
   terminalRows: 500,
   scrollbackLines: 2000,
   agents: 100,
+  gestures: 4000,
+  samples: 10,
+  strokePoints: 100_000,
+  /** Strokes that `why` can explain. They are kept in memory only. */
+  recentStrokes: 5,
   configBytes: 32 * 1024 * 1024,
 } as const;

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { ActionName } from "./actions.js";
-import type { ServiceEvent } from "./events.js";
+import { eventTopics, type ServiceEvent } from "./events.js";
 import { RequestId } from "./frames.js";
-import { Match, Points } from "./gestures.js";
+import { Match, Points, RecentStroke } from "./gestures.js";
 import { limits } from "./limits.js";
 import { AgentStatus, InputStatus, State } from "./state.js";
 
@@ -55,6 +55,14 @@ export const methods = {
     response: z.object({ message: z.string() }),
   },
   "stroke.submit": { request: request({ points: Points }), response: Match },
+  "strokes.recent": {
+    request: request({}),
+    response: z.object({
+      strokes: z.array(RecentStroke.extend({ handled: eventTopics["gesture.handled"].nullable() })),
+    }),
+  },
+  "recording.set": { request: request({ on: z.boolean() }), response: empty },
+  "config.reload": { request: request({}), response: empty },
 
   "terminal.open": { request: request(size), response: empty },
   "terminal.resize": { request: request({ stream: RequestId, ...size }), response: empty },

@@ -1,23 +1,28 @@
 import { actions } from "../actions/actions.js";
+import type { Dispatcher } from "../actions/dispatcher.js";
 import type { Workspace } from "../agents/workspace.js";
 import type { Workspaces } from "../agents/workspaces.js";
 import type { Supervisor } from "../input/supervisor.js";
 import { applyDisplay } from "../platform/display.js";
 import type { State } from "../protocol/state.js";
 import type { EventLog } from "./event-log.js";
+import { gestureHandlers } from "./gesture-handlers.js";
 import type { Handlers } from "./requests.js";
 import { terminalHandlers } from "./terminal-handlers.js";
 
 export interface Parts {
   events: EventLog;
   workspaces: Workspaces;
+  dispatcher: Dispatcher;
   input: Supervisor;
   /** The environment that agents start with. */
   env: NodeJS.ProcessEnv;
+  reload(): Promise<void>;
   stop(): void;
 }
 
-export function createHandlers({ events, workspaces, input, env, stop }: Parts): Handlers {
+export function createHandlers(parts: Parts): Handlers {
+  const { events, workspaces, input, env, reload, stop } = parts;
   const frontEnds = new Set<string>();
 
   function stateOf(workspace: Workspace): State {
@@ -33,6 +38,7 @@ export function createHandlers({ events, workspaces, input, env, stop }: Parts):
 
   return {
     ...terminalHandlers(workspaces),
+    ...gestureHandlers(parts),
 
     "state.get": ({ workspace }) => stateOf(workspaces.find(workspace)),
 
@@ -82,7 +88,6 @@ export function createHandlers({ events, workspaces, input, env, stop }: Parts):
       message: actions[action]({ workspace: workspaces.use(workspace), publish: events.publish }),
     }),
 
-    "stroke.submit": ({ workspace, points }) =>
-      input.process.call("submit", points, workspace ? workspaces.use(workspace).folder : null),
+    "config.reload": () => reload().then(() => ({})),
   };
 }

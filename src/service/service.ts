@@ -60,7 +60,7 @@ export async function runService({
     const env = { ...(await loginEnvironment()), FLICKMUX_SERVICE_PID: String(process.pid) };
     const agents = loadAgents(paths.agentsFile, env);
     const workspaces = new Workspaces(process.cwd(), agents, env, events.publish);
-    const dispatcher = new Dispatcher(config.bindings, workspaces, events.publish);
+    const dispatcher = new Dispatcher(config, workspaces, events.publish);
 
     const endpoints = createEndpoints(paths.stateDir);
     cleanups.push(
@@ -74,7 +74,7 @@ export async function runService({
       config,
       display: currentDisplay(),
       onGesture: (message) => {
-        if (message.topic === "gesture.recognized") dispatcher.dispatch(message.payload);
+        if (message.topic === "gesture.recognized") dispatcher.dispatch(message);
       },
       onStatus: (status) => {
         events.publish("input.changed", status);
@@ -84,13 +84,12 @@ export async function runService({
     cleanups.push(() => input.stop());
     await input.start();
 
-    const handlers = createHandlers({
-      events,
-      workspaces,
-      input,
-      env,
-      stop: () => shutdown.abort(),
-    });
+    const reload = (): Promise<void> => {
+      dispatcher.config = loadGestures(paths.gesturesFile);
+      return input.setConfig(dispatcher.config);
+    };
+    const stop = (): void => shutdown.abort();
+    const handlers = createHandlers({ events, workspaces, dispatcher, input, env, reload, stop });
     await control.listen(endpoints.control, (peer, frames) => {
       if (!shutdown.signal.aborted) void answer(handlers, peer, frames);
     });

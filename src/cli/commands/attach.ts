@@ -3,18 +3,12 @@ import { currentDisplay } from "../../platform/display.js";
 import { connectOrStart, using } from "../connection.js";
 import { serveInForeground } from "./serve.js";
 
-export function attach(program: Command): void {
-  program.allowExcessArguments().action(async () => {
-    const [unknown] = program.args;
-    if (unknown) program.error(`There is no command "${unknown}". See: flickmux --help`);
-    if (!process.stdin.isTTY || !process.stdout.isTTY) {
-      console.error("There is no terminal to attach, so flickmux serves in the foreground.");
-      return serveInForeground();
-    }
-    await attachHere();
+export function define(command: Command): void {
+  command.action(() => {
+    if (process.stdin.isTTY && process.stdout.isTTY) return attachHere();
+    console.error("There is no terminal to attach, so flickmux serves in the foreground.");
+    return serveInForeground();
   });
-  program.hook("preSubcommand", (_, command) => void command.allowExcessArguments(false));
-  program.addHelpText("after", "\nWith no command, starts the service and attaches this terminal.");
 }
 
 async function attachHere(): Promise<void> {

@@ -3,14 +3,10 @@ import { once } from "node:events";
 import type { Command } from "commander";
 import { type JsonOption, jsonFlag } from "../output.js";
 
-export function bench(program: Command): void {
-  program
-    .command("bench")
-    .description("measure recognition, latency and cost at rest, on a private display")
-    .option(...jsonFlag)
-    .action(async ({ json }: JsonOption) => {
-      const script = new URL("../../../bench/main.js", import.meta.url);
-      const [code] = await once(fork(script, json ? ["--json"] : []), "exit");
-      process.exitCode = code ?? 1;
-    });
+export function define(command: Command): void {
+  command.option(...jsonFlag).action(async ({ json }: JsonOption) => {
+    const script = new URL("../../../bench/main.js", import.meta.url);
+    const [code] = await once(fork(script, json ? ["--json"] : []), "exit");
+    process.exitCode = code ?? 1;
+  });
 }

@@ -1,20 +1,22 @@
 import type { Command } from "commander";
-import { builtinOutlines, strokeAlong } from "../../gestures/outlines.js";
+import { loadGestures } from "../../config/gestures.js";
+import { suggest } from "../../config/suggest.js";
+import { allOutlines, isDirections } from "../../gestures/definitions.js";
+import { directionsOutline, strokeAlong } from "../../gestures/outlines.js";
+import { resolvePaths } from "../../platform/paths.js";
 import { connectOrStart, using } from "../connection.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
 
-export function draw(program: Command): void {
-  program
-    .command("draw")
-    .description("send a stroke through the recognizer, as if drawn with the mouse")
-    .argument("<gesture>", [...builtinOutlines.keys()].join(", "))
+export function define(command: Command): void {
+  command
+    .argument("<gesture>", "a gesture's name, or directions such as down-left")
     .option(...jsonFlag)
     .action(async (name: string, options: JsonOption) => {
-      const outline = builtinOutlines.get(name);
-      if (!outline) {
-        const known = [...builtinOutlines.keys()].join(", ");
-        throw new Error(`There is no gesture "${name}". The gestures are: ${known}.`);
-      }
+      const outlines = allOutlines(loadGestures(resolvePaths().gesturesFile).gestures);
+      const outline = outlines.get(name) ?? (isDirections(name) && directionsOutline(name));
+      if (!outline)
+        throw new Error(`There is no gesture "${name}"; ${suggest(name, [...outlines.keys()])}`);
+
       const match = await using(connectOrStart(), (client) =>
         client.request("stroke.submit", { points: strokeAlong(outline) }),
       );

@@ -4,11 +4,8 @@ import { toFailure } from "../../protocol/errors.js";
 import type { StartReport } from "../connection.js";
 import { describeHook } from "../output.js";
 
-export function serve(program: Command): void {
-  program
-    .command("serve")
-    .description("run the service in the foreground")
-    .action(serveInForeground);
+export function define(command: Command): void {
+  command.action(serveInForeground);
 }
 
 export async function serveInForeground(): Promise<void> {

@@ -3,18 +3,14 @@ import { connect, type State } from "../../client/index.js";
 import { using } from "../connection.js";
 import { columns, describeHook, type JsonOption, jsonFlag, report } from "../output.js";
 
-export function status(program: Command): void {
-  program
-    .command("status")
-    .description("show the hook and this workspace's agents")
-    .option(...jsonFlag)
-    .action((options: JsonOption) =>
-      using(connect({ workspace: process.cwd() }), async (client) => {
-        const state = await client.request("state.get", {});
-        const { pid } = client.connection;
-        report(options, { pid, ...state }, describe(pid, state));
-      }),
-    );
+export function define(command: Command): void {
+  command.option(...jsonFlag).action((options: JsonOption) =>
+    using(connect({ workspace: process.cwd() }), async (client) => {
+      const state = await client.request("state.get", {});
+      const { pid } = client.connection;
+      report(options, { pid, ...state }, describe(pid, state));
+    }),
+  );
 }
 
 function describe(pid: number, { workspace, input, agents, activeAgent }: State): string {

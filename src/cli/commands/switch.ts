@@ -3,10 +3,8 @@ import { FlickmuxError } from "../../client/index.js";
 import { connectOrStart, using } from "../connection.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
 
-export function switchAgent(program: Command): void {
-  program
-    .command("switch")
-    .description("make an agent the active one and start it")
+export function define(command: Command): void {
+  command
     .argument("<agent>", "its id, as `flickmux status` lists it")
     .option(...jsonFlag)
     .action((id: string, options: JsonOption) =>

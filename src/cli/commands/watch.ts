@@ -3,22 +3,18 @@ import { connect, type GestureMessage, type ServiceEvent } from "../../client/in
 import { using } from "../connection.js";
 import { type JsonOption, report } from "../output.js";
 
-export function watch(program: Command): void {
-  program
-    .command("watch")
-    .description("print gestures and events as they happen")
-    .option("--json", "print JSON Lines")
-    .action((options: JsonOption) =>
-      using(connect({ workspace: process.cwd() }), async (client) => {
-        const print = (message: GestureMessage | ServiceEvent): void =>
-          report(options, message, describe(message));
-        await client.onGesture(print);
-        await client.follow((_, event) => event && print(event));
-        console.error("Watching. Ctrl-C ends.");
-        await client.closed;
-        console.error("The flickmux service has stopped.");
-      }),
-    );
+export function define(command: Command): void {
+  command.option("--json", "print JSON Lines").action((options: JsonOption) =>
+    using(connect({ workspace: process.cwd() }), async (client) => {
+      const print = (message: GestureMessage | ServiceEvent): void =>
+        report(options, message, describe(message));
+      await client.onGesture(print);
+      await client.follow((_, event) => event && print(event));
+      console.error("Watching. Ctrl-C ends.");
+      await client.closed;
+      console.error("The flickmux service has stopped.");
+    }),
+  );
 }
 
 function describe({ time, topic, payload }: GestureMessage | ServiceEvent): string {

@@ -1,0 +1,28 @@
+import type { Command } from "commander";
+
+interface CommandEntry {
+  summary: string;
+  load(): Promise<{ define(command: Command): void }>;
+}
+
+const entry = (summary: string, load: CommandEntry["load"]): CommandEntry => ({ summary, load });
+
+/** Only the command that is run gets loaded: the service must not carry the addon or the prompts. */
+// biome-ignore format: one line per command
+export const commands: Record<string, CommandEntry> = {
+  attach: entry("start the service and attach this terminal (the default)", () => import("./commands/attach.js")),
+  serve: entry("run the service in the foreground", () => import("./commands/serve.js")),
+  start: entry("start the service in the background, or give it this display", () => import("./commands/start.js")),
+  stop: entry("stop the service and its agents", () => import("./commands/stop.js")),
+  status: entry("show the hook and this workspace's agents", () => import("./commands/status.js")),
+  switch: entry("make an agent the active one and start it", () => import("./commands/switch.js")),
+  watch: entry("print gestures and events as they happen", () => import("./commands/watch.js")),
+  gestures: entry("list, remove, rename, export and import gestures", () => import("./commands/gestures.js")),
+  record: entry("record a gesture from three samples", () => import("./commands/record.js")),
+  bind: entry("give a gesture an action", () => import("./commands/bind.js")),
+  unbind: entry("take a gesture's action away", () => import("./commands/unbind.js")),
+  why: entry("show the last stroke and what became of it", () => import("./commands/why.js")),
+  draw: entry("send a stroke through the recognizer, as if drawn", () => import("./commands/draw.js")),
+  recognize: entry("classify the strokes in a JSON Lines file", () => import("./commands/recognize.js")),
+  bench: entry("measure speed and cost at rest, on a private display", () => import("./commands/bench.js")),
+};

@@ -1,0 +1,62 @@
+import { type Command, Option } from "commander";
+import type { GesturesConfig } from "../../config/gestures.js";
+import { Library } from "../../gestures/library.js";
+import { toSample } from "../../gestures/recognizer.js";
+import { oddSample } from "../../gestures/review.js";
+import { readStrokes } from "../../gestures/stroke-file.js";
+import { resolvePaths } from "../../platform/paths.js";
+import { limits } from "../../protocol/limits.js";
+import { actionNamed } from "../binding-text.js";
+import { type JsonOption, jsonFlag } from "../output.js";
+import { askForSamples } from "../recording.js";
+import { saveRecording } from "../saving.js";
+
+interface Options extends JsonOption {
+  action?: string;
+  add?: boolean;
+  force?: boolean;
+  from?: string;
+}
+
+const samplesAsked = 3;
+
+export function define(command: Command): void {
+  command
+    .argument("<name>", "of a-z, 0-9, - and _")
+    .option("--action <action>", "bind the gesture to this action")
+    .addOption(new Option("--add", "add samples to a recorded gesture").conflicts("force"))
+    .option("--force", "replace a built-in or existing gesture of that name")
+    .option("--from <file>", "read the samples from JSON Lines instead of the mouse")
+    .option(...jsonFlag)
+    .action(async (name: string, options: Options) => {
+      // All that can be refused is refused before the user draws.
+      const binding = options.action === undefined ? undefined : actionNamed(options.action);
+      const mode = options.add ? "add" : options.force ? "replace" : "create";
+      const library = new Library(resolvePaths().gesturesFile);
+      const kept = library.checkSave(name, mode, 1);
+
+      const count = Math.min(samplesAsked, limits.samples - kept.length);
+      const samples = options.from
+        ? readSamples(library.config, options.from)
+        : await askForSamples(library.config, kept, count);
+      if (samples) return saveRecording({ name, samples, mode, binding }, options);
+      console.error("Nothing was saved.");
+      process.exitCode = 130;
+    });
+}
+
+function readSamples(config: GesturesConfig, file: string): string[] {
+  const lines = readStrokes(file, (points) => toSample(config, points));
+  const samples = lines.map((line) => {
+    if ("error" in line) throw new Error(line.error);
+    return line.result;
+  });
+  if (samples.length === 0 || samples.length > limits.samples) {
+    throw new Error(
+      `${file} holds ${samples.length} strokes; a gesture has 1 to ${limits.samples}.`,
+    );
+  }
+  const odd = oddSample(config, samples);
+  if (odd !== null) console.error(`Warning: line ${lines[odd]?.line} is unlike the other samples.`);
+  return samples;
+}

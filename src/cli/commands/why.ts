@@ -1,0 +1,57 @@
+import type { Command } from "commander";
+import { connect, type ResponseOf } from "../../client/index.js";
+import { Library } from "../../gestures/library.js";
+import { toSample } from "../../gestures/recognizer.js";
+import { resolvePaths } from "../../platform/paths.js";
+import { pathLength } from "../../protocol/strokes.js";
+import { using } from "../connection.js";
+import { columns, type JsonOption, jsonFlag, report } from "../output.js";
+import { captioned, picture } from "../picture.js";
+import { saveRecording } from "../saving.js";
+
+type RecentStroke = ResponseOf<"strokes.recent">["strokes"][number];
+
+export function define(command: Command): void {
+  command
+    .option("--learn <name>", "make that stroke a sample of this gesture")
+    .option("--force", "with --learn, replace a built-in or written gesture of that name")
+    .option(...jsonFlag)
+    .action(async (options: JsonOption & { learn?: string; force?: boolean }) => {
+      const { strokes } = await using(connect(), (client) => client.request("strokes.recent", {}));
+      const stroke = strokes.at(-1);
+      if (!stroke) throw new Error("No stroke has been drawn since the service started.");
+      if (options.learn === undefined) {
+        return report(options, stroke, captioned(picture(stroke.points, 24, 8), explain(stroke)));
+      }
+      const name = options.learn;
+      const { config } = new Library(resolvePaths().gesturesFile);
+      const recorded = Array.isArray(config.gestures.get(name));
+      const mode = recorded ? "add" : options.force ? "replace" : "create";
+      await saveRecording({ name, mode, samples: [toSample(config, stroke.points)] }, options);
+    });
+}
+
+function explain(stroke: RecentStroke): string[] {
+  const { verdict, candidates, threshold, handled } = stroke;
+  const age = `Drawn ${Math.round((Date.now() - stroke.time) / 1000)} s ago.`;
+  if (verdict === "too-short") {
+    const length = Math.round(pathLength(stroke.points));
+    return [
+      age,
+      `Too short: ${length} px, and a gesture needs ${stroke.minLengthPx}. It counted as a click.`,
+    ];
+  }
+  const scores = candidates.map(({ name, score }) => [`  ${name}`, score.toFixed(2)]);
+  const ranking = [
+    `Nearest, against a threshold of ${threshold.toFixed(2)}:`,
+    ...columns(scores).split("\n"),
+  ];
+  if (verdict === "no-match") {
+    return [age, "Not recognised.", ...ranking, "To teach it: flickmux why --learn NAME"];
+  }
+  return [
+    age,
+    `Recognised as ${candidates[0]?.name}: ${handled?.message ?? "pending"}`,
+    ...ranking,
+  ];
+}

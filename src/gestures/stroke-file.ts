@@ -1,0 +1,33 @@
+import { readFileSync } from "node:fs";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { FlickmuxError, toFailure } from "../protocol/errors.js";
+import { Points } from "../protocol/gestures.js";
+
+export type StrokeLine<T> = { line: number } & ({ result: T } | { error: string });
+
+const format = 'each line holds one stroke: {"points": [[x, y, ms], …]} or just the list';
+
+/** Applies `use` to each stroke in a JSON Lines file, or in stdin for `-`. A bad line fails alone. */
+export function readStrokes<T>(file: string, use: (points: Points) => T): StrokeLine<T>[] {
+  const lines = legacyHookDecode(readFileSync(file === "-" ? 0 : file)).split(/\r\n?|\n/);
+  return lines.flatMap((text, index): StrokeLine<T>[] => {
+    if (text.trim() === "") return [];
+    try {
+      return [{ line: index + 1, result: use(parseStroke(text)) }];
+    } catch (error) {
+      return [{ line: index + 1, error: `${file}:${index + 1}: ${toFailure(error).message}` }];
+    }
+  });
+}
+
+function parseStroke(text: string): Points {
+  let value: { points?: unknown } | null;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    throw new FlickmuxError("invalid_stroke", `this is not JSON; ${format}`);
+  }
+  const parsed = Points.safeParse(Array.isArray(value) ? value : value?.points);
+  if (parsed.success) return parsed.data;
+  throw new FlickmuxError("invalid_stroke", parsed.error.issues[0]?.message ?? format);
+}

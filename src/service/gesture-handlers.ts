@@ -1,0 +1,42 @@
+import type { Parts } from "./handlers.js";
+import type { Handlers } from "./requests.js";
+
+export function gestureHandlers({
+  workspaces,
+  dispatcher,
+  input,
+}: Parts): Handlers<"stroke.submit" | "strokes.recent" | "recording.set"> {
+  /** Recording lasts while any client that asked for it is connected. */
+  const recorders = new Map<string, () => void>();
+
+  function release(peerId: string): Promise<void> {
+    recorders.get(peerId)?.();
+    recorders.delete(peerId);
+    return input.setRecording(recorders.size > 0);
+  }
+
+  return {
+    "stroke.submit": ({ workspace, points }) =>
+      input.process.call("submit", points, workspace ? workspaces.use(workspace).folder : null),
+
+    "strokes.recent": async () => {
+      const strokes = await input.process.call("recent");
+      return {
+        strokes: strokes.map((stroke) => ({ ...stroke, handled: dispatcher.outcomeOf(stroke) })),
+      };
+    },
+
+    "recording.set": async ({ on }, { peer }) => {
+      if (!on) {
+        await release(peer.id);
+      } else if (!recorders.has(peer.id)) {
+        recorders.set(
+          peer.id,
+          peer.onGone(() => release(peer.id)),
+        );
+        await input.setRecording(true);
+      }
+      return {};
+    },
+  };
+}

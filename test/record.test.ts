@@ -1,0 +1,232 @@
+import { existsSync, lstatSync, readFileSync, renameSync, symlinkSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { line } from "../bench/desktop/index.js";
+import { directionsOutline, strokeAlong } from "../src/gestures/outlines.js";
+import { openDesktop } from "./support/desktop.js";
+import { Instance } from "./support/instance.js";
+import { openTerminal } from "./support/terminal.js";
+
+const through = (...corners) => corners.slice(1).flatMap((to, at) => line(corners[at], to, 8));
+const zed = (k = 0) => through([200, 200], [420 + k, 205], [205, 400 + k], [430, 395 + k]);
+const peak = (k = 0) => through([200, 400], [300 + k, 200], [400, 400 + k]);
+const jsonLines = (...paths) =>
+  paths.map((path) => JSON.stringify({ points: strokeAlong(path) })).join("\n");
+
+async function withRecorded(options) {
+  const instance = new Instance(options);
+  instance.write("zed.jsonl", jsonLines(zed(), zed(9), zed(-9)));
+  const saved = await instance.json([
+    "record",
+    "zed",
+    "--from",
+    "zed.jsonl",
+    "--action",
+    "agent.next",
+  ]);
+  expect(saved).toEqual({ name: "zed", samples: 3, bound: true, lookAlike: null });
+  return instance;
+}
+const fileOf = (instance) => readFileSync(instance.file("gestures.json"), "utf8");
+
+describe("from the mouse", () => {
+  async function drawSamples(terminal, mouse, paths) {
+    for (const [index, path] of paths.entries()) {
+      await terminal.shows(`Draw sample ${index + 1} of 3`);
+      await mouse.draw(path);
+    }
+  }
+
+  test("with the service: no action fires meanwhile, an odd sample is redone, and it is live", async () => {
+    const { display, mouse } = await openDesktop();
+    const instance = new Instance({ env: { DISPLAY: display } });
+    const { events, nextEvent } = await instance.serve();
+    const terminal = openTerminal(instance, ["record", "zed", "--action", "agent.previous"], {
+      rows: 60,
+    });
+
+    await drawSamples(terminal, mouse, [zed(), line([200, 300], [600, 300]), zed(9)]);
+    await terminal.shows("Sample 2 is unlike the others");
+    terminal.type("y");
+    await terminal.until(() => terminal.screen.text().split("Draw sample 2").length === 3);
+    await mouse.draw(zed(-9));
+    expect(await terminal.exited).toBe(0);
+    expect(terminal.screen.text()).toMatch(/●[⠁-⣿]+/);
+
+    await mouse.draw(zed(4));
+    expect((await nextEvent("gesture.handled")).payload).toMatchObject({
+      gesture: "zed",
+      outcome: "done",
+    });
+    const switches = events.items.filter(({ topic }) => topic === "agent.switched");
+    expect(switches.map(({ agentId }) => agentId)).toEqual(["three"]);
+  });
+
+  test("with no service", async () => {
+    const { display, mouse } = await openDesktop();
+    const instance = new Instance({ env: { DISPLAY: display } });
+    const terminal = openTerminal(instance, ["record", "peak"], { rows: 60 });
+    await drawSamples(terminal, mouse, [peak(), peak(9), peak(-9)]);
+    expect(await terminal.exited).toBe(0);
+    expect(existsSync(instance.file("connection.json"))).toBe(false);
+    expect((await instance.json(["recognize", "-"], { input: jsonLines(peak(5)) })).name).toBe(
+      "peak",
+    );
+  });
+
+  test("Ctrl-C saves nothing, and gestures act again", async () => {
+    const { display, mouse } = await openDesktop();
+    const instance = new Instance({ env: { DISPLAY: display } });
+    const { nextEvent } = await instance.serve();
+    const terminal = openTerminal(instance, ["record", "zed"], { rows: 60 });
+    await drawSamples(terminal, mouse, [zed()]);
+    await terminal.shows("Draw sample 2");
+    terminal.type("\x03");
+    expect(await terminal.exited).toBe(130);
+    expect(existsSync(instance.file("gestures.json"))).toBe(false);
+
+    await mouse.draw(line([200, 300], [600, 300]));
+    await nextEvent("agent.switched");
+  });
+});
+
+describe("record --from", () => {
+  test("a taken name needs --force, --add adds, and a look-alike is named", async () => {
+    const instance = await withRecorded();
+    const record = (...args) => instance.cli(["record", ...args, "--from", "zed.jsonl"]);
+    const before = fileOf(instance);
+    expect(await record("zed")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("--force"),
+    });
+    expect((await record("circle")).stderr).toContain("is built in");
+    expect((await record("Zed!")).stderr).toContain("cannot name a gesture");
+    expect((await record("z2", "--action", "agent.nxet")).stderr).toContain(
+      'did you mean "agent.next"',
+    );
+    expect(fileOf(instance)).toBe(before);
+
+    expect((await record("zed", "--add")).stdout).toContain("with 6 samples");
+    expect((await record("zed", "--force")).stdout).toContain("with 3 samples");
+    expect((await record("twin")).stderr).toContain('"twin" is very like "zed"');
+  });
+
+  test("one bad stroke saves nothing", async () => {
+    const instance = new Instance();
+    instance.write("bad.jsonl", `${jsonLines(zed())}\n[[0,0,0],[9,9,9]]`);
+    const { code, stderr } = await instance.cli(["record", "zed", "--from", "bad.jsonl"]);
+    expect([code, stderr]).toEqual([
+      1,
+      "bad.jsonl:2: The stroke is 13 px long, and a gesture needs 80.",
+    ]);
+    expect(existsSync(instance.file("gestures.json"))).toBe(false);
+  });
+});
+
+describe("the library", () => {
+  test("rename, bind, unbind and rm keep comments and a symlink, and are live at once", async () => {
+    const gestures = '// mine\n{\n  "holdMs": 300 // quicker\n}\n';
+    const instance = await withRecorded({ gestures });
+    renameSync(instance.file("gestures.json"), instance.file("dotfile.json"));
+    symlinkSync("dotfile.json", instance.file("gestures.json"));
+    const { nextEvent } = await instance.serve();
+    const outcomeOf = async (name) => {
+      await instance.cli(["draw", name]);
+      return (await nextEvent("gesture.handled")).payload;
+    };
+
+    await instance.cli(["gestures", "rename", "zed", "zorro"]);
+    expect(await outcomeOf("zorro")).toMatchObject({ gesture: "zorro", action: "agent.next" });
+    await instance.cli(["bind", "up-down", "panel.menu"]);
+    expect(await outcomeOf("up-down")).toMatchObject({ gesture: "up-down", action: "panel.menu" });
+    await instance.cli(["unbind", "swipe-right"]);
+    expect(await outcomeOf("swipe-right")).toMatchObject({ outcome: "unbound" });
+    expect((await instance.cli(["gestures"])).stdout).toMatch(
+      /●.*zorro \(3 samples\)\n.*agent.next/,
+    );
+
+    await instance.cli(["gestures", "rm", "zorro"]);
+    expect(lstatSync(instance.file("gestures.json")).isSymbolicLink()).toBe(true);
+    expect(fileOf(instance)).toBe(`// mine
+{
+  "holdMs": 300, // quicker
+  "gestures": {
+  },
+  "bindings": {
+    "up-down": "panel.menu",
+    "swipe-right": null
+  }
+}
+`);
+  });
+
+  test("an export works on another machine, and a clash imports nothing", async () => {
+    const there = new Instance({ gestures: { bindings: { circle: "agent.next" } } });
+    there.write(
+      "export.json",
+      (await (await withRecorded()).cli(["gestures", "export", "zed"])).stdout,
+    );
+    expect((await there.cli(["gestures", "import", "export.json"])).code).toBe(0);
+    expect((await there.json(["recognize", "-"], { input: jsonLines(zed(3)) })).name).toBe("zed");
+
+    const before = fileOf(there);
+    there.write("clash.json", { gestures: { fresh: "up-left", zed: "up-right" } });
+    expect((await there.cli(["gestures", "import", "clash.json"])).stderr).toContain(
+      '"zed" exists',
+    );
+    expect(fileOf(there)).toBe(before);
+  });
+
+  test("edits made at the same moment are all kept", async () => {
+    const instance = new Instance();
+    const names = ["up-left", "up-right", "left-up", "left-down"];
+    await Promise.all(names.map((name) => instance.cli(["bind", name, "agent.next"])));
+    expect(Object.keys(JSON.parse(fileOf(instance)).bindings).sort()).toEqual(names.sort());
+  });
+});
+
+test("why explains each fate of a stroke, and --learn makes it a sample", async () => {
+  const instance = new Instance({
+    gestures: { cooldownMs: 60_000, bindings: { "swipe-left": null } },
+  });
+  const { client } = await instance.serve();
+  const why = async (outline) => {
+    await client.request("stroke.submit", { points: strokeAlong(outline) });
+    return (await instance.cli(["why"])).stdout;
+  };
+  expect((await instance.cli(["why"])).stderr).toContain("No stroke has been drawn");
+  expect(await why(line([0, 0], [30, 0]))).toContain("Too short: 30 px, and a gesture needs 80");
+  expect(await why(directionsOutline("left"))).toContain("Recognised as swipe-left: not bound");
+  expect(await why(directionsOutline("down-right"))).toContain("l-shape: panel.sidebar");
+  expect(await why(directionsOutline("down-right"))).toContain("l-shape: cooling down");
+  expect(await why(zed())).toMatch(/Not recognised.*threshold of 0\.\d\d.* 0\.\d\d/s);
+
+  expect((await instance.cli(["why", "--learn", "zed"])).stdout).toContain("with 1 sample.");
+  expect(await why(zed(5))).toContain("Recognised as zed");
+  expect((await client.request("strokes.recent", {})).strokes).toHaveLength(5);
+});
+
+test("recognize reports each bad line and goes on", async () => {
+  const instance = new Instance();
+  const lines = [
+    "[]",
+    "[[1,1,0]]",
+    "[[0,0,0],[NaN,0,9]]",
+    "[[0,0,0],[1e999,0,9]]",
+    "[[0,0,9],[200,0,0]]",
+    JSON.stringify(Array(1_000_000).fill([1, 1, 1])),
+    "",
+    '{"label":"x","points":[[0,0,0],[99,1,16],[200,0,32]]}',
+  ];
+  instance.write("strokes.jsonl", Buffer.from(`\uFEFF${lines.join("\r\n")}`, "utf16le"));
+  const { code, stdout } = await instance.cli(["recognize", "strokes.jsonl", "--json"]);
+  expect(code).toBe(1);
+  expect(stdout.split("\n").map((text) => JSON.parse(text))).toMatchObject([
+    { line: 1, verdict: "too-short" },
+    { line: 2, verdict: "too-short" },
+    { line: 3, error: expect.stringContaining("not JSON") },
+    { line: 4, error: expect.stringContaining("point 2 is not three finite numbers") },
+    { line: 5, error: expect.stringMatching(/time/) },
+    { line: 6, error: expect.stringContaining("the limit is 100000") },
+    { line: 8, name: "swipe-right" },
+  ]);
+});
