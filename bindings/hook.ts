@@ -1,6 +1,26 @@
 import { addon } from "./load.js";
 import type { Recognizer } from "./recognizer.js";
 
+/** Always listed in this order. */
+export type Modifier = "ctrl" | "alt" | "shift" | "super";
+export type ChordName = "wheel-up" | "wheel-down" | "rocker" | "double-click";
+
+export interface WindowInfo {
+  id: number;
+  class: string;
+  instance: string;
+  title: string;
+}
+
+/** Every field that is given must match, whatever its ASCII case. */
+export interface WindowRule {
+  /** Equals the window's class or its instance. */
+  class?: string | undefined;
+  /** A part of the title. */
+  title?: string | undefined;
+}
+
+/** Distances are logical pixels, which the back end scales. */
 export interface HookSettings {
   /** A logical button: `right` is the one that opens context menus. */
   trigger: "right" | "middle" | "back" | "forward";
@@ -9,19 +29,60 @@ export interface HookSettings {
   minStepPx: number;
   minLengthPx: number;
   holdMs: number;
+  /** How long after a gesture Esc takes it back. Default 0. */
+  confirmMs?: number;
+  /** Default 400. */
+  doubleClickMs?: number;
+  /** The combinations that are bound. Any other bypasses the hook untouched. Default `[[]]`. */
+  modifierSets?: Modifier[][];
+  /** The chords that are bound. An unbound wheel or rocker goes to the application. Default none. */
+  chords?: ChordName[];
+  /** Windows that get the untouched button. Default none. */
+  exclude?: WindowRule[];
+  /** Default false. */
+  excludeFullScreen?: boolean;
 }
 
-/** Points are x, y, ms triples in screen coordinates, timed from the press. */
+/** How things stood at the press. */
+export interface Context {
+  modifiers: Modifier[];
+  /** The focused window, which need not be the one under the pointer. */
+  window: WindowInfo | null;
+}
+
+/**
+ * Points are x, y, ms triples in real screen pixels, timed from the press. Every `first` progress
+ * is followed by exactly one stroke, short or cancelled.
+ */
 export type HookEvent =
-  | {
+  | ({
       type: "stroke";
       points: Float64Array;
       name: string | null;
       nearest: string | null;
       score: number;
-    }
+    } & Context)
   /** Drawing started, but the path was under `minLengthPx` and was replayed as a click. */
   | { type: "short"; points: Float64Array }
+  | ({
+      type: "progress";
+      /** The samples since the last progress event. The first has all from the press. */
+      points: Float64Array;
+      first: boolean;
+      /** What releasing now would be: null while the path is too short or rejected. */
+      name: string | null;
+      score: number;
+    } & Context)
+  | ({ type: "chord"; name: ChordName } & Context)
+  /** Esc, a click or anything else ended a drawing. */
+  | { type: "cancelled" }
+  /**
+   * With `confirmMs`, exactly one follows each recognised stroke and each chord, before the next.
+   * It is cancelled by Esc, a lock or a pause, and stands once the time is up or a gesture begins.
+   */
+  | { type: "settled"; cancelled: boolean }
+  /** The panic chord has paused or resumed the hook. */
+  | { type: "panic"; paused: boolean }
   /** The display went away, or a new trigger could not be grabbed. The hook has ended. */
   | { type: "lost"; reason: string };
 
@@ -30,10 +91,15 @@ export interface Hook {
   configure(settings: HookSettings, recognizer: Recognizer): void;
   /** Gives the mouse back, and a withheld press with it. No event follows. */
   close(): void;
+  /** A paused hook leaves the mouse alone, but still heeds the panic chord. */
+  setPaused(paused: boolean): void;
+  /** While true, the focused window is exempt from `excludeFullScreen`. */
+  setFrontEndFocused(focused: boolean): void;
+  readonly capabilities: { swallow: boolean; windows: boolean };
 }
 
 /** The hook's state machine, for a back end that can only listen. Buttons are uiohook's numbers. */
-export interface Listener extends Pick<Hook, "configure"> {
+export interface Listener extends Pick<Hook, "configure" | "setPaused"> {
   press(x: number, y: number, ms: number, button: number): HookEvent | undefined;
   release(x: number, y: number, ms: number, button: number): HookEvent | undefined;
   move(x: number, y: number, ms: number): HookEvent | undefined;
@@ -72,7 +138,13 @@ export function openNativeHook(
     const hook = new native.Hook(backend, display, settings, recognizer, (event) => {
       if (event.type === "ready") {
         ready = true;
-        resolve({ configure: hook.configure.bind(hook), close });
+        resolve({
+          configure: hook.configure.bind(hook),
+          setPaused: (paused) => hook.setPaused(paused),
+          setFrontEndFocused: (focused) => hook.setFrontEndFocused(focused),
+          capabilities: { swallow: true, windows: true },
+          close,
+        });
         return;
       }
       if (event.type === "lost") close();

@@ -18,12 +18,14 @@ function report(message: Report): void {
 }
 
 const keeper = new HookKeeper(
-  (event) =>
+  (event) => {
+    if (event.type !== "stroke" && event.type !== "short") return;
     feed.announce({
       match: event.type === "stroke" ? event : null,
       points: event.points,
       source: "hook",
-    }),
+    });
+  },
   (status) => report({ type: "status", status }),
 );
 

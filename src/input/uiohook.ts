@@ -46,6 +46,10 @@ export async function openUiohook(
   let open = true;
   return {
     configure: listener.configure.bind(listener),
+    setPaused: (paused) => listener.setPaused(paused),
+    // With no windows there is no full-screen rule to be exempt from.
+    setFrontEndFocused: () => undefined,
+    capabilities: { swallow: false, windows: false },
     close(): void {
       if (!open) return;
       open = false;
