@@ -24,8 +24,8 @@ Alignment::Alignment(const Warping& warping, int lane) {
 }
 
 Difference compare(const Shape& stroke, const Shape& other, const Alignment& alignment) {
-  // Sums for the least-squares linear map from the template's vectors to the errors. Each holds
-  // the positions' sum and the directions' sum side by side, which compilers turn into SIMD.
+  // Sums for the least-squares linear map from the template's vectors to the errors.
+  // Positions and directions go through the same map, so their channels are added at the end.
   using Sums = std::array<float, kChannels>;
   Sums errors{};
   Sums squares{};

@@ -130,7 +130,7 @@ Evidence circleEvidence(const Outline& outline) {
       .features = {wobble, turn.deviation(), *elongation * *elongation, shortfall, excess, inward,
                    gap * gap, triangular * triangular, rectangular * rectangular,
                    shortfall * *elongation, gap * inward},
-      .ruledOut = turns < 0.7F || turns > 1.75F || wobble > 0.3F || *elongation > 1.1F,
+      .ruledOut = turns < 0.8F || turns > 1.75F || wobble > 0.3F || *elongation > 1.1F,
   };
 }
 

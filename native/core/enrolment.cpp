@@ -137,7 +137,7 @@ std::vector<Template> enrol(std::span<const Outline> samples, const Kernel& kern
     spread = std::log(total / (count * (count - 1)));
     const auto central = std::ranges::min_element(isolation) - isolation.begin();
     if (const auto shape = average(templates[central].shape, templates, kernel)) {
-      templates.push_back({.shape = *shape, .isAverage = true});
+      templates.push_back({.shape = *shape});
     }
   }
 
@@ -158,7 +158,6 @@ Evidence recordedEvidence(const Template& recorded, Difference difference) {
       recorded.curviness,
       recorded.spread,
       recorded.hasSiblings ? 1.0F : 0.0F,
-      recorded.isAverage ? 1.0F : 0.0F,
   }};
 }
 

@@ -19,7 +19,6 @@ struct Template {
   // The log of the samples' distance from each other; zero for a single sample.
   float spread = 0;
   bool hasSiblings = false;
-  bool isAverage = false;
 };
 
 // A template for each sample, and one for their average when some agree.

@@ -118,17 +118,17 @@ Evidence legsEvidence(const Outline& outline, const Legs& legs, float toleranceD
   const float flare = hookWidth / meanLeg;
   const float hook = static_cast<float>(std::max(first, kSegments - last)) / kSegments / meanLeg;
   const float detour = std::max(0.0F, static_cast<float>(last - first) / kSegments / chords - 1);
-  const float slack = 1 - std::min(1.0F, chords);
   const float stunting = std::max(0.0F, 0.6F - shortest / meanLeg);
-  // A hook or a bow alone is a slip of the hand. With a lean as well, it is a stroke gone astray.
-  const float crookedness = legs.size() == 1 ? 1 - norm(outline[kSegments]) : slack;
-  const float astray = std::clamp(crookedness - 0.06F, 0.0F, 0.06F);
+  // A swipe that is nine tenths straight is forgiven much. One that is less so, because of its
+  // hooks, must be a thin and level line apart from them. This goes from 0 to 1 between the two.
+  const float crookedness = 1 - (legs.size() == 1 ? norm(outline[kSegments]) : chords);
+  const float astray = std::clamp((crookedness - 0.075F) / 0.03F, 0.0F, 1.0F);
 
   // Corners are drawn less squarely than swipes, so their legs may lean a little farther.
   const float leanLimit = legs.size() == 1 ? 1.001F : std::min(1.3F, 45 / toleranceDeg);
   return {
-      .features = {bow, square(bow), flare, square(flare), square(hook), detour, stunting,
-                   square(worstLean), square(meanTilt), astray, astray * worstLean, astray * bow},
+      .features = {bow, square(bow), flare, square(hook), detour, stunting, square(worstLean),
+                   square(meanTilt), astray, astray * worstLean, astray * bow, astray * flare},
       .ruledOut = worstLean > leanLimit || shortest < 0.25F * meanLeg || hook > 0.5F,
   };
 }

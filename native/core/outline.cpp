@@ -1,5 +1,6 @@
 #include "core/outline.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace flickmux {
@@ -27,16 +28,19 @@ class Polyline {
     }
     if (!std::isnormal(length)) return false;
 
+    // For each outline point, the last sample before it. A search would mispredict at every step.
     const float scale = 1 / length;
-    std::size_t next = 1;
+    std::array<std::size_t, kSegments + 2> before{};
+    for (std::size_t i = 1; i + 1 < size_; ++i) {
+      before[static_cast<int>(along[i] / length * kSegments) + 1] = i;
+    }
+    std::size_t from = 0;
     outline[0] = {0, 0};
     for (int i = 1; i < kSegments; ++i) {
+      from = std::max(from, before[i]);
       const float target = length * (static_cast<float>(i) / kSegments);
-      while (along[next] < target) {
-        ++next;
-      }
-      const float share = (target - along[next - 1]) / (along[next] - along[next - 1]);
-      outline[i] = (points_[next - 1] + (points_[next] - points_[next - 1]) * share) * scale;
+      const float share = (target - along[from]) / (along[from + 1] - along[from]);
+      outline[i] = (points_[from] + (points_[from + 1] - points_[from]) * share) * scale;
     }
     outline[kSegments] = points_[size_ - 1] * scale;
     return true;

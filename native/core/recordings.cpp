@@ -11,8 +11,8 @@ namespace {
 
 static_assert(kMaxGestures * (kMaxSamples + 1) <= kIndexMask);
 
-// Leaves room on the shortlist for a rival, however many samples a gesture has.
-constexpr int kLanesPerGesture = 4;
+// Leaves room on the shortlist for rivals, however many samples a gesture has.
+constexpr int kLanesPerGesture = 2;
 // A template this many times as far as the nearest is not worth rating.
 constexpr float kContention = 1.5F;
 

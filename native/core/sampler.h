@@ -1,7 +1,8 @@
 #pragma once
 
-#include <cmath>
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "core/stroke.h"
@@ -35,8 +36,9 @@ class SampleGate {
     // Intervals count from the press. Counted from the last sample, a mouse that reports every
     // 15 ms would lose every other point.
     if (sampling_.intervalMs > 0) {
-      const double passed = std::floor((elapsed + kClockSlackMs) / sampling_.intervalMs);
-      nextMs_ = (passed + 1) * sampling_.intervalMs;
+      // A cast, because std::floor is a library call on baseline x86-64.
+      const double passed = std::min(1e15, (elapsed + kClockSlackMs) / sampling_.intervalMs);
+      nextMs_ = static_cast<double>(static_cast<std::int64_t>(passed) + 1) * sampling_.intervalMs;
     }
     return true;
   }

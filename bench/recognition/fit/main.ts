@@ -13,8 +13,7 @@ interface Recipe {
   /** What each kind of case weighs in all. Within a kind, every set weighs the same. */
   stakes: Record<Case["kind"], number>;
   faultsOnly: boolean;
-  /** Where given, the threshold is moved to let this percentage of other shapes through. */
-  falseAccepts?: number;
+  calibrate?(model: Model, cases: Case[]): Model;
 }
 
 const recipes: Recipe[] = [
@@ -23,18 +22,18 @@ const recipes: Recipe[] = [
     cases: recordedCases,
     stakes: { own: 1, drawn: 0, other: 2, scribble: 4 },
     faultsOnly: false,
-    falseAccepts: 0.6,
+    calibrate: holdFalseAccepts,
   },
   {
     constant: "kSwipeModel",
     cases: swipeCases,
-    stakes: { own: 4, drawn: 1, other: 4, scribble: 1 },
+    stakes: { own: 8, drawn: 1, other: 4, scribble: 1.5 },
     faultsOnly: true,
   },
   {
     constant: "kLegsModel",
     cases: legsCases,
-    stakes: { own: 1, drawn: 1, other: 10, scribble: 2 },
+    stakes: { own: 1, drawn: 1, other: 10, scribble: 3 },
     faultsOnly: true,
   },
   {
@@ -51,7 +50,7 @@ function oddsOf(model: Model, { features }: Case): number {
   return features ? weigh(model, features) : -Number.MAX_VALUE;
 }
 
-function fit({ stakes, faultsOnly, falseAccepts }: Recipe, cases: Case[]): Model {
+function train({ stakes, faultsOnly, calibrate }: Recipe, cases: Case[]): Model {
   const examples = [...groupBy(cases, ({ kind }) => kind).values()].flatMap((ofKind) =>
     [...groupBy(ofKind, ({ set }) => set).values()].flatMap((ofSet, _, sets) =>
       ofSet.flatMap(({ kind, features }): Example[] => {
@@ -62,11 +61,22 @@ function fit({ stakes, faultsOnly, falseAccepts }: Recipe, cases: Case[]): Model
   );
   const model = regress(examples, ridge, faultsOnly);
   if (!Number.isFinite(model.bias)) throw new Error("the fit diverged; is a feature NaN?");
-  if (falseAccepts === undefined) return model;
-  const others = cases
-    .filter(({ kind }) => kind === "other")
-    .map((each) => ({ set: each.set, value: oddsOf(model, each) }));
-  return { ...model, bias: model.bias - cutoff(others, falseAccepts) };
+  return calibrate?.(model, cases) ?? model;
+}
+
+/** Moves the thresholds for one sample and for several, each to the same rate of false accepts. */
+function holdFalseAccepts(model: Model, cases: Case[]): Model {
+  const percent = 0.5;
+  const hasSiblings = 5;
+  const thresholdWith = (flag: number): number => {
+    const others = cases
+      .filter(({ kind, features }) => kind === "other" && features?.[hasSiblings] === flag)
+      .map((each) => ({ set: each.set, value: oddsOf(model, each) }));
+    return cutoff(others, percent);
+  };
+  const [single, several] = [thresholdWith(0), thresholdWith(1)];
+  const weight = (model.weights[hasSiblings] as number) + single - several;
+  return { bias: model.bias - single, weights: model.weights.with(hasSiblings, weight) };
 }
 
 /** The percentage accepted of each kind of case. */
@@ -88,7 +98,7 @@ function crossValidate(
   const without = new Map<string, Model>();
   for (const fold of new Set(cases.map(foldOf))) {
     const rest = cases.filter((each) => foldOf(each) !== fold);
-    without.set(fold, fit(recipe, rest));
+    without.set(fold, train(recipe, rest));
   }
   return acceptance(cases, (each) => without.get(foldOf(each)) as Model);
 }
@@ -127,7 +137,7 @@ if (folder === undefined) {
 const corpus = loadCorpus(folder);
 const declarations = recipes.map((recipe) => {
   const cases = recipe.cases(corpus);
-  const model = fit(recipe, cases);
+  const model = train(recipe, cases);
   validate(recipe, cases, model);
   return declare(recipe.constant, model);
 });

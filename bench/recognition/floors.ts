@@ -1,0 +1,48 @@
+import type { BuiltinFigures, CoexistenceFigures, RecordedFigures } from "./accuracy.js";
+
+export interface OwnFigures {
+  oneSample: RecordedFigures;
+  threeSamples: RecordedFigures;
+  builtins: BuiltinFigures;
+  coexistence: CoexistenceFigures;
+}
+
+type Bound = { least: number } | { most: number };
+
+/** Just short of what the recognizer reaches, to allow for another platform's maths library. */
+const floors: { [Group in keyof OwnFigures]: Record<keyof OwnFigures[Group], Bound> } = {
+  oneSample: {
+    accuracy: { least: 98.8 },
+    accepted: { least: 95.1 },
+    falseAccepts: { most: 0.72 },
+    scribbles: { most: 0.28 },
+  },
+  threeSamples: {
+    accuracy: { least: 99.35 },
+    accepted: { least: 98.2 },
+    falseAccepts: { most: 0.68 },
+    scribbles: { most: 0.28 },
+  },
+  builtins: {
+    swipes: { least: 97.9 },
+    circle: { least: 99.7 },
+    lShape: { least: 98.6 },
+    otherShapes: { most: 0.1 },
+    scribbles: { most: 8.8 },
+    straightMoves: { least: 96.5 },
+  },
+  coexistence: { recordedLost: { most: 0.1 }, builtinsLost: { most: 0.1 } },
+};
+
+/** One line for each figure that is worse than its floor, or could not be measured. */
+export function shortfalls(figures: OwnFigures): string[] {
+  return Object.entries(floors).flatMap(([group, bounds]) => {
+    const values: Record<string, number> = { ...figures[group as keyof OwnFigures] };
+    return Object.entries<Bound>(bounds).flatMap(([name, bound]) => {
+      const value = values[name] as number;
+      if ("least" in bound ? value >= bound.least : value <= bound.most) return [];
+      const wanted = "least" in bound ? `at least ${bound.least}` : `at most ${bound.most}`;
+      return [`${group}.${name} is ${value.toFixed(2)}%; it must be ${wanted}%`];
+    });
+  });
+}
