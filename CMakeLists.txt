@@ -12,7 +12,7 @@ if(NOT MSVC)
   add_compile_options(-Wall -Wextra)
 endif()
 
-# Dependencies point one way: addon -> hook -> core.
+# Dependencies point one way: addon -> hook and output -> core.
 file(GLOB core_sources CONFIGURE_DEPENDS native/core/*.cpp)
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC native)
@@ -26,13 +26,20 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   include(native/backends/x11/x11.cmake)
 endif()
 
+file(GLOB output_sources CONFIGURE_DEPENDS native/output/*.cpp)
+add_library(output STATIC ${output_sources})
+target_link_libraries(output PUBLIC core Threads::Threads)
+if(TARGET xcb_client)
+  include(native/backends/x11/output/output.cmake)
+endif()
+
 if(CMAKE_JS_VERSION)
   file(GLOB addon_sources CONFIGURE_DEPENDS native/addon/*.cpp)
   add_library(flickmux SHARED ${addon_sources} ${CMAKE_JS_SRC})
   set_target_properties(flickmux PROPERTIES PREFIX "" SUFFIX ".node")
   target_include_directories(flickmux SYSTEM PRIVATE ${CMAKE_JS_INC})
   target_compile_definitions(flickmux PRIVATE NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL)
-  target_link_libraries(flickmux PRIVATE hook ${CMAKE_JS_LIB})
+  target_link_libraries(flickmux PRIVATE hook output ${CMAKE_JS_LIB})
 endif()
 
 if(FLICKMUX_TESTS)

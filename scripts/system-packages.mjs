@@ -7,6 +7,7 @@ const succeeds = (command, args, input) => spawnSync(command, args, { input }).s
 const program = (name) => () => succeeds("sh", ["-c", `command -v ${name}`]);
 const header = (name) => () => succeeds("c++", ["-E", "-x", "c++", "-"], `#include <${name}>\n`);
 const library = (name) => () => succeeds("sh", ["-c", `/sbin/ldconfig -p | grep -q ${name}`]);
+const font = (hex) => () => succeeds("sh", ["-c", `fc-list :charset=${hex} | grep -q .`]);
 const pythonModule = (name) => () => succeeds("/usr/bin/python3", ["-c", `import ${name}`]);
 
 /** Debian package names by task, each with a check that works on any distribution. */
@@ -18,6 +19,11 @@ const needs = {
     "libxcb1-dev": header("xcb/xcb.h"),
     "libxcb-xinput-dev": header("xcb/xinput.h"),
     "libxcb-xtest0-dev": header("xcb/xtest.h"),
+    "libxcb-randr0-dev": header("xcb/randr.h"),
+    "libxcb-render0-dev": header("xcb/render.h"),
+    "libxcb-shape0-dev": header("xcb/shape.h"),
+    "libxcb-xkb-dev": header("xcb/xkb.h"),
+    "libfreetype-dev": () => existsSync("/usr/include/freetype2/ft2build.h"),
     "libxau-dev": header("X11/Xauth.h"),
     "libxdmcp-dev": header("X11/Xdmcp.h"),
   },
@@ -26,6 +32,13 @@ const needs = {
     xvfb: program("Xvfb"),
     xinput: program("xinput"),
     "x11-xserver-utils": program("xmodmap"),
+    "x11-apps": program("xwd"),
+    "x11-utils": program("xev"),
+    "x11-xkb-utils": program("setxkbmap"),
+    xcompmgr: program("xcompmgr"),
+    fontconfig: program("fc-match"),
+    "fonts-dejavu-core": font("2192"),
+    "fonts-wqy-microhei": font("4e2d"),
     "python3-zmq": pythonModule("zmq"),
     "python3-msgpack": pythonModule("msgpack"),
     // uiohook-napi's own binary links these.

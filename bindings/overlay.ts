@@ -1,0 +1,57 @@
+import { addon } from "./load.js";
+
+/** In the order of the native `Tone`. */
+const TONES = ["pending", "done", "failed"] as const;
+export type HintTone = (typeof TONES)[number];
+
+/** More than the widest hint can show, so the cut that the user sees is always the drawn one. */
+const MAX_HINT_LENGTH = 400;
+
+/**
+ * Draws on its own thread and connection, so every call returns at once. A trail, or a hint with no
+ * `hideAfterMs`, goes away by itself 3 s after the last call, unless a mouse button is still down.
+ */
+export interface Overlay {
+  /** Points are x, y, ms triples in screen pixels. `first` starts a new trail. */
+  extendTrail(points: Float64Array, first: boolean): void;
+  clearTrail(): void;
+  /** Replaces the hint. It appears on the pointer's monitor, clear of the pointer. */
+  showHint(text: string, tone: HintTone, hideAfterMs?: number): void;
+  hideHint(): void;
+  close(): void;
+}
+
+interface NativeOverlay extends Omit<Overlay, "showHint"> {
+  showHint(codePoints: Uint32Array, tone: number, hideAfterMs?: number): void;
+}
+
+const native = addon as { Overlay: new (display: string) => NativeOverlay };
+
+/** Throws if the display cannot be drawn on. If it goes away later, calls do nothing. */
+export function openOverlay(display: string): Overlay {
+  const overlay = new native.Overlay(display);
+  function close(): void {
+    process.off("exit", close);
+    overlay.close();
+  }
+  // process.exit() would otherwise destroy static objects under the running thread.
+  process.on("exit", close);
+  return {
+    extendTrail: overlay.extendTrail.bind(overlay),
+    clearTrail: overlay.clearTrail.bind(overlay),
+    showHint: (text, tone, hideAfterMs) =>
+      overlay.showHint(toOneLine(text), TONES.indexOf(tone), hideAfterMs),
+    hideHint: overlay.hideHint.bind(overlay),
+    close,
+  };
+}
+
+function toOneLine(text: string): Uint32Array {
+  const line = text
+    .slice(0, MAX_HINT_LENGTH)
+    .normalize()
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, "")
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
+  return Uint32Array.from(line, (character) => character.codePointAt(0) ?? 0);
+}

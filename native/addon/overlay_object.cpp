@@ -1,0 +1,73 @@
+#include "addon/overlay_object.h"
+
+#include <chrono>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#ifdef FLICKMUX_X11_OUTPUT
+#include "backends/x11/output/x11_surface.h"
+#endif
+
+namespace flickmux {
+namespace {
+
+std::unique_ptr<Surface> openSurface([[maybe_unused]] const std::string& display) {
+#ifdef FLICKMUX_X11_OUTPUT
+  return x11::openSurface(display);
+#else
+  throw std::runtime_error(
+      "This build of flickmux cannot draw the trail and the hint. See docs/overlay.md for what the "
+      "build needs.");
+#endif
+}
+
+}  // namespace
+
+Napi::Function OverlayObject::define(Napi::Env env) {
+  return DefineClass(env, "Overlay",
+                     {
+                         InstanceMethod<&OverlayObject::extendTrail>("extendTrail"),
+                         InstanceMethod<&OverlayObject::clearTrail>("clearTrail"),
+                         InstanceMethod<&OverlayObject::showHint>("showHint"),
+                         InstanceMethod<&OverlayObject::hideHint>("hideHint"),
+                         InstanceMethod<&OverlayObject::close>("close"),
+                     });
+}
+
+OverlayObject::OverlayObject(const Napi::CallbackInfo& info)
+    : ObjectWrap(info), overlay_(std::make_unique<Overlay>(openSurface(info[0].ToString()))) {}
+
+void OverlayObject::extendTrail(const Napi::CallbackInfo& info) {
+  const auto numbers = info[0].As<Napi::Float64Array>();
+  if (numbers.TypedArrayType() != napi_float64_array || numbers.ElementLength() % 3 != 0) {
+    throw Napi::TypeError::New(info.Env(), "A trail is a Float64Array of x, y, ms triples.");
+  }
+  const Stroke points(reinterpret_cast<const Point*>(numbers.Data()), numbers.ElementLength() / 3);
+  if (overlay_) overlay_->extendTrail(points, info[1].ToBoolean());
+}
+
+void OverlayObject::clearTrail(const Napi::CallbackInfo& /*info*/) {
+  if (overlay_) overlay_->clearTrail();
+}
+
+void OverlayObject::showHint(const Napi::CallbackInfo& info) {
+  const auto text = info[0].As<Napi::Uint32Array>();
+  const std::uint32_t tone = info[1].ToNumber();
+  if (tone > static_cast<std::uint32_t>(Tone::Failed)) {
+    throw Napi::TypeError::New(info.Env(), "A hint's tone is pending, done or failed.");
+  }
+  std::optional<std::chrono::milliseconds> hideAfter;
+  if (info[2].IsNumber()) hideAfter.emplace(info[2].ToNumber().Int32Value());
+  if (!overlay_) return;
+  overlay_->showHint({{text.Data(), text.Data() + text.ElementLength()}, static_cast<Tone>(tone)},
+                     hideAfter);
+}
+
+void OverlayObject::hideHint(const Napi::CallbackInfo& /*info*/) {
+  if (overlay_) overlay_->hideHint();
+}
+
+void OverlayObject::close(const Napi::CallbackInfo& /*info*/) { overlay_.reset(); }
+
+}  // namespace flickmux

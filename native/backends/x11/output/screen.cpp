@@ -1,0 +1,99 @@
+#include "backends/x11/output/screen.h"
+
+#include <xcb/randr.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <stdexcept>
+#include <utility>
+
+namespace flickmux::x11 {
+
+Screen::Screen(std::string name)
+    : name_(std::move(name)), connection_(xcb_connect(name_.c_str(), &number_)) {
+  if (xcb_connection_has_error(xcb()) != 0) {
+    throw std::runtime_error("Cannot connect to X display " + name_ +
+                             ". Check that DISPLAY and XAUTHORITY are those of your desktop.");
+  }
+  auto screens = xcb_setup_roots_iterator(xcb_get_setup(xcb()));
+  for (int skipped = 0; skipped < number_; ++skipped) {
+    xcb_screen_next(&screens);
+  }
+  info_ = screens.data;
+}
+
+void Screen::throwGone() const {
+  throw std::runtime_error("X display " + name_ + " has gone away.");
+}
+
+bool Screen::has(xcb_extension_t& extension) const {
+  const auto* data = xcb_get_extension_data(xcb(), &extension);
+  if (data == nullptr) throwGone();
+  return data->present != 0;
+}
+
+void Screen::require(xcb_extension_t& extension, const std::string& name) const {
+  if (has(extension)) return;
+  throw std::runtime_error("X display " + name_ + " lacks " + name +
+                           ". Enable that extension in the X server.");
+}
+
+void Screen::sync() const {
+  expect(xcb_get_input_focus_reply(xcb(), xcb_get_input_focus(xcb()), nullptr));
+  // No events are selected, but every client is told of keymap changes, and they would pile up.
+  while (own(xcb_poll_for_queued_event(xcb()))) {
+  }
+}
+
+xcb_atom_t Screen::atom(std::string_view name) const {
+  const auto cookie = xcb_intern_atom(xcb(), 0, name.size(), name.data());
+  return expect(xcb_intern_atom_reply(xcb(), cookie, nullptr))->atom;
+}
+
+std::unique_ptr<xcb_query_pointer_reply_t, Free> Screen::pointer() const {
+  return expect(xcb_query_pointer_reply(xcb(), xcb_query_pointer(xcb(), root()), nullptr));
+}
+
+// The size in info() is the one at connection, before any monitor was plugged in.
+Rect Screen::bounds() const {
+  const auto size = expect(xcb_get_geometry_reply(xcb(), xcb_get_geometry(xcb(), root()), nullptr));
+  return {0, 0, size->width, size->height};
+}
+
+std::vector<Rect> Screen::monitors() const {
+  std::vector<Rect> found;
+  if (has(xcb_randr_id)) {
+    const auto cookie = xcb_randr_get_monitors(xcb(), root(), 1);
+    // A server from before RandR 1.5 answers with an error.
+    if (const auto reply = own(xcb_randr_get_monitors_reply(xcb(), cookie, nullptr))) {
+      for (auto each = xcb_randr_get_monitors_monitors_iterator(reply.get()); each.rem > 0;
+           xcb_randr_monitor_info_next(&each)) {
+        found.push_back({each.data->x, each.data->y, each.data->width, each.data->height});
+      }
+    }
+  }
+  if (found.empty()) found.push_back(bounds());
+  return found;
+}
+
+double Screen::scale() const {
+  constexpr std::string_view kSetting = "\nXft.dpi:";
+  const auto cookie =
+      xcb_get_property(xcb(), 0, root(), XCB_ATOM_RESOURCE_MANAGER, XCB_ATOM_STRING, 0, 1 << 16);
+  const auto reply = expect(xcb_get_property_reply(xcb(), cookie, nullptr));
+  std::string resources = "\n";
+  resources.append(static_cast<const char*>(xcb_get_property_value(reply.get())),
+                   xcb_get_property_value_length(reply.get()));
+  const auto at = resources.find(kSetting);
+  if (at == std::string::npos) return 1;
+  const long dpi = std::strtol(&resources[at + kSetting.size()], nullptr, 10);
+  return std::clamp(static_cast<double>(dpi) / 96, 1.0, 4.0);
+}
+
+bool Screen::hasCompositor() const {
+  const auto cookie =
+      xcb_get_selection_owner(xcb(), atom("_NET_WM_CM_S" + std::to_string(number_)));
+  return expect(xcb_get_selection_owner_reply(xcb(), cookie, nullptr))->owner != XCB_NONE;
+}
+
+}  // namespace flickmux::x11

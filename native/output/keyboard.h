@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+namespace flickmux {
+
+struct Shortcut {
+  bool ctrl = false;
+  bool alt = false;
+  bool shift = false;
+  bool super = false;
+  // In UTF-8, for messages and for the named keys of src/protocol/shortcuts.ts.
+  std::string key;
+  // 0 for a named key.
+  char16_t character = 0;
+};
+
+// The keyboard of one OS. Each call throws, with a message for the user, if it cannot be done.
+class Keyboard {
+ public:
+  virtual ~Keyboard() = default;
+
+  // Types nothing, and throws if any of the shortcuts could not be typed now.
+  virtual void check(std::span<const Shortcut> shortcuts) = 0;
+  virtual bool hasFocus(std::uint64_t window) = 0;
+  // Presses and releases, with no modifiers but the shortcut's own.
+  virtual void type(const Shortcut& shortcut) = 0;
+};
+
+// Blocks until all are typed. Throws as soon as `window`, if given, is not the focused one.
+void sendKeys(Keyboard& keyboard, std::span<const Shortcut> shortcuts,
+              std::optional<std::uint64_t> window);
+
+}  // namespace flickmux
