@@ -1,0 +1,116 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+import { Feed } from "../../support/feed.js";
+import {
+  anthropicMessages,
+  type Dialect,
+  type Message,
+  openAiResponses,
+  type ToolCall,
+} from "./dialects.js";
+
+export interface ModelRequest {
+  // The API's own JSON.
+  body: any;
+  messages: Message[];
+  /** The marker of the script that answered, if one did. */
+  marker: string | null;
+  /** `performance.now()` when the last text was written. */
+  lastTokenAt: number | null;
+}
+
+/**
+ * A string is streamed as text. A function is awaited, which pauses the stream, and a string that
+ * it returns is streamed too. An error has to come first, and takes the place of the response.
+ */
+export type Part = string | ToolCall | { error: string } | ((request: ModelRequest) => unknown);
+
+const dialects: Record<string, Dialect> = {
+  "/v1/messages": anthropicMessages,
+  "/v1/responses": openAiResponses,
+};
+
+/** A model on loopback that says what it is scripted to, to Claude Code, Codex and Pi. */
+export class ModelServer {
+  /** The requests of conversations. Those that offer no tools only ask for a title. */
+  readonly requests = new Feed<ModelRequest>();
+  readonly #scripts = new Map<string, Part[][]>();
+  readonly #server = createServer({ noDelay: true }, (request, response) => {
+    this.#answer(request, response).catch((error) => response.destroy(error));
+  });
+
+  async start(): Promise<this> {
+    await once(this.#server.listen(0, "127.0.0.1"), "listening");
+    return this;
+  }
+
+  get url(): string {
+    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+  }
+
+  /**
+   * Scripts the turn whose prompt holds `marker`: a response to the prompt, then one to each round
+   * of tool results. The choice depends on the request alone, so a retry gets the same answer.
+   */
+  when(marker: string, ...responses: Part[][]): void {
+    this.#scripts.set(marker, responses);
+  }
+
+  stop(): void {
+    this.#server.close();
+    this.#server.closeAllConnections();
+  }
+
+  #choose(messages: Message[]): { marker: string | null; parts: Part[] } {
+    let round = 0;
+    for (let at = messages.length - 1; at >= 0; at--) {
+      const { role, text } = messages[at] as Message;
+      if (role === "assistant" && messages[at - 1]?.role !== "assistant") round++;
+      // After an interrupt, the next prompt shares a message with the tool's result.
+      if (role === "assistant") continue;
+      // The newest script wins, since a hand-off quotes earlier prompts.
+      const marker = [...this.#scripts.keys()].findLast((marker) => text.includes(marker));
+      if (marker === undefined) continue;
+      const parts = this.#scripts.get(marker)?.[round];
+      if (parts) return { marker, parts };
+      break;
+    }
+    return { marker: null, parts: ["Nothing was scripted for this."] };
+  }
+
+  async #answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const dialect = dialects[new URL(incoming.url ?? "", this.url).pathname];
+    if (!dialect || incoming.method !== "POST") return void response.writeHead(404).end();
+
+    const body: any = await json(incoming);
+    const messages = dialect.messages(body);
+    const isConversation = body.tools?.length > 0;
+    const { marker, parts } = this.#choose(isConversation ? messages : []);
+    const request: ModelRequest = { body, messages, marker, lastTokenAt: null };
+    if (isConversation) this.requests.push(request);
+
+    const [first] = parts;
+    if (typeof first === "object" && "error" in first) {
+      // No client retries a 400.
+      const error = { type: "invalid_request_error", message: first.error };
+      response.writeHead(400, { "content-type": "application/json" });
+      return void response.end(JSON.stringify({ type: "error", error }));
+    }
+
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    const stream = dialect.open((type, fields) => {
+      response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
+    }, body.model);
+    for (const part of parts) {
+      const said = typeof part === "function" ? await part(request) : part;
+      if (typeof said === "string") {
+        stream.text(said);
+        request.lastTokenAt = performance.now();
+      } else if (typeof part === "object" && "tool" in part) stream.call(part);
+    }
+    stream.end();
+    response.end();
+  }
+}
