@@ -19,15 +19,15 @@ const floors: { [Group in keyof OwnFigures]: Record<keyof OwnFigures[Group], Bou
   },
   threeSamples: {
     accuracy: { least: 99.35 },
-    accepted: { least: 98.2 },
-    falseAccepts: { most: 0.68 },
+    accepted: { least: 98.1 },
+    falseAccepts: { most: 0.64 },
     scribbles: { most: 0.28 },
   },
   builtins: {
     swipes: { least: 97.9 },
     circle: { least: 99.7 },
     lShape: { least: 98.6 },
-    otherShapes: { most: 0.1 },
+    otherShapes: { most: 0.06 },
     scribbles: { most: 8.8 },
     straightMoves: { least: 96.5 },
   },

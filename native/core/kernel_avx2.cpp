@@ -5,6 +5,8 @@
 #include <immintrin.h>
 #ifdef _MSC_VER
 #include <intrin.h>
+#else
+#include <cpuid.h>
 #endif
 
 // Only what stands between these pragmas is built for AVX2. A flag for the whole file would also
@@ -77,24 +79,43 @@ constexpr Kernel kAvx2{"avx2", scanSketches<Lanes>, warpShapes<Lanes>};
 namespace flickmux {
 namespace {
 
-bool hasAvx2() {
+// Asked by hand, because __builtin_cpu_supports needs a runtime symbol that some cross
+// toolchains do not supply.
+std::array<unsigned, 4> identify(int leaf) {
+  std::array<unsigned, 4> registers{};
 #ifdef _MSC_VER
-  std::array<int, 4> registers{};
-  __cpuid(registers.data(), 1);
-  constexpr int kOsxsaveAndAvx = (1 << 27) | (1 << 28);
-  if ((registers[2] & kOsxsaveAndAvx) != kOsxsaveAndAvx) return false;
-  // The system must also save the wide registers when it switches threads.
-  if ((_xgetbv(0) & 6) != 6) return false;
-  __cpuidex(registers.data(), 7, 0);
-  return (registers[1] & (1 << 5)) != 0;
+  __cpuidex(reinterpret_cast<int*>(registers.data()), leaf, 0);
 #else
-  return __builtin_cpu_supports("avx2") != 0;
+  __cpuid_count(leaf, 0, registers[0], registers[1], registers[2], registers[3]);
 #endif
+  return registers;
+}
+
+// The registers that the system saves when it switches threads.
+unsigned savedRegisters() {
+#ifdef _MSC_VER
+  return static_cast<unsigned>(_xgetbv(0));
+#else
+  unsigned saved = 0;
+  __asm__ volatile("xgetbv" : "=a"(saved) : "c"(0) : "edx");
+  return saved;
+#endif
+}
+
+bool hasAvx2() {
+  constexpr unsigned kOsxsaveAndAvx = (1U << 27) | (1U << 28);
+  constexpr unsigned kXmmAndYmm = 6;
+  constexpr unsigned kAvx2Bit = 1U << 5;
+  return (identify(1)[2] & kOsxsaveAndAvx) == kOsxsaveAndAvx &&
+         (savedRegisters() & kXmmAndYmm) == kXmmAndYmm && (identify(7)[1] & kAvx2Bit) != 0;
 }
 
 }  // namespace
 
-const Kernel& fastestKernel() { return hasAvx2() ? kAvx2 : portableKernel(); }
+const Kernel& fastestKernel() {
+  static const Kernel& fastest = hasAvx2() ? kAvx2 : portableKernel();
+  return fastest;
+}
 
 }  // namespace flickmux
 
