@@ -98,12 +98,27 @@ export interface Hook {
   readonly capabilities: { swallow: boolean; windows: boolean };
 }
 
-/** The hook's state machine, for a back end that can only listen. Buttons are uiohook's numbers. */
-export interface Listener extends Pick<Hook, "configure" | "setPaused"> {
-  press(x: number, y: number, ms: number, button: number): HookEvent | undefined;
-  release(x: number, y: number, ms: number, button: number): HookEvent | undefined;
-  move(x: number, y: number, ms: number): HookEvent | undefined;
-  escape(x: number, y: number, ms: number): HookEvent | undefined;
+/** A back end's own hook, which still has to be told when the session is locked. */
+export interface BackendHook extends Hook {
+  setLocked(locked: boolean): void;
+}
+
+type Events = HookEvent[] | undefined;
+
+/**
+ * The hook's state machine, for a back end that can only listen. Buttons are uiohook's numbers, and
+ * modifiers are bits in the order of `Modifier`.
+ */
+export interface Listener extends Pick<Hook, "configure" | "setFrontEndFocused"> {
+  press(x: number, y: number, ms: number, modifiers: number, button: number): Events;
+  release(x: number, y: number, ms: number, modifiers: number, button: number): Events;
+  move(x: number, y: number, ms: number): Events;
+  escape(x: number, y: number, ms: number, modifiers: number): Events;
+  tick(x: number, y: number, ms: number): Events;
+  setPaused(paused: boolean): Events;
+  setLocked(locked: boolean): Events;
+  /** When the next tick is due. */
+  deadline(): number | undefined;
 }
 
 const native = addon as {
@@ -114,10 +129,15 @@ const native = addon as {
       settings: HookSettings,
       recognizer: Recognizer,
       onEvent: (event: HookEvent | { type: "ready" }) => void,
-    ): Hook;
+    ): Omit<BackendHook, "capabilities">;
     checkDisplay?: (display: string) => void;
   };
-  Listener: new (settings: HookSettings, recognizer: Recognizer) => Listener;
+  /** `display` is the X display to ask about windows at each press, or empty. */
+  Listener: new (
+    settings: HookSettings,
+    recognizer: Recognizer,
+    display: string,
+  ) => Listener;
 };
 
 export const Listener = native.Listener;
@@ -132,7 +152,7 @@ export function openNativeHook(
   settings: HookSettings,
   recognizer: Recognizer,
   onEvent: (event: HookEvent) => void,
-): Promise<Hook> {
+): Promise<BackendHook> {
   return new Promise((resolve, reject) => {
     let ready = false;
     const hook = new native.Hook(backend, display, settings, recognizer, (event) => {
@@ -141,6 +161,7 @@ export function openNativeHook(
         resolve({
           configure: hook.configure.bind(hook),
           setPaused: (paused) => hook.setPaused(paused),
+          setLocked: (locked) => hook.setLocked(locked),
           setFrontEndFocused: (focused) => hook.setFrontEndFocused(focused),
           capabilities: { swallow: true, windows: true },
           close,

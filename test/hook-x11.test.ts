@@ -1,15 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { BUTTON, type Desktop, KEY, line } from "../bench/desktop/index.js";
-import { click, press, release, spawnHook, startHook } from "./hook/process.js";
+import { BUTTON, KEY, line } from "../bench/desktop/index.js";
+import { click, expectNothingMore, press, release, spawnHook, startHook } from "./hook/process.js";
 
 const RIGHT = line([300, 300], [600, 300]);
-
-/** The hook replays in order, so once this click has come, nothing is still on its way. */
-async function expectNothingMore({ mouse, probe }: Desktop, button: number = BUTTON.right) {
-  await mouse.click([7, 7], button);
-  expect(await probe.take(2)).toEqual(click(3, 7, 7));
-}
 
 describe.runIf(process.platform === "linux")("x11", () => {
   describe.each(["mouse", "xtest"] as const)("with the %s", (device) => {

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { BUTTON, KEY, line, type Position } from "../bench/desktop/index.js";
+import { BUTTON, line, type Position } from "../bench/desktop/index.js";
 import { click, spawnHook, startHook } from "./hook/process.js";
 
 const RIGHT = line([300, 300], [600, 300]);
@@ -56,6 +56,7 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
     await mouse.drag(RIGHT);
     await mouse.click([600, 300], BUTTON.left);
     await mouse.release();
+    expect(await hook.next()).toEqual({ type: "cancelled" });
     await mouse.draw(UP);
     expect(await hook.next()).toMatchObject({ name: "swipe-up" });
   });
@@ -95,23 +96,11 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
     [undefined, {}, /DISPLAY is not set/],
     ["nonsense", {}, /Cannot connect to X display nonsense/],
     ["nonsense", { holdMs: -1 }, /holdMs must be a number/],
+    ["nonsense", { chords: ["wheel" as "rocker"] }, /chords cannot hold wheel/],
+    ["nonsense", { exclude: [{}] }, /needs a class or a title/],
   ])("refuses display %s with settings %j", async (display, settings, reason) => {
     const hook = spawnHook(backend, display, settings);
     expect(await hook.next()).toEqual({ type: "refused", reason: expect.stringMatching(reason) });
     expect(await hook.next()).toBeUndefined();
   });
-});
-
-test.runIf(process.platform === "linux")("uiohook heeds Esc and no other key", async () => {
-  const { hook, mouse, key } = await startHook("uiohook");
-  for (const [path, code] of [
-    [RIGHT, KEY.escape],
-    [UP, KEY.a],
-  ] as const) {
-    await mouse.drag(path);
-    await key(code, true);
-    await key(code, false);
-    await mouse.release();
-  }
-  expect(await hook.next()).toMatchObject({ name: "swipe-up" });
 });

@@ -4,11 +4,20 @@ import { findTool, Tool } from "./tool.js";
 import { startXvfb } from "./xvfb.js";
 
 export { BUTTON, type DrawOptions, line, type Mouse, type Position } from "./mouse.js";
-export type { Probe, ProbeEvent } from "./probe.js";
+export { type App, Probe, type ProbeEvent } from "./probe.js";
 export { SCREEN } from "./xvfb.js";
 
 /** Key codes in Xvfb's default keymap. */
-export const KEY = { escape: 9, a: 38, shift: 50, capsLock: 66, numLock: 77 } as const;
+export const KEY = {
+  escape: 9,
+  a: 38,
+  ctrl: 37,
+  alt: 64,
+  super: 133,
+  shift: 50,
+  capsLock: 66,
+  numLock: 77,
+} as const;
 
 export interface Desktop {
   /** The value for DISPLAY. */
@@ -22,8 +31,11 @@ export interface Desktop {
   stop(): Promise<void>;
 }
 
-/** A private X display with two mice, a keyboard and a window that reports what it receives. */
-export async function startDesktop(): Promise<Desktop> {
+/**
+ * A private X display with two mice, a keyboard and a window that reports what it receives.
+ * A `bare` one leaves that window out, to make room for a window manager.
+ */
+export async function startDesktop({ bare = false } = {}): Promise<Desktop> {
   // Checked first, so that a missing tool leaves no server behind.
   findTool();
   const xvfb = await startXvfb();
@@ -33,7 +45,7 @@ export async function startDesktop(): Promise<Desktop> {
     await Promise.all([hands.stop(), probe.stop(), xvfb.stop()]);
   };
   try {
-    await Promise.all([hands.send("sync"), probe.open()]);
+    await Promise.all([hands.send("sync"), bare || probe.open()]);
   } catch (error) {
     await stop();
     throw error;

@@ -4,7 +4,15 @@ import type { Tool } from "./tool.js";
 export type Position = readonly [x: number, y: number];
 
 /** X11's numbers. They name the physical button, before any left-handed map. */
-export const BUTTON = { left: 1, middle: 2, right: 3, wheelUp: 4, back: 8, forward: 9 } as const;
+export const BUTTON = {
+  left: 1,
+  middle: 2,
+  right: 3,
+  wheelUp: 4,
+  wheelDown: 5,
+  back: 8,
+  forward: 9,
+} as const;
 
 export interface DrawOptions {
   button?: number;

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import type { Position } from "./mouse.js";
 import { Tool } from "./tool.js";
 
@@ -9,15 +10,27 @@ export interface ProbeEvent {
   y: number;
 }
 
+export interface App {
+  /** Its class. The instance is this with `-main` added. */
+  name: string;
+  area: readonly [x: number, y: number, width: number, height: number];
+  kind?: "plain" | "full-screen" | "desktop";
+}
+
 /** A window over the whole screen that stands for the application under the pointer. */
 export class Probe {
   readonly #tool: Tool;
   readonly #events: ProbeEvent[] = [];
   #pointer: Position | undefined;
+  #answer = false;
   #onEvent: (() => void) | undefined;
 
   constructor(display: string) {
     this.#tool = new Tool(display, ([type, detail, x, y]) => {
+      if (type === "answer") {
+        this.#answer = detail === "1";
+        return;
+      }
       this.#pointer = [Number(x), Number(y)];
       if (type === "move") return;
       this.#events.push({
@@ -32,6 +45,32 @@ export class Probe {
 
   async open(): Promise<void> {
     await this.#tool.send("window");
+  }
+
+  /** Opens a managed window instead, and resolves once the window manager has given it the focus. */
+  async openApp({ name, area, kind = "plain" }: App): Promise<void> {
+    await this.#tool.send(`app ${name} ${area.join(" ")} ${kind}`);
+    if (kind === "desktop") return;
+    while (!(await this.#ask("active"))) await delay(5);
+  }
+
+  async setTitle(title: string): Promise<void> {
+    await this.#tool.send(`title ${title}`);
+  }
+
+  /** From its next press on the window holds the pointer, as an open menu does. */
+  async armMenu(): Promise<void> {
+    await this.#tool.send("menu");
+  }
+
+  /** Whether any program has a grab on this button, with no modifiers, on the root window. */
+  grabbed(button: number): Promise<boolean> {
+    return this.#ask(`grabbed ${button}`);
+  }
+
+  async #ask(question: string): Promise<boolean> {
+    await this.#tool.send(question);
+    return this.#answer;
   }
 
   /**

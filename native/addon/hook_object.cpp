@@ -13,9 +13,6 @@
 namespace flickmux {
 namespace {
 
-// Strokes that wait for a stalled JavaScript thread are stale long before there are this many.
-constexpr int kMaxQueuedStrokes = 64;
-
 OpenBackend findBackend(const std::string& name, [[maybe_unused]] const std::string& display) {
 #ifdef FLICKMUX_X11
   if (name == "x11") {
@@ -29,7 +26,7 @@ OpenBackend findBackend(const std::string& name, [[maybe_unused]] const std::str
 
 }  // namespace
 
-// The queue from the hook thread to JavaScript. Either side may outlive the other.
+// The way from the hook thread to JavaScript. Either side may outlive the other.
 class HookObject::Outbox : public std::enable_shared_from_this<Outbox> {
  public:
   void open(Napi::Function onEvent) {
@@ -40,14 +37,18 @@ class HookObject::Outbox : public std::enable_shared_from_this<Outbox> {
                                               });
   }
 
+  const std::shared_ptr<ReportQueue>& reports() const { return reports_; }
+
   // Never blocks the hook thread.
-  void post(Report report) {
+  void announce() {
     const std::scoped_lock lock(mutex_);
-    if (closed_ || (queued_ >= kMaxQueuedStrokes && report.kind != Report::Kind::Lost)) return;
-    ++queued_;
-    function_.NonBlockingCall([self = shared_from_this(), report = std::move(report)](
-                                  Napi::Env env, Napi::Function onEvent) {
-      if (self->take()) onEvent.Call({fromReport(env, report)});
+    if (closed_) return;
+    function_.NonBlockingCall([self = shared_from_this()](Napi::Env env, Napi::Function onEvent) {
+      // Only this thread closes it, so the lock, which the hook thread may still hold, is not
+      // needed.
+      if (self->closed_) return;
+      const auto report = self->reports_->take(ReportQueue::Clock::now());
+      if (report) onEvent.Call({fromReport(env, *report)});
     });
   }
 
@@ -58,24 +59,30 @@ class HookObject::Outbox : public std::enable_shared_from_this<Outbox> {
   }
 
  private:
-  bool take() {
-    const std::scoped_lock lock(mutex_);
-    --queued_;
-    return !closed_;
-  }
-
   std::mutex mutex_;
   Napi::ThreadSafeFunction function_;
-  int queued_ = 0;
+  std::shared_ptr<ReportQueue> reports_ = std::make_shared<ReportQueue>();
   bool closed_ = false;
 };
 
+template <Halt reason>
+void HookObject::setHalt(const Napi::CallbackInfo& info) {
+  if (!thread_) return;
+  thread_->order([halted = info[0].ToBoolean().Value()](Pipeline& pipeline) {
+    return pipeline.setHalt(reason, halted);
+  });
+}
+
 Napi::Function HookObject::define(Napi::Env env) {
-  Napi::Function hook = DefineClass(env, "Hook",
-                                    {
-                                        InstanceMethod<&HookObject::configure>("configure"),
-                                        InstanceMethod<&HookObject::close>("close"),
-                                    });
+  Napi::Function hook =
+      DefineClass(env, "Hook",
+                  {
+                      InstanceMethod<&HookObject::configure>("configure"),
+                      InstanceMethod<&HookObject::setHalt<Halt::Paused>>("setPaused"),
+                      InstanceMethod<&HookObject::setHalt<Halt::Locked>>("setLocked"),
+                      InstanceMethod<&HookObject::setFrontEndFocused>("setFrontEndFocused"),
+                      InstanceMethod<&HookObject::close>("close"),
+                  });
 #ifdef FLICKMUX_X11
   hook.Set("checkDisplay", Napi::Function::New(env, [](const Napi::CallbackInfo& info) {
              x11::checkDisplay(info[0].ToString());
@@ -89,14 +96,26 @@ HookObject::HookObject(const Napi::CallbackInfo& info)
   OpenBackend open = findBackend(info[0].ToString(), info[1].ToString());
   Configuration configuration = toConfiguration(info[2], info[3]);
   outbox_->open(info[4].As<Napi::Function>());
-  thread_ = std::make_unique<HookThread>(
-      std::move(open), std::move(configuration),
-      [outbox = outbox_](Report report) { outbox->post(std::move(report)); });
+  thread_ =
+      std::make_unique<HookThread>(std::move(open), std::move(configuration), outbox_->reports(),
+                                   [outbox = outbox_] { outbox->announce(); });
 }
 
 void HookObject::configure(const Napi::CallbackInfo& info) {
   Configuration configuration = toConfiguration(info[0], info[1]);
-  if (thread_) thread_->configure(std::move(configuration));
+  if (!thread_) return;
+  thread_->order([configuration = std::move(configuration)](Pipeline& pipeline) mutable {
+    pipeline.configure(std::move(configuration));
+    return Step{};
+  });
+}
+
+void HookObject::setFrontEndFocused(const Napi::CallbackInfo& info) {
+  if (!thread_) return;
+  thread_->order([focused = info[0].ToBoolean().Value()](Pipeline& pipeline) {
+    pipeline.setFrontEndFocused(focused);
+    return Step{};
+  });
 }
 
 void HookObject::close(const Napi::CallbackInfo& /*info*/) {

@@ -19,6 +19,9 @@ class HookObject : public Napi::ObjectWrap<HookObject> {
   class Outbox;
 
   void configure(const Napi::CallbackInfo& info);
+  template <Halt reason>
+  void setHalt(const Napi::CallbackInfo& info);
+  void setFrontEndFocused(const Napi::CallbackInfo& info);
   void close(const Napi::CallbackInfo& info);
 
   std::shared_ptr<Outbox> outbox_;

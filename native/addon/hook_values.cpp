@@ -1,13 +1,22 @@
 #include "addon/hook_values.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
+#include <span>
 #include <string>
 
 #include "addon/recognizer_object.h"
 
 namespace flickmux {
 namespace {
+
+// In the order of the modifiers' bits, of Chord and of Report::Kind.
+constexpr std::array kModifierNames{"ctrl", "alt", "shift", "super"};
+constexpr std::array kChordNames{"wheel-up", "wheel-down", "rocker", "double-click"};
+constexpr std::array kReportNames{"ready", "progress", "stroke", "short", "cancelled",
+                                  "chord", "settled",  "panic",  "lost"};
 
 Button toTrigger(Napi::Value value) {
   const std::string name = value.IsString() ? value.As<Napi::String>().Utf8Value() : "";
@@ -27,6 +36,91 @@ double toAmount(Napi::Object settings, const std::string& key) {
   return amount;
 }
 
+std::vector<Napi::Value> toList(Napi::Value value, const std::string& key) {
+  if (value.IsUndefined()) return {};
+  if (!value.IsArray()) throw Napi::TypeError::New(value.Env(), key + " must be a list");
+  const auto array = value.As<Napi::Array>();
+  std::vector<Napi::Value> items;
+  for (std::uint32_t index = 0; index < array.Length(); ++index) {
+    items.push_back(array.Get(index));
+  }
+  return items;
+}
+
+std::size_t toIndex(Napi::Value value, std::span<const char* const> names, const std::string& key) {
+  const std::string name = value.ToString();
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end()) throw Napi::TypeError::New(value.Env(), key + " cannot hold " + name);
+  return found - names.begin();
+}
+
+std::set<Modifiers> toModifierSets(Napi::Value value) {
+  std::set<Modifiers> sets;
+  for (const Napi::Value set : toList(value, "modifierSets")) {
+    Modifiers modifiers = 0;
+    for (const Napi::Value name : toList(set, "each of modifierSets")) {
+      modifiers |= 1U << toIndex(name, kModifierNames, "modifierSets");
+    }
+    sets.insert(modifiers);
+  }
+  return sets;
+}
+
+WindowRule toRule(Napi::Value value) {
+  const auto field = [&](const char* key) -> std::optional<std::string> {
+    const Napi::Value text = value.ToObject().Get(key);
+    if (text.IsUndefined()) return std::nullopt;
+    return text.ToString().Utf8Value();
+  };
+  WindowRule rule{field("class"), field("title")};
+  if (!rule.className && !rule.title) {
+    throw Napi::TypeError::New(value.Env(), "each rule of exclude needs a class or a title");
+  }
+  return rule;
+}
+
+Settings toSettings(Napi::Object given) {
+  Settings settings{
+      .trigger = toTrigger(given.Get("trigger")),
+      .startPx = toAmount(given, "startPx"),
+      .minLengthPx = toAmount(given, "minLengthPx"),
+      .holdMs = toAmount(given, "holdMs"),
+      .sampling = {toAmount(given, "sampleIntervalMs"), toAmount(given, "minStepPx")}};
+  const auto has = [&](const char* key) { return !given.Get(key).IsUndefined(); };
+  if (has("confirmMs")) settings.confirmMs = toAmount(given, "confirmMs");
+  if (has("doubleClickMs")) settings.doubleClickMs = toAmount(given, "doubleClickMs");
+  if (has("modifierSets")) settings.modifierSets = toModifierSets(given.Get("modifierSets"));
+  for (const Napi::Value name : toList(given.Get("chords"), "chords")) {
+    settings.chords.insert(static_cast<Chord>(toIndex(name, kChordNames, "chords")));
+  }
+  for (const Napi::Value rule : toList(given.Get("exclude"), "exclude")) {
+    settings.exclusions.rules.push_back(toRule(rule));
+  }
+  settings.exclusions.fullScreen = given.Get("excludeFullScreen").ToBoolean();
+  return settings;
+}
+
+Napi::Value fromWindow(Napi::Env env, const std::optional<Window>& window) {
+  if (!window) return env.Null();
+  Napi::Object info = Napi::Object::New(env);
+  info.Set("id", static_cast<double>(window->id));
+  info.Set("class", window->className);
+  info.Set("instance", window->instance);
+  info.Set("title", window->title);
+  return info;
+}
+
+void setContext(Napi::Object event, const Context& context) {
+  Napi::Array modifiers = Napi::Array::New(event.Env());
+  for (std::size_t bit = 0; bit < kModifierNames.size(); ++bit) {
+    if ((context.modifiers >> bit & 1U) != 0) {
+      modifiers.Set(modifiers.Length(), kModifierNames.at(bit));
+    }
+  }
+  event.Set("modifiers", modifiers);
+  event.Set("window", fromWindow(event.Env(), context.focused));
+}
+
 Napi::Float64Array fromStroke(Napi::Env env, Stroke stroke) {
   auto points = Napi::Float64Array::New(env, stroke.size() * 3);
   std::memcpy(points.Data(), stroke.data(), stroke.size_bytes());
@@ -36,37 +130,45 @@ Napi::Float64Array fromStroke(Napi::Env env, Stroke stroke) {
 }  // namespace
 
 Configuration toConfiguration(Napi::Value settings, Napi::Value recognizer) {
-  const Napi::Object given = settings.ToObject();
-  return {{.trigger = toTrigger(given.Get("trigger")),
-           .startPx = toAmount(given, "startPx"),
-           .minLengthPx = toAmount(given, "minLengthPx"),
-           .holdMs = toAmount(given, "holdMs"),
-           .sampling = {toAmount(given, "sampleIntervalMs"), toAmount(given, "minStepPx")}},
-          RecognizerObject::from(recognizer)};
+  return {toSettings(settings.ToObject()), RecognizerObject::from(recognizer)};
 }
 
 Napi::Object fromReport(Napi::Env env, const Report& report) {
   Napi::Object event = Napi::Object::New(env);
+  event.Set("type", kReportNames.at(static_cast<std::size_t>(report.kind)));
   switch (report.kind) {
     case Report::Kind::Ready:
-      event.Set("type", "ready");
+    case Report::Kind::Cancelled:
       break;
+    case Report::Kind::Progress:
     case Report::Kind::Stroke: {
       const Napi::Value nearest =
           report.nearest.empty() ? env.Null() : Napi::String::New(env, report.nearest);
-      event.Set("type", "stroke");
       event.Set("points", fromStroke(env, report.points));
       event.Set("name", report.accepted ? nearest : env.Null());
-      event.Set("nearest", nearest);
       event.Set("score", report.score);
+      if (report.kind == Report::Kind::Stroke) {
+        event.Set("nearest", nearest);
+      } else {
+        event.Set("first", report.first);
+      }
+      setContext(event, report.context);
       break;
     }
     case Report::Kind::Short:
-      event.Set("type", "short");
       event.Set("points", fromStroke(env, report.points));
       break;
+    case Report::Kind::Chord:
+      event.Set("name", kChordNames.at(static_cast<std::size_t>(report.chord)));
+      setContext(event, report.context);
+      break;
+    case Report::Kind::Settled:
+      event.Set("cancelled", report.cancelled);
+      break;
+    case Report::Kind::Panic:
+      event.Set("paused", report.paused);
+      break;
     case Report::Kind::Lost:
-      event.Set("type", "lost");
       event.Set("reason", report.reason);
       break;
   }

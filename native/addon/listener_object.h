@@ -2,7 +2,8 @@
 
 #include <napi.h>
 
-#include <optional>
+#include <string>
+#include <vector>
 
 #include "hook/pipeline.h"
 
@@ -20,8 +21,15 @@ class ListenerObject : public Napi::ObjectWrap<ListenerObject> {
   void configure(const Napi::CallbackInfo& info);
   template <Input::Kind kind>
   Napi::Value feed(const Napi::CallbackInfo& info);
+  template <Halt reason>
+  Napi::Value setHalt(const Napi::CallbackInfo& info);
+  void setFrontEndFocused(const Napi::CallbackInfo& info);
+  Napi::Value deadline(const Napi::CallbackInfo& info);
+  Napi::Value takeReports(Napi::Env env);
 
-  std::optional<Report> report_;
+  // The X display to ask about windows, or empty.
+  std::string display_;
+  std::vector<Report> reports_;
   Pipeline pipeline_;
 };
 

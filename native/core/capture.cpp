@@ -21,6 +21,9 @@ Step Capture::step(const Input& input) {
     case State::Drawing:
       whenDrawing(input, step);
       break;
+    case State::Chording:
+      whenChording(input, step);
+      break;
     case State::Cancelled:
       whenCancelled(input, step);
       break;
@@ -35,10 +38,17 @@ Step Capture::step(const Input& input) {
   return step;
 }
 
-Step Capture::letGo() {
+Step Capture::interrupt() {
   Step step;
   if (state_ == State::Withheld) handOver(step);
-  if (state_ == State::Drawing) step.outcome = Outcome::Cancelled;
+  if (state_ == State::Drawing) cancel(step);
+  if (state_ == State::Chording) state_ = State::Cancelled;
+  firstClick_.reset();
+  return step;
+}
+
+Step Capture::letGo() {
+  Step step = interrupt();
   state_ = State::Idle;
   return step;
 }
@@ -49,12 +59,27 @@ std::optional<double> Capture::deadline() const {
 }
 
 void Capture::whenIdle(const Input& input, Step& step) {
-  if (input.kind != Kind::Press || input.button != next_.trigger) return;
+  if (input.kind == Kind::ClickElsewhere && firstClick_) {
+    countClick(input.at, step);
+    // Only a click that the hook took can be a first half, so a screen locker's never count.
+    firstClick_.reset();
+  }
+  if (input.kind != Kind::Press) return;
+  const bool taken = input.button == next_.trigger && !input.bypass &&
+                     next_.modifierSets.contains(input.modifiers);
+  if (!taken || input.modifiers != modifiers_) firstClick_.reset();
+  if (!taken) return;
+
   settings_ = next_;
+  settings_.startPx *= scale_;
+  settings_.minLengthPx *= scale_;
+  settings_.sampling.minStepPx *= scale_;
+  modifiers_ = input.modifiers;
   press_ = input.at;
   elapsedMs_ = 0;
   sampler_.begin({press_.x, press_.y, 0}, settings_.sampling);
   state_ = State::Withheld;
+  step.withheld = true;
   step.verdict = Verdict::Swallow;
 }
 
@@ -66,11 +91,15 @@ void Capture::whenWithheld(const Input& input, Step& step) {
       if (distance(press_, input.at) >= settings_.startPx) state_ = State::Drawing;
       break;
     case Kind::Press:
+      if (chordOf(input.button)) {
+        beginChords(input, step);
+        break;
+      }
       if (isTrigger) {
         // The back end missed a release.
         replayClick(step);
       } else {
-        // A chord is the application's.
+        // An unbound chord is the application's.
         handOver(step);
       }
       whenIdle(input, step);
@@ -80,12 +109,16 @@ void Capture::whenWithheld(const Input& input, Step& step) {
       if (distance(press_, input.at) >= settings_.startPx) {
         whenDrawing(input, step);
       } else {
+        const auto first = firstClick_;
         replayClick(step);
         step.verdict = Verdict::Swallow;
+        firstClick_ = first;
+        countClick({press_.x, press_.y, input.at.ms}, step);
       }
       break;
     case Kind::Escape:
     case Kind::Tick:
+    case Kind::ClickElsewhere:
       break;
   }
 }
@@ -98,13 +131,19 @@ void Capture::whenDrawing(const Input& input, Step& step) {
       break;
     case Kind::Press:
       cancel(step);
-      whenCancelled(input, step);
+      // A hand that turns the wheel often moves the mouse a little. A click, though, means "stop".
+      if (input.button != Button::Left && chordOf(input.button)) {
+        beginChords(input, step);
+      } else {
+        whenCancelled(input, step);
+      }
       break;
     case Kind::Release:
       if (!isTrigger) break;
       sampler_.finish(sample(input.at));
       step.verdict = Verdict::Swallow;
-      if (pathLength(stroke()) < settings_.minLengthPx) {
+      firstClick_.reset();
+      if (!longEnough()) {
         replayClick(step);
         step.outcome = Outcome::Short;
       } else {
@@ -117,8 +156,15 @@ void Capture::whenDrawing(const Input& input, Step& step) {
       step.verdict = Verdict::Swallow;
       break;
     case Kind::Tick:
+    case Kind::ClickElsewhere:
       break;
   }
+}
+
+void Capture::whenChording(const Input& input, Step& step) {
+  if (input.kind == Kind::Press) step.chord = chordOf(input.button);
+  if (input.kind == Kind::Release && input.button == settings_.trigger) state_ = State::Cancelled;
+  whenCancelled(input, step);
 }
 
 void Capture::whenCancelled(const Input& input, Step& step) {
@@ -139,7 +185,35 @@ void Capture::whenCancelled(const Input& input, Step& step) {
     case Kind::Move:
     case Kind::Escape:
     case Kind::Tick:
+    case Kind::ClickElsewhere:
       break;
+  }
+}
+
+std::optional<Chord> Capture::chordOf(Button button) const {
+  std::optional<Chord> chord;
+  if (button == Button::WheelUp) chord = Chord::WheelUp;
+  if (button == Button::WheelDown) chord = Chord::WheelDown;
+  if (button == Button::Left) chord = Chord::Rocker;
+  return chord && settings_.chords.contains(*chord) ? chord : std::nullopt;
+}
+
+void Capture::beginChords(const Input& input, Step& step) {
+  swallowed_ = {settings_.trigger};
+  firstClick_.reset();
+  state_ = State::Chording;
+  whenChording(input, step);
+}
+
+// Both clicks still reach the application, so the first is never kept waiting for a second.
+void Capture::countClick(Point at, Step& step) {
+  const auto first = std::exchange(firstClick_, std::nullopt);
+  if (!next_.chords.contains(Chord::DoubleClick)) return;
+  if (first && at.ms - first->ms <= settings_.doubleClickMs &&
+      distance(*first, at) <= settings_.startPx) {
+    step.chord = Chord::DoubleClick;
+  } else {
+    firstClick_ = at;
   }
 }
 
@@ -151,6 +225,7 @@ Point Capture::sample(Point at) {
 
 void Capture::handOver(Step& step) {
   step.replays.push_back({Kind::Press, press_, settings_.trigger});
+  firstClick_.reset();
   state_ = State::Idle;
 }
 
@@ -161,6 +236,7 @@ void Capture::replayClick(Step& step) {
 
 void Capture::cancel(Step& step) {
   swallowed_ = {settings_.trigger};
+  firstClick_.reset();
   state_ = State::Cancelled;
   step.outcome = Outcome::Cancelled;
 }

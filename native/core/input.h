@@ -21,14 +21,36 @@ enum class Button : std::uint8_t {
   Other,
 };
 
+// A set of the bits below. Lock keys are not modifiers.
+using Modifiers = std::uint8_t;
+inline constexpr Modifiers kCtrl = 1;
+inline constexpr Modifiers kAlt = 2;
+inline constexpr Modifiers kShift = 4;
+inline constexpr Modifiers kSuper = 8;
+
+// Esc with exactly these pauses or resumes the hook.
+inline constexpr Modifiers kPanicModifiers = kCtrl | kAlt | kShift;
+
 struct Input {
-  // A tick only tells the time, and is due at the deadline that the last step returned.
-  enum class Kind : std::uint8_t { Press, Release, Move, Escape, Tick };
+  enum class Kind : std::uint8_t {
+    Press,
+    Release,
+    Move,
+    Escape,
+    // Only tells the time, and is due at the deadline.
+    Tick,
+    // The end of a click of the trigger that went straight to another program, such as a menu.
+    ClickElsewhere,
+  };
 
   Kind kind;
   // The clock is the back end's own. Escape and Tick need no position.
   Point at;
   Button button = Button::Other;
+  // Of a press or of Esc.
+  Modifiers modifiers = 0;
+  // A press that must not begin a gesture, such as one on an excluded window.
+  bool bypass = false;
 };
 
 }  // namespace flickmux

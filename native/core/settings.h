@@ -1,10 +1,18 @@
 #pragma once
 
+#include <cstdint>
+#include <set>
+
+#include "core/exclusions.h"
 #include "core/input.h"
 #include "core/sampler.h"
 
 namespace flickmux {
 
+// The gestures that are not drawn.
+enum class Chord : std::uint8_t { WheelUp, WheelDown, Rocker, DoubleClick };
+
+// Distances are logical pixels.
 struct Settings {
   Button trigger = Button::Right;
   // Drawing starts once the pointer is this far from the press.
@@ -13,7 +21,15 @@ struct Settings {
   double minLengthPx = 80;
   // Held this long before drawing starts, the press goes to the application.
   double holdMs = 400;
-  Sampling sampling;
+  Sampling sampling{};
+  // Esc takes a gesture back for this long.
+  double confirmMs = 0;
+  // From one release to the next.
+  double doubleClickMs = 400;
+  // Those that are bound. Any others belong to the application.
+  std::set<Modifiers> modifierSets{Modifiers{0}};
+  std::set<Chord> chords{};
+  Exclusions exclusions{};
 };
 
 }  // namespace flickmux

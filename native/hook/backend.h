@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "core/input.h"
 #include "hook/pipeline.h"
@@ -15,10 +16,11 @@ class Backend {
   // Leaves the mouse to the user, whatever state it is in.
   virtual ~Backend() = default;
 
-  // Takes this button, in place of any taken before.
-  virtual void grab(Button trigger) = 0;
-  // Sleeps until there is input, a deadline or a call to wake(), and deals with it.
-  virtual void pump() = 0;
+  // The pipeline has changed. Pays what that step owes, and takes or frees the trigger to suit.
+  virtual void follow(const Step& step) = 0;
+  // Sleeps until there is input, a deadline or a call to wake(), or for `limitMs` at the most, and
+  // deals with it.
+  virtual void pump(std::optional<double> limitMs) = 0;
   // Stops taking presses, and gives the application what it is owed.
   virtual void letGo() = 0;
   // The one call that other threads may make.

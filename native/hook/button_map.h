@@ -16,9 +16,11 @@ inline constexpr std::array kX11Buttons{
     Button::WheelLeft, Button::WheelRight, Button::Back,  Button::Forward,
 };
 
-// The same on every OS, and not X11's order.
+// The same on every OS, and not X11's order. It has no numbers for the wheel, so
+// src/input/uiohook.ts gives it the last two.
 inline constexpr std::array kUiohookButtons{
-    Button::Left, Button::Right, Button::Middle, Button::Back, Button::Forward,
+    Button::Left,    Button::Right,   Button::Middle,    Button::Back,
+    Button::Forward, Button::WheelUp, Button::WheelDown,
 };
 
 constexpr Button buttonFor(ButtonMap map, int number) {

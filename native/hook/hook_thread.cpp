@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <deque>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -12,15 +13,21 @@ namespace {
 // A live display answers within milliseconds.
 constexpr std::chrono::seconds kPatience{2};
 
+// How often a stalled JavaScript thread is looked at. Nothing is polled otherwise.
+constexpr double kRecoveryCheckMs = 100;
+
+using Clock = ReportQueue::Clock;
+
 }  // namespace
 
 class HookThread::Loop {
  public:
-  Loop(OpenBackend open, Configuration configuration, ReportSink sink)
+  Loop(OpenBackend open, Configuration configuration, std::shared_ptr<ReportQueue> reports,
+       std::function<void()> announce)
       : open_(std::move(open)),
-        sink_(std::move(sink)),
-        trigger_(configuration.settings.trigger),
-        pipeline_(std::move(configuration), sink_) {}
+        reports_(std::move(reports)),
+        announce_(std::move(announce)),
+        pipeline_(std::move(configuration), [this](Report report) { post(std::move(report)); }) {}
 
   void run() {
     std::optional<std::string> failure;
@@ -35,14 +42,14 @@ class HookThread::Loop {
       ended_ = true;
     }
     changed_.notify_all();
-    if (failure) sink_({.kind = Report::Kind::Lost, .reason = *failure});
+    if (failure) post({.kind = Report::Kind::Lost, .reason = *failure});
   }
 
-  void configure(Configuration configuration) {
+  void order(Order order) {
     std::unique_lock lock(mutex_);
-    pending_ = std::move(configuration);
+    orders_.push_back(std::move(order));
     if (backend_) backend_->wake();
-    changed_.wait_for(lock, kPatience, [this] { return ended_ || (!pending_ && !applying_); });
+    changed_.wait_for(lock, kPatience, [this] { return ended_ || orders_.empty(); });
   }
 
   // False when the thread is still waiting for the display.
@@ -60,10 +67,16 @@ class HookThread::Loop {
       const std::scoped_lock lock(mutex_);
       backend_ = std::move(opened);
     }
-    backend_->grab(trigger_);
-    sink_({.kind = Report::Kind::Ready});
-    while (followOrders()) {
-      backend_->pump();
+    try {
+      backend_->follow({});
+      post({.kind = Report::Kind::Ready});
+      while (followOrders()) {
+        backend_->pump(watchJavaScript());
+      }
+    } catch (const std::exception&) {
+      // A press may be withheld at this moment.
+      backend_->letGo();
+      throw;
     }
     backend_->letGo();
   }
@@ -71,48 +84,55 @@ class HookThread::Loop {
   // False when it is time to stop. The lock is never held while waiting for the display.
   bool followOrders() {
     std::unique_lock lock(mutex_);
-    auto configuration = std::exchange(pending_, std::nullopt);
-    if (configuration) {
-      applying_ = true;
+    while (!orders_.empty()) {
+      const Order order = std::move(orders_.front());
       lock.unlock();
-      apply(std::move(*configuration));
+      backend_->follow(order(pipeline_));
       lock.lock();
-      applying_ = false;
+      orders_.pop_front();
       changed_.notify_all();
     }
     return !stopping_;
   }
 
-  void apply(Configuration configuration) {
-    const Button trigger = configuration.settings.trigger;
-    pipeline_.configure(std::move(configuration));
-    if (trigger == std::exchange(trigger_, trigger)) return;
-    try {
-      backend_->grab(trigger);
-    } catch (const std::exception&) {
-      // The old trigger may be withheld at this moment.
-      backend_->letGo();
-      throw;
+  // Halts while a report is overdue. Returns the milliseconds until it should be called again.
+  std::optional<double> watchJavaScript() {
+    const auto due = reports_->deadline();
+    const auto now = Clock::now();
+    const bool stalled = due && now >= *due;
+    if (stalled != std::exchange(stalled_, stalled)) {
+      backend_->follow(pipeline_.setHalt(Halt::Stalled, stalled));
     }
+    if (stalled) return kRecoveryCheckMs;
+    if (!due) return std::nullopt;
+    return std::chrono::duration<double, std::milli>(*due - now).count();
+  }
+
+  void post(Report report) {
+    reports_->push(std::move(report), Clock::now());
+    announce_();
   }
 
   OpenBackend open_;
-  ReportSink sink_;
-  Button trigger_;
+  std::shared_ptr<ReportQueue> reports_;
+  std::function<void()> announce_;
   Pipeline pipeline_;
+  bool stalled_ = false;
 
   std::mutex mutex_;
   std::condition_variable changed_;
   // Only the hook thread sets it, and so reads it without the lock.
   std::unique_ptr<Backend> backend_;
-  std::optional<Configuration> pending_;
-  bool applying_ = false;
+  // An order stays here until it is in force.
+  std::deque<Order> orders_;
   bool stopping_ = false;
   bool ended_ = false;
 };
 
-HookThread::HookThread(OpenBackend open, Configuration configuration, ReportSink sink)
-    : loop_(std::make_shared<Loop>(std::move(open), std::move(configuration), std::move(sink))),
+HookThread::HookThread(OpenBackend open, Configuration configuration,
+                       std::shared_ptr<ReportQueue> reports, std::function<void()> announce)
+    : loop_(std::make_shared<Loop>(std::move(open), std::move(configuration), std::move(reports),
+                                   std::move(announce))),
       thread_([loop = loop_] { loop->run(); }) {}
 
 HookThread::~HookThread() {
@@ -123,8 +143,6 @@ HookThread::~HookThread() {
   }
 }
 
-void HookThread::configure(Configuration configuration) {
-  loop_->configure(std::move(configuration));
-}
+void HookThread::order(Order order) { loop_->order(std::move(order)); }
 
 }  // namespace flickmux

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <string>
-#include <vector>
+#include <optional>
+#include <set>
+#include <utility>
 
 #include "core/capture.h"
 #include "core/recognizer.h"
+#include "hook/report.h"
 
 namespace flickmux {
 
@@ -15,39 +17,54 @@ struct Configuration {
   Recognizer recognizer;
 };
 
-// What a hook tells JavaScript. It owns its data, since it crosses threads.
-struct Report {
-  enum class Kind : std::uint8_t { Ready, Stroke, Short, Lost };
+// The reasons to leave the mouse alone.
+enum class Halt : std::uint8_t { Paused, Locked, Stalled };
 
-  Kind kind;
-  std::vector<Point> points{};
-  bool accepted = false;
-  std::string nearest{};
-  double score = 0;
-  std::string reason{};
-};
-
-using ReportSink = std::function<void(Report)>;
-
-// Capture, then recognition. Every back end feeds one of these.
+// Capture, recognition, and the time in which Esc takes a gesture back. Every back end feeds one
+// of these and does as it says. Like the core, it has no clock, thread or I/O.
 class Pipeline {
  public:
   Pipeline(Configuration configuration, ReportSink sink);
 
   void configure(Configuration configuration);
+  void setFrontEndFocused(bool focused) { frontEndFocused_ = focused; }
+  // These two are read at the next press.
+  void setFocused(std::optional<Window> window) { focused_ = std::move(window); }
+  void setScale(double scale) { capture_.setScale(scale); }
 
   // A finished stroke is reported before these return, so it never waits for a replay.
-  Step step(const Input& input);
+  Step step(Input input);
+  Step setHalt(Halt reason, bool halted);
   Step letGo();
 
+  // False while the back end should not take the trigger at all.
+  bool active() const { return halts_.empty(); }
+  bool wantsEscape() const { return capture_.drawing() || settlesAt_; }
+  bool excludes(const Window& window, bool hasFocus) const;
+  // When the next Tick is due, if nothing else happens first.
+  std::optional<double> deadline() const;
   const Capture& capture() const { return capture_; }
+  const Settings& settings() const { return capture_.settings(); }
 
  private:
-  void report(Outcome outcome);
+  Step panic();
+  void reportProgress();
+  void reportOutcome(Outcome outcome, double ms);
+  void reportGesture(Report gesture, double ms);
+  void settle(bool cancelled);
 
   Capture capture_;
   Recognizer recognizer_;
   ReportSink sink_;
+  std::set<Halt> halts_;
+  bool frontEndFocused_ = false;
+  std::optional<Window> focused_;
+  Context context_;
+  // How many samples of the current drawing have been reported.
+  std::size_t reported_ = 0;
+  // What those samples match. Most releases add no sample, and so need no recognition.
+  std::optional<Match> match_;
+  std::optional<double> settlesAt_;
 };
 
 }  // namespace flickmux

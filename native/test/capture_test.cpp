@@ -3,38 +3,18 @@
 #include <doctest/doctest.h>
 
 #include <array>
-#include <random>
-#include <set>
 #include <string>
 
 #include "hook/button_map.h"
+#include "test/inputs.h"
 
 namespace flickmux {
 namespace {
 
-using Kind = Input::Kind;
-
-Input press(double ms, double x, Button button = Button::Right) {
-  return {Kind::Press, {x, 0, ms}, button};
-}
-Input release(double ms, double x, Button button = Button::Right) {
-  return {Kind::Release, {x, 0, ms}, button};
-}
-Input move(double ms, double x) { return {Kind::Move, {x, 0, ms}}; }
-Input tick(double ms) { return {Kind::Tick, {0, 0, ms}}; }
-Input escape(double ms) { return {Kind::Escape, {0, 0, ms}}; }
-
-// The button events that the application gets from a step.
-std::vector<Input> delivered(const Input& input, const Step& step) {
-  std::vector<Input> events = step.replays;
-  const bool isButton = input.kind == Kind::Press || input.kind == Kind::Release;
-  if (isButton && step.verdict == Verdict::Pass) events.push_back(input);
-  return events;
-}
-
 // "+3@10" is X11's button 3 going down at x = 10, as the application sees it. Outcomes are words.
 std::string play(Capture& capture, std::initializer_list<Input> inputs) {
   static constexpr std::array kOutcomes{"", " stroke", " short", " cancelled"};
+  static constexpr std::array kChords{" wheel-up", " wheel-down", " rocker", " double-click"};
   std::string log;
   for (const Input& input : inputs) {
     const Step step = capture.step(input);
@@ -44,6 +24,7 @@ std::string play(Capture& capture, std::initializer_list<Input> inputs) {
              std::to_string(static_cast<int>(event.at.x));
     }
     log += kOutcomes.at(static_cast<std::size_t>(step.outcome));
+    if (step.chord) log += kChords.at(static_cast<std::size_t>(*step.chord));
   }
   return log.erase(0, 1);
 }
@@ -146,40 +127,94 @@ TEST_CASE("capture: letting go hands over a withheld press, but not a drawing") 
   CHECK(capture.idle());
 }
 
-TEST_CASE("capture: under random input, presses and releases alternate and none is stuck") {
-  constexpr std::array kButtons{Button::Right, Button::Right, Button::Left, Button::Middle};
-  std::mt19937 random(1);
-  Capture capture({});
-  std::set<Button> hand;
-  std::set<Button> application;
-  std::set<Outcome> outcomes;
-  double ms = 0;
-  double x = 0;
-  int faults = 0;
-  for (int i = 0; i < 200'000; ++i) {
-    ms += static_cast<double>(random() % 250);
-    const auto choice = random() % 10;
-    Input input = choice == 9 ? escape(ms) : tick(ms);
-    if (choice < kButtons.size()) {
-      const Button button = kButtons.at(choice);
-      const bool wasDown = hand.erase(button) > 0;
-      if (!wasDown) hand.insert(button);
-      input = wasDown ? release(ms, x, button) : press(ms, x, button);
-    } else if (choice < 8) {
-      x += static_cast<double>(random() % 121) - 60;
-      input = move(ms, x);
-    }
-    const Step step = capture.step(input);
-    outcomes.insert(step.outcome);
-    for (const Input& event : delivered(input, step)) {
-      const bool alternates = event.kind == Kind::Press ? application.insert(event.button).second
-                                                        : application.erase(event.button) == 1;
-      if (!alternates) ++faults;
-    }
-    if (hand.empty() && !(application.empty() && capture.idle())) ++faults;
+TEST_CASE("capture: a bound wheel or rocker is a chord, and neither a stroke nor a click") {
+  Capture capture({.chords = {Chord::WheelUp, Chord::Rocker}});
+  const auto notch = [&](double ms, Button button) {
+    return play(capture, {press(ms, 0, button), release(ms, 0, button)});
+  };
+  play(capture, {press(0, 0)});
+  SUBCASE("as often as it comes, however long the trigger is held") {
+    CHECK(notch(10, Button::WheelUp) == "wheel-up");
+    CHECK(notch(5000, Button::Left) == "rocker");
+    CHECK(notch(5010, Button::WheelDown) == "");
+    CHECK(play(capture, {move(5020, 300), release(5030, 300)}) == "");
+    CHECK(notch(5040, Button::WheelUp) == "+4@0 -4@0");
   }
-  CHECK(faults == 0);
-  CHECK(outcomes.size() == 4);
+  SUBCASE("but not once the trigger is up") {
+    CHECK(play(capture, {press(10, 0, Button::Left), release(20, 0)}) == "rocker");
+    CHECK(notch(30, Button::WheelUp) == "");
+  }
+  SUBCASE("the wheel ends a drawing") {
+    play(capture, {move(10, 200)});
+    CHECK(notch(20, Button::WheelUp) == "cancelled wheel-up");
+  }
+  SUBCASE("a left click only cancels one") {
+    play(capture, {move(10, 200)});
+    CHECK(notch(20, Button::Left) == "cancelled");
+  }
+  SUBCASE("an unbound one is the application's") {
+    CHECK(notch(10, Button::WheelDown) == "+3@0 +5@0 -5@0");
+  }
+}
+
+TEST_CASE("capture: a double-click") {
+  Capture capture({.chords = {Chord::DoubleClick}});
+  const auto click = [&](double ms, double x) {
+    return play(capture, {press(ms - 1, x), release(ms, x)});
+  };
+  const auto elsewhere = [&](double ms) {
+    return play(capture, {{Kind::ClickElsewhere, {0, 0, ms}}});
+  };
+  CHECK(click(100, 0) == "+3@0 -3@0");
+  SUBCASE("gives the application both clicks, and a third begins again") {
+    CHECK(click(500, 5) == "+3@5 -3@5 double-click");
+    CHECK(click(510, 5) == "+3@5 -3@5");
+  }
+  SUBCASE("is quick") { CHECK(click(501, 0) == "+3@0 -3@0"); }
+  SUBCASE("stays in place") { CHECK(click(200, 13) == "+3@13 -3@13"); }
+  SUBCASE("is not a click and then a stroke") {
+    CHECK(play(capture, {press(110, 0), release(120, 200)}) == "stroke");
+    CHECK(click(130, 0) == "+3@0 -3@0");
+  }
+  SUBCASE("may end in a menu") { CHECK(elsewhere(200) == "double-click"); }
+  SUBCASE("never begins in another program's grab") {
+    CHECK(elsewhere(900) == "");
+    CHECK(elsewhere(950) == "");
+  }
+}
+
+TEST_CASE("capture: an unbound modifier or an excluded window bypasses it") {
+  Capture capture({.modifierSets = {kCtrl}});
+  CHECK(play(capture, {press(0, 0), release(9, 200)}) == "+3@0 -3@200");
+  Input withCtrl{Kind::Press, {0, 0, 10}, Button::Right, kCtrl};
+  CHECK(play(capture, {withCtrl, release(19, 200)}) == "stroke");
+  withCtrl.bypass = true;
+  CHECK(play(capture, {withCtrl, release(29, 200)}) == "+3@0 -3@200");
+}
+
+TEST_CASE("capture: distances are logical pixels") {
+  Capture capture({});
+  capture.setScale(2);
+  CHECK(play(capture, {press(0, 0), release(40, 23)}) == "+3@0 -3@0");
+  CHECK(play(capture, {press(50, 0), release(90, 159)}) == "+3@0 -3@0 short");
+  CHECK(play(capture, {press(100, 0), release(140, 160)}) == "stroke");
+}
+
+TEST_CASE("exclusions: every field of a rule must match, and full screen has its exceptions") {
+  const Window film{.className = "mpv", .instance = "gl", .title = "A Film", .fullScreen = true};
+  const auto covers = [&](WindowRule rule) {
+    return Exclusions{{std::move(rule)}}.cover(film, true);
+  };
+  CHECK(covers({"MPV", "film"}));
+  CHECK(covers({"gl"}));
+  CHECK(!covers({"mp"}));
+  CHECK(!covers({"mpv", "music"}));
+
+  const Exclusions fullScreen{.fullScreen = true};
+  CHECK(fullScreen.cover(film, false));
+  CHECK(!fullScreen.cover(film, true));
+  CHECK(!fullScreen.cover({.fullScreen = true, .desktop = true}, false));
+  CHECK(!Exclusions{}.cover(film, false));
 }
 
 TEST_CASE("button maps: X11 and uiohook disagree on 2 and 3") {

@@ -1,4 +1,5 @@
 import {
+  type BackendHook,
   type Hook,
   type HookEvent,
   type HookSettings,
@@ -6,6 +7,7 @@ import {
 } from "../../bindings/hook.js";
 import type { Recognizer } from "../../bindings/recognizer.js";
 import { displayName } from "./display.js";
+import { watchSessionLock } from "./session-lock.js";
 import { openUiohook } from "./uiohook.js";
 
 export type { Hook, HookEvent, HookSettings };
@@ -14,7 +16,7 @@ type OpenHook = (
   settings: HookSettings,
   recognizer: Recognizer,
   onEvent: (event: HookEvent) => void,
-) => Promise<Hook>;
+) => Promise<BackendHook>;
 
 const backends = {
   x11: (...rest) => openNativeHook("x11", displayName(), ...rest),
@@ -30,5 +32,17 @@ export async function openHook(
   recognizer: Recognizer,
   onEvent: (event: HookEvent) => void,
 ): Promise<Hook> {
-  return backends[backend](settings, recognizer, onEvent);
+  const watching = new AbortController();
+  const hook = await backends[backend](settings, recognizer, (event) => {
+    if (event.type === "lost") watching.abort();
+    onEvent(event);
+  });
+  watchSessionLock(hook.setLocked, watching.signal);
+  return {
+    ...hook,
+    close(): void {
+      watching.abort();
+      hook.close();
+    },
+  };
 }

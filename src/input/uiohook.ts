@@ -1,6 +1,21 @@
-import { type Hook, type HookEvent, type HookSettings, Listener } from "../../bindings/hook.js";
+import {
+  type BackendHook,
+  checkDisplay,
+  type HookEvent,
+  type HookSettings,
+  Listener,
+} from "../../bindings/hook.js";
 import type { Recognizer } from "../../bindings/recognizer.js";
 import { displayName, reachDisplay } from "./display.js";
+
+type Keys = Record<"ctrlKey" | "altKey" | "shiftKey" | "metaKey", boolean>;
+
+function modifierBits({ ctrlKey, altKey, shiftKey, metaKey }: Keys): number {
+  return Number(ctrlKey) + 2 * Number(altKey) + 4 * Number(shiftKey) + 8 * Number(metaKey);
+}
+
+/** As native/hook/button_map.h numbers them. */
+const wheelButtons = { up: 6, down: 7 };
 
 /**
  * Listens through uiohook-napi. It cannot swallow, so the application also gets the button.
@@ -10,29 +25,58 @@ export async function openUiohook(
   settings: HookSettings,
   recognizer: Recognizer,
   onEvent: (event: HookEvent) => void,
-): Promise<Hook> {
-  const listener = new Listener(settings, recognizer);
+): Promise<BackendHook> {
+  const windows = process.platform === "linux" && checkDisplay !== undefined;
+  const listener = new Listener(settings, recognizer, windows ? displayName() : "");
   // With no display, start() aborts or deadlocks instead of throwing.
   if (process.platform === "linux") await reachDisplay(displayName());
-  const { uIOhook, UiohookKey } = await import("uiohook-napi").catch((cause: Error) => {
-    throw new Error(`Cannot load uiohook-napi (${cause.message}). Choose another back end.`);
-  });
+  const { uIOhook, UiohookKey, WheelDirection } = await import("uiohook-napi").catch(
+    (cause: Error) => {
+      throw new Error(`Cannot load uiohook-napi (${cause.message}). Choose another back end.`);
+    },
+  );
 
-  const report = (event: HookEvent | undefined): void => {
-    if (event) onEvent(event);
+  let open = true;
+  let timer: NodeJS.Timeout | undefined;
+  const report = (events: HookEvent[] | undefined): void => {
+    for (const event of events ?? []) if (open) onEvent(event);
+  };
+  const advance = (events: HookEvent[] | undefined, now: number): void => {
+    report(events);
+    clearTimeout(timer);
+    const due = listener.deadline();
+    if (due === undefined || !open) return;
+    timer = setTimeout(() => advance(listener.tick(0, 0, due), due), due - now);
   };
   // An event's own time stays true when JavaScript runs late, but on macOS it is not in ms.
   const ms = (time: number): number => (process.platform === "darwin" ? performance.now() : time);
-  uIOhook.on("mousedown", ({ x, y, time, button }) =>
-    report(listener.press(x, y, ms(time), Number(button))),
-  );
-  uIOhook.on("mouseup", ({ x, y, time, button }) =>
-    report(listener.release(x, y, ms(time), Number(button))),
-  );
+  const feed = (
+    kind: "press" | "release",
+    event: Keys & { x: number; y: number; time: number },
+    button: number,
+  ): void => {
+    const now = ms(event.time);
+    advance(listener[kind](event.x, event.y, now, modifierBits(event), button), now);
+  };
+
+  uIOhook.on("mousedown", (event) => feed("press", event, Number(event.button)));
+  uIOhook.on("mouseup", (event) => feed("release", event, Number(event.button)));
   uIOhook.on("mousemove", ({ x, y, time }) => report(listener.move(x, y, ms(time))));
-  // uiohook-napi reports every keystroke. None but Esc goes further than this line.
-  uIOhook.on("keydown", ({ keycode, time }) => {
-    if (keycode === UiohookKey.Escape) report(listener.escape(0, 0, ms(time)));
+  uIOhook.on("wheel", (event) => {
+    if (event.direction !== WheelDirection.VERTICAL || event.rotation === 0) return;
+    const button = event.rotation < 0 ? wheelButtons.up : wheelButtons.down;
+    feed("press", event, button);
+    feed("release", event, button);
+  });
+  // uiohook-napi reports every keystroke, and auto-repeats too. None but Esc goes further.
+  let escapeDown = false;
+  uIOhook.on("keydown", (event) => {
+    if (event.keycode !== UiohookKey.Escape || escapeDown) return;
+    escapeDown = true;
+    report(listener.escape(0, 0, ms(event.time), modifierBits(event)));
+  });
+  uIOhook.on("keyup", ({ keycode }) => {
+    if (keycode === UiohookKey.Escape) escapeDown = false;
   });
 
   try {
@@ -43,16 +87,16 @@ export async function openUiohook(
       process.platform === "darwin" ? " Allow Accessibility in System Settings, Privacy." : "";
     throw new Error(`uiohook did not start: ${(cause as Error).message}${advice}`, { cause });
   }
-  let open = true;
   return {
     configure: listener.configure.bind(listener),
-    setPaused: (paused) => listener.setPaused(paused),
-    // With no windows there is no full-screen rule to be exempt from.
-    setFrontEndFocused: () => undefined,
-    capabilities: { swallow: false, windows: false },
+    setPaused: (paused) => report(listener.setPaused(paused)),
+    setLocked: (locked) => report(listener.setLocked(locked)),
+    setFrontEndFocused: listener.setFrontEndFocused.bind(listener),
+    capabilities: { swallow: false, windows },
     close(): void {
       if (!open) return;
       open = false;
+      clearTimeout(timer);
       uIOhook.removeAllListeners();
       uIOhook.stop();
     },

@@ -1,5 +1,6 @@
 // Runs one hook for test/hook/process.ts. A hook needs a process of its own: uiohook binds to one
 // display when it loads, and the tests stop and kill it.
+import { readFileSync } from "node:fs";
 import { Recognizer } from "../../dist/bindings/recognizer.js";
 import { openHook } from "../../dist/src/input/backends.js";
 
@@ -12,6 +13,12 @@ try {
     if (order.type === "configure") {
       hook.configure(order.settings, new Recognizer(order.recognizer));
       process.send({ type: "configured" });
+    } else if (order.type === "call") {
+      hook[order.method](order.value);
+      process.send({ type: "called" });
+    } else if (order.type === "stall") {
+      // Blocks this thread until the test closes the other end.
+      readFileSync(order.fifo);
     } else if (order.type === "exit") {
       process.exit(0);
     } else {

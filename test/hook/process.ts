@@ -2,7 +2,7 @@ import { fork } from "node:child_process";
 import { on, once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, onTestFinished } from "vitest";
-import { type ProbeEvent, startDesktop } from "../../bench/desktop/index.js";
+import { type Desktop, type ProbeEvent, startDesktop } from "../../bench/desktop/index.js";
 import type { BackendName, HookSettings } from "../../src/input/backends.js";
 
 // The hold is out of reach unless a test asks for it, so that a slow machine changes no result.
@@ -20,11 +20,12 @@ export function spawnHook(
   backend: BackendName,
   display: string | undefined,
   settings: Partial<HookSettings> = {},
+  env: NodeJS.ProcessEnv = {},
 ) {
   const child = fork(
     new URL("child.mjs", import.meta.url),
     [backend, JSON.stringify({ ...SETTINGS, ...settings })],
-    { env: { ...process.env, DISPLAY: display }, execArgv: [], serialization: "advanced" },
+    { env: { ...process.env, ...env, DISPLAY: display }, execArgv: [], serialization: "advanced" },
   );
   const messages = on(child, "message", { close: ["close"] });
   const exited = once(child, "exit").then(([code, signal]) => code ?? signal);
@@ -32,7 +33,13 @@ export function spawnHook(
     child.kill("SIGKILL");
     await exited;
   });
-  const next = async () => (await messages.next()).value?.[0];
+  const nextOfAny = async () => (await messages.next()).value?.[0];
+  /** The next message that is not progress. */
+  const next = async () => {
+    let message = await nextOfAny();
+    while (message?.type === "progress") message = await nextOfAny();
+    return message;
+  };
   const threads = () =>
     readdirSync(`/proc/${child.pid}/task`).map((id) =>
       readFileSync(`/proc/${child.pid}/task/${id}/status`, "utf8"),
@@ -40,6 +47,15 @@ export function spawnHook(
   return {
     child,
     next,
+    nextOfAny,
+    /** Resolves with the events that came before the call had taken effect. */
+    async call(method: "setPaused" | "setFrontEndFocused", value: boolean) {
+      child.send({ type: "call", method, value });
+      const events = [];
+      for (let event = await next(); event.type !== "called"; event = await next())
+        events.push(event);
+      return events;
+    },
     threads,
     async configure(changes: Partial<HookSettings>, recognizer = {}) {
       child.send({ type: "configure", settings: { ...SETTINGS, ...changes }, recognizer });
@@ -66,6 +82,23 @@ export async function startHook(backend: BackendName, settings: Partial<HookSett
   const hook = spawnHook(backend, desktop.display, settings);
   expect(await hook.next()).toEqual({ type: "ready" });
   return { ...desktop, hook };
+}
+
+/** Presses the keys in order, does something, and lets them go. */
+export async function holding(
+  { key }: Desktop,
+  codes: number[],
+  meanwhile?: () => Promise<unknown>,
+) {
+  for (const code of codes) await key(code, true);
+  await meanwhile?.();
+  for (const code of [...codes].reverse()) await key(code, false);
+}
+
+/** The hook replays in order, so once this click has come, nothing is still on its way. */
+export async function expectNothingMore({ mouse, probe }: Desktop) {
+  await mouse.click([7, 7]);
+  expect(await probe.take(2)).toEqual(click(3, 7, 7));
 }
 
 export const press = (detail: number, x: number, y: number): ProbeEvent => ({

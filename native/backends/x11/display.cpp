@@ -3,18 +3,12 @@
 #include <xcb/xinput.h>
 #include <xcb/xtest.h>
 
-#include <array>
 #include <stdexcept>
 #include <utility>
 
+#include "backends/x11/modifiers.h"
+
 namespace flickmux::x11 {
-namespace {
-
-// A grab matches its modifiers exactly, and CapsLock and NumLock (Mod2) count as modifiers.
-constexpr std::array<std::uint16_t, 4> kLockStates{0, XCB_MOD_MASK_LOCK, XCB_MOD_MASK_2,
-                                                   XCB_MOD_MASK_LOCK | XCB_MOD_MASK_2};
-
-}  // namespace
 
 Display::Display(std::string name)
     : name_(std::move(name)), connection_(xcb_connect(name_.c_str(), nullptr)) {
@@ -57,47 +51,49 @@ void Display::sync() const {
   checkAlive();
 }
 
-void Display::grab(std::uint8_t button) {
+void Display::grab(const Grab& wanted) {
+  if (wanted == grab_) return;
+  suspendGrab();
+  grab_ = wanted;
   bool refused = false;
-  for (const auto cookie : requestGrab(button)) {
+  for (const auto cookie : requestGrab()) {
     if (own(xcb_request_check(xcb(), cookie))) refused = true;
   }
-  ungrab(refused ? button : std::exchange(grabbed_, button));
-  sync();
   if (refused) {
-    throw std::runtime_error("Another program holds mouse button " + std::to_string(button) +
-                             " on X display " + name_ +
-                             ". Close the other gesture tool, or choose another trigger.");
+    suspendGrab();
+    grab_ = {};
+    throw std::runtime_error(
+        "Another program holds mouse button " + std::to_string(wanted.button) + " on X display " +
+        name_ + ". Close the other gesture tool, or choose another trigger or modifier.");
   }
 }
 
 void Display::resumeGrab() const {
-  for (const auto cookie : requestGrab(grabbed_)) {
+  for (const auto cookie : requestGrab()) {
     xcb_discard_reply(xcb(), cookie.sequence);
   }
 }
 
 // The grab is asynchronous: one that froze the pointer would block every click while this process
 // is stopped. Motion is reported only while the button is down, so there are no wake-ups at rest.
-std::vector<xcb_void_cookie_t> Display::requestGrab(std::uint8_t button) const {
+std::vector<xcb_void_cookie_t> Display::requestGrab() const {
   constexpr auto kEvents =
       XCB_EVENT_MASK_BUTTON_PRESS | XCB_EVENT_MASK_BUTTON_RELEASE | XCB_EVENT_MASK_POINTER_MOTION;
   std::vector<xcb_void_cookie_t> cookies;
-  if (button == 0) return cookies;
   for (const xcb_window_t root : roots_) {
-    for (const std::uint16_t locks : kLockStates) {
+    for (const std::uint32_t state : statesFor(grab_.modifierSets)) {
       cookies.push_back(xcb_grab_button_checked(xcb(), 0, root, kEvents, XCB_GRAB_MODE_ASYNC,
-                                                XCB_GRAB_MODE_ASYNC, XCB_NONE, XCB_NONE, button,
-                                                locks));
+                                                XCB_GRAB_MODE_ASYNC, XCB_NONE, XCB_NONE,
+                                                grab_.button, state));
     }
   }
   return cookies;
 }
 
-void Display::ungrab(std::uint8_t button) const {
-  if (button == 0) return;
+void Display::suspendGrab() const {
+  if (grab_.button == 0) return;
   for (const xcb_window_t root : roots_) {
-    xcb_ungrab_button(xcb(), button, root, XCB_MOD_MASK_ANY);
+    xcb_ungrab_button(xcb(), grab_.button, root, XCB_MOD_MASK_ANY);
   }
 }
 

@@ -10,10 +10,6 @@
 namespace flickmux::x11 {
 namespace {
 
-// The X.Org server always gives these two devices these ids.
-constexpr std::uint8_t kCorePointer = 2;
-constexpr std::uint8_t kXTestPointer = 4;
-
 // What applications see for each button of the XTest pointer, which passes through two maps: its
 // own (xinput set-button-map) and then the core pointer's (xmodmap).
 std::vector<std::uint8_t> readXTestMap(xcb_connection_t* xcb) {

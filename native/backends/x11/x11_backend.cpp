@@ -9,13 +9,17 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <chrono>
 #include <cmath>
 #include <map>
 #include <system_error>
+#include <utility>
 
 #include "backends/x11/display.h"
+#include "backends/x11/escape_key.h"
+#include "backends/x11/modifiers.h"
 #include "backends/x11/replayer.h"
+#include "backends/x11/server_clock.h"
+#include "backends/x11/windows.h"
 #include "hook/button_map.h"
 
 namespace flickmux::x11 {
@@ -23,28 +27,10 @@ namespace {
 
 using Kind = Input::Kind;
 
-// The server's own timestamps, which stay true when this thread runs late.
-class ServerClock {
- public:
-  double stamp(xcb_timestamp_t time) {
-    // The 32-bit timestamp wraps every 49 days.
-    ms_ += static_cast<std::int32_t>(time - last_);
-    last_ = time;
-    seenAt_ = Clock::now();
-    return ms_;
-  }
-
-  double now() const {
-    return ms_ + std::chrono::duration<double, std::milli>(Clock::now() - seenAt_).count();
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  double ms_ = 0;
-  xcb_timestamp_t last_ = 0;
-  Clock::time_point seenAt_;
-};
+template <typename Event>
+const Event& as(const xcb_generic_event_t& event) {
+  return reinterpret_cast<const Event&>(event);
+}
 
 class X11Backend final : public Backend {
  public:
@@ -52,6 +38,8 @@ class X11Backend final : public Backend {
       : pipeline_(pipeline),
         display_(display),
         replayer_(display_),
+        escape_(display_),
+        windows_(display_, pipeline),
         bell_(eventfd(0, EFD_CLOEXEC)) {
     if (bell_ < 0) throw std::system_error(errno, std::generic_category(), "eventfd");
     pthread_setname_np(pthread_self(), "flickmux-hook");
@@ -67,37 +55,33 @@ class X11Backend final : public Backend {
   // Closing the connection ends every grab.
   ~X11Backend() override { close(bell_); }
 
-  void grab(Button trigger) override { display_.grab(numberFor(kX11Buttons, trigger)); }
+  void follow(const Step& step) override {
+    apply(step);
+    windows_.reconsider();
+    catchUp();
+    display_.sync();
+  }
 
-  void pump() override {
-    // Events that xcb read while waiting for a reply would not wake poll().
-    do {
-      drain();
-      if (msToDeadline() == 0) apply(pipeline_.step({Kind::Tick, {0, 0, clock_.now()}}));
-      pay();
-      xcb_flush(display_.xcb());
-    } while (drain());
+  void pump(std::optional<double> limitMs) override {
+    const std::uint64_t before = events_;
+    catchUp();
     display_.checkAlive();
+    // Those events may have been reported, which changes the limit.
+    if (events_ != before) return;
 
     std::array<pollfd, 2> sources{
         {{xcb_get_file_descriptor(display_.xcb()), POLLIN, 0}, {bell_, POLLIN, 0}}};
-    poll(sources.data(), sources.size(), msToDeadline());
+    poll(sources.data(), sources.size(), timeout(limitMs));
     eventfd_t rings = 0;
     if (sources[1].revents != 0) eventfd_read(bell_, &rings);
-    drain();
+    catchUp();
   }
 
   void letGo() override {
-    display_.grab(0);
+    display_.grab({});
+    display_.sync();
     drain();
-    const bool cancelling = !pipeline_.capture().idle() && !pipeline_.capture().deadline();
-    apply(pipeline_.letGo());
-    if (cancelling) {
-      // The application never saw these presses, so it must not see their releases.
-      for (const auto& [button, press] : presses_) {
-        if (press.down) replayer_.fakeOnDevice(press.source, false);
-      }
-    }
+    freeButtons();
     pay();
     display_.sync();
   }
@@ -105,12 +89,49 @@ class X11Backend final : public Backend {
   void wake() override { eventfd_write(bell_, 1); }
 
  private:
-  // -1 when there is none, as poll() takes it.
-  int msToDeadline() const {
-    const auto deadline = pipeline_.capture().deadline();
-    if (!deadline) return -1;
+  // As poll() takes it: -1 for none.
+  int timeout(std::optional<double> ms) const {
     constexpr double kDayMs = 86'400'000;
-    return static_cast<int>(std::clamp(std::ceil(*deadline - clock_.now()), 0.0, kDayMs));
+    if (const auto due = pipeline_.deadline()) {
+      ms = std::min(ms.value_or(kDayMs), *due - clock_.now());
+    }
+    return ms ? static_cast<int>(std::clamp(std::ceil(*ms), 0.0, kDayMs)) : -1;
+  }
+
+  // Leaves no event in xcb's own queue, where it would not wake poll().
+  void catchUp() {
+    drain();
+    for (bool more = true; more;) {
+      if (timeout({}) == 0) apply(pipeline_.step({Kind::Tick, {0, 0, clock_.now()}}));
+      if (!pipeline_.active() && !pipeline_.capture().idle()) freeButtons();
+      const std::uint64_t before = events_;
+      pay();
+      updateGrabs();
+      xcb_flush(display_.xcb());
+      drain();
+      more = events_ != before;
+    }
+  }
+
+  void updateGrabs() {
+    const Settings& settings = pipeline_.settings();
+    if (std::exchange(layoutChanged_, false)) escape_.readLayout();
+    escape_.take(pipeline_.wantsEscape() ? settings.modifierSets : std::set<Modifiers>{});
+    if (pipeline_.capture().idle()) windows_.refresh();
+    const bool wanted = pipeline_.active() && !windows_.pointerExcluded();
+    const auto button = static_cast<std::uint8_t>(numberFor(kX11Buttons, settings.trigger));
+    display_.grab(wanted ? Grab{button, settings.modifierSets} : Grab{});
+  }
+
+  // The grab holds the pointer until every button is up.
+  void freeButtons() {
+    const bool swallowed = !pipeline_.capture().idle() && !pipeline_.capture().deadline();
+    apply(pipeline_.letGo());
+    if (!swallowed) return;
+    // The application never saw these presses, so it must not see their releases.
+    for (const auto& [button, press] : presses_) {
+      if (press.down) replayer_.fakeOnDevice(press.source, false);
+    }
   }
 
   void pay() {
@@ -124,21 +145,30 @@ class X11Backend final : public Backend {
   bool drain() {
     bool buttons = false;
     while (const auto event = own(xcb_poll_for_event(display_.xcb()))) {
+      ++events_;
+      const bool replaying = replayer_.caused(event->full_sequence);
       // Events forged with SendEvent have the top bit set, and so match nothing here.
       switch (event->response_type) {
         case XCB_GE_GENERIC:
-          onRaw(*reinterpret_cast<const xcb_input_raw_button_press_event_t*>(event.get()));
-          buttons = true;
+          if (onExtension(*event)) buttons = true;
           break;
         case XCB_BUTTON_PRESS:
         case XCB_BUTTON_RELEASE:
-          onButton(*reinterpret_cast<const xcb_button_press_event_t*>(event.get()),
-                   replayer_.caused(event->full_sequence));
+          onButton(as<xcb_button_press_event_t>(*event), replaying);
           buttons = true;
           break;
         case XCB_MOTION_NOTIFY:
-          if (replayer_.caused(event->full_sequence)) break;
-          onMotion(*reinterpret_cast<const xcb_motion_notify_event_t*>(event.get()));
+          if (!replaying) onMotion(as<xcb_motion_notify_event_t>(*event));
+          break;
+        case XCB_ENTER_NOTIFY:
+        case XCB_LEAVE_NOTIFY:
+          windows_.reconsider();
+          break;
+        case XCB_PROPERTY_NOTIFY:
+          windows_.onProperty(as<xcb_property_notify_event_t>(*event));
+          break;
+        case XCB_MAPPING_NOTIFY:
+          layoutChanged_ = true;
           break;
         default:
           break;
@@ -147,13 +177,59 @@ class X11Backend final : public Backend {
     return buttons;
   }
 
+  // True if it was a button.
+  bool onExtension(const xcb_generic_event_t& event) {
+    const auto& header = as<xcb_ge_generic_event_t>(event);
+    if (header.extension != display_.inputOpcode()) return false;
+    if (header.event_type == XCB_INPUT_KEY_PRESS || header.event_type == XCB_INPUT_KEY_RELEASE) {
+      onKey(as<xcb_input_key_press_event_t>(event));
+      return false;
+    }
+    onRaw(as<xcb_input_raw_button_press_event_t>(event));
+    return true;
+  }
+
+  void onKey(const xcb_input_key_press_event_t& event) {
+    const bool down = event.event_type == XCB_INPUT_KEY_PRESS;
+    if (!escape_.isEscape(event.detail)) return;
+    if ((event.flags & XCB_INPUT_KEY_EVENT_FLAGS_KEY_REPEAT) != 0) return;
+    if (!down) {
+      // Only now is the key up, so that it can be typed again.
+      if (std::exchange(escapeOwed_, false)) escape_.replay(event.detail);
+      return;
+    }
+    const Step step = pipeline_.step({.kind = Kind::Escape,
+                                      .at = pointAt(event.time),
+                                      .modifiers = modifiersIn(event.mods.effective)});
+    apply(step);
+    // The panic chord is always grabbed, and so would come straight back.
+    escapeOwed_ =
+        step.verdict == Verdict::Pass && modifiersIn(event.mods.effective) != kPanicModifiers;
+  }
+
   void onRaw(const xcb_input_raw_button_press_event_t& event) {
     // Each comes a second time from the master pointer.
-    if (event.extension != display_.inputOpcode() || event.deviceid != event.sourceid) return;
+    if (event.deviceid != event.sourceid) return;
     const Source source{event.sourceid, event.detail};
     const bool down = event.event_type == XCB_INPUT_RAW_BUTTON_PRESS;
     if (down) lastPressed_ = source;
     replayer_.noteRaw({source, down, event.full_sequence});
+
+    // A menu that the first click opened has the pointer, so the second shows only as raw events.
+    if (replayer_.caused(event.full_sequence) || !pipeline_.capture().awaitsSecondClick() ||
+        source != presses_[pipeline_.settings().trigger].source) {
+      return;
+    }
+    if (std::exchange(pressedElsewhere_, down) && !down) onClickElsewhere(event.time);
+  }
+
+  void onClickElsewhere(xcb_timestamp_t time) {
+    xcb_connection_t* xcb = display_.xcb();
+    const auto at =
+        own(xcb_query_pointer_reply(xcb, xcb_query_pointer(xcb, pointer_.root), nullptr));
+    if (!at) return;
+    pointer_ = {at->root, at->root_x, at->root_y};
+    apply(pipeline_.step({Kind::ClickElsewhere, pointAt(time)}));
   }
 
   void onMotion(const xcb_motion_notify_event_t& event) {
@@ -169,7 +245,15 @@ class X11Backend final : public Backend {
     if (down) presses_[button] = {event.detail, true, pointer_, lastPressed_};
     presses_[button].down = down;
 
-    const Input input{down ? Kind::Press : Kind::Release, pointAt(event.time), button};
+    Input input{down ? Kind::Press : Kind::Release, pointAt(event.time), button,
+                modifiersIn(event.state)};
+    if (down) pressedElsewhere_ = false;
+    if (down && pipeline_.capture().idle()) {
+      windows_.refresh();
+      pipeline_.setFocused(windows_.focused());
+      // The press can beat the ungrab that follows the pointer into an excluded window.
+      input.bypass = windows_.excludes(event.child);
+    }
     const Step step = pipeline_.step(input);
     apply(step);
     // The grab has already taken the event, so passing it means replaying it.
@@ -197,7 +281,14 @@ class X11Backend final : public Backend {
   Pipeline& pipeline_;
   Display display_;
   Replayer replayer_;
+  EscapeKey escape_;
+  Windows windows_;
   int bell_;
+  std::uint64_t events_ = 0;
+  bool layoutChanged_ = false;
+  bool escapeOwed_ = false;
+  // The trigger is down, and the grab did not get the press.
+  bool pressedElsewhere_ = false;
   ServerClock clock_;
   Position pointer_;
   Source lastPressed_;

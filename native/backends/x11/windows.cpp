@@ -1,0 +1,176 @@
+#include "backends/x11/windows.h"
+
+#include <algorithm>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace flickmux::x11 {
+namespace {
+
+constexpr std::uint32_t kMaxTextBytes = 4096;
+constexpr std::uint32_t kMaxListBytes = 1 << 20;
+
+xcb_atom_t intern(xcb_connection_t* xcb, std::string_view name) {
+  const auto reply =
+      own(xcb_intern_atom_reply(xcb, xcb_intern_atom(xcb, 0, name.size(), name.data()), nullptr));
+  return reply ? reply->atom : xcb_atom_t{XCB_NONE};
+}
+
+// Empty if the property is missing, or the window has gone.
+template <typename Values>
+Values property(xcb_connection_t* xcb, xcb_window_t window, xcb_atom_t name,
+                std::uint32_t maxBytes) {
+  using Value = typename Values::value_type;
+  const auto reply = own(xcb_get_property_reply(
+      xcb, xcb_get_property(xcb, 0, window, name, XCB_ATOM_ANY, 0, maxBytes / 4), nullptr));
+  if (!reply || reply->format != 8 * sizeof(Value)) return {};
+  const auto* first = static_cast<const Value*>(xcb_get_property_value(reply.get()));
+  return Values(first, first + reply->value_len);
+}
+
+std::vector<std::uint32_t> list(xcb_connection_t* xcb, xcb_window_t window, xcb_atom_t name) {
+  return property<std::vector<std::uint32_t>>(xcb, window, name, kMaxListBytes);
+}
+
+bool holds(const std::vector<std::uint32_t>& values, std::uint32_t value) {
+  return std::find(values.begin(), values.end(), value) != values.end();
+}
+
+xcb_window_t frameOf(xcb_connection_t* xcb, xcb_window_t window) {
+  while (const auto tree = own(xcb_query_tree_reply(xcb, xcb_query_tree(xcb, window), nullptr))) {
+    if (tree->parent == tree->root) return window;
+    window = tree->parent;
+  }
+  return XCB_NONE;
+}
+
+double readScale(xcb_connection_t* xcb, xcb_window_t root) {
+  constexpr std::string_view kKey = "Xft.dpi:";
+  constexpr double kPlainDpi = 96;
+  std::istringstream resources(
+      property<std::string>(xcb, root, XCB_ATOM_RESOURCE_MANAGER, kMaxListBytes));
+  for (std::string line; std::getline(resources, line);) {
+    double dpi = 0;
+    if (line.starts_with(kKey)) std::istringstream(line.substr(kKey.size())) >> dpi;
+    if (dpi > 0) return std::clamp(dpi / kPlainDpi, 0.5, 8.0);
+  }
+  return 1;
+}
+
+}  // namespace
+
+Windows::Windows(const Display& display, Pipeline& pipeline)
+    : display_(display),
+      pipeline_(pipeline),
+      root_(display.roots().front()),
+      atoms_{intern(display.xcb(), "_NET_CLIENT_LIST"),
+             intern(display.xcb(), "_NET_ACTIVE_WINDOW"),
+             intern(display.xcb(), "_NET_WM_NAME"),
+             intern(display.xcb(), "_NET_WM_STATE"),
+             intern(display.xcb(), "_NET_WM_STATE_FULLSCREEN"),
+             intern(display.xcb(), "_NET_WM_WINDOW_TYPE"),
+             intern(display.xcb(), "_NET_WM_WINDOW_TYPE_DESKTOP")} {
+  select(root_, true, false);
+}
+
+void Windows::onProperty(const xcb_property_notify_event_t& event) {
+  const xcb_atom_t atom = event.atom;
+  if (event.window == root_) {
+    if (atom == XCB_ATOM_RESOURCE_MANAGER) scaleStale_ = true;
+    if (atom == atoms_.clientList || atom == atoms_.activeWindow) rootStale_ = changed_ = true;
+    return;
+  }
+  const auto client = clients_.find(event.window);
+  if (client == clients_.end()) return;
+  if (atom == atoms_.name || atom == XCB_ATOM_WM_NAME) {
+    // A terminal may animate its title, so it is read only when something needs it.
+    client->second.stale = true;
+    if (pipeline_.settings().exclusions.dependOnTitles()) changed_ = true;
+  } else if (atom == atoms_.state || atom == atoms_.type || atom == XCB_ATOM_WM_CLASS) {
+    client->second.stale = changed_ = true;
+  }
+}
+
+void Windows::refresh() {
+  if (std::exchange(scaleStale_, false)) pipeline_.setScale(readScale(display_.xcb(), root_));
+  if (!std::exchange(changed_, false)) return;
+  if (std::exchange(rootStale_, false)) readRoot();
+  bool any = false;
+  for (auto& [id, client] : clients_) {
+    if (client.stale) read(id, client);
+    client.excluded = pipeline_.excludes(client.window, id == active_);
+    any = any || client.excluded;
+  }
+  followPointer(any);
+}
+
+std::optional<Window> Windows::focused() {
+  const auto client = clients_.find(active_);
+  if (client == clients_.end()) return std::nullopt;
+  if (client->second.stale) read(active_, client->second);
+  return client->second.window;
+}
+
+bool Windows::excludes(xcb_window_t frame) const {
+  return frame != XCB_NONE && std::any_of(clients_.begin(), clients_.end(), [&](const auto& entry) {
+           return entry.second.excluded && entry.second.frame == frame;
+         });
+}
+
+void Windows::readRoot() {
+  auto ids = list(display_.xcb(), root_, atoms_.clientList);
+  const auto active = list(display_.xcb(), root_, atoms_.activeWindow);
+  active_ = active.empty() ? xcb_window_t{XCB_NONE} : active.front();
+  std::erase(ids, root_);
+  std::erase_if(clients_, [&](const auto& entry) { return !holds(ids, entry.first); });
+  for (const xcb_window_t id : ids) {
+    if (clients_.try_emplace(id).second) select(id, true, false);
+  }
+}
+
+void Windows::read(xcb_window_t id, Client& client) const {
+  xcb_connection_t* xcb = display_.xcb();
+  const auto text = [&](xcb_atom_t name) {
+    return property<std::string>(xcb, id, name, kMaxTextBytes);
+  };
+  Window window{.id = id,
+                .title = text(atoms_.name),
+                .fullScreen = holds(list(xcb, id, atoms_.state), atoms_.fullScreen),
+                .desktop = holds(list(xcb, id, atoms_.type), atoms_.desktop)};
+  if (window.title.empty()) window.title = text(XCB_ATOM_WM_NAME);
+  std::istringstream names(text(XCB_ATOM_WM_CLASS));
+  std::getline(names, window.instance, '\0');
+  std::getline(names, window.className, '\0');
+  client.window = std::move(window);
+  const xcb_window_t frame = frameOf(xcb, id);
+  if (frame != std::exchange(client.frame, frame)) client.crossingsSelected = false;
+  client.stale = false;
+}
+
+// Crossings wake the hook only while some window is excluded. They are then needed from every
+// window, because one that the pointer leaves during another program's grab is told nothing.
+void Windows::followPointer(bool needed) {
+  if (needed != std::exchange(following_, needed)) select(root_, true, needed);
+  for (auto& [id, client] : clients_) {
+    if (needed != std::exchange(client.crossingsSelected, needed)) {
+      select(client.frame, client.frame == id, needed);
+    }
+  }
+  pointerExcluded_ = false;
+  if (!needed) return;
+  xcb_connection_t* xcb = display_.xcb();
+  const auto pointer = own(xcb_query_pointer_reply(xcb, xcb_query_pointer(xcb, root_), nullptr));
+  pointerExcluded_ = pointer && excludes(pointer->child);
+}
+
+void Windows::select(xcb_window_t window, bool properties, bool crossings) const {
+  std::uint32_t events = 0;
+  if (properties) events |= XCB_EVENT_MASK_PROPERTY_CHANGE;
+  if (crossings) events |= XCB_EVENT_MASK_ENTER_WINDOW | XCB_EVENT_MASK_LEAVE_WINDOW;
+  xcb_change_window_attributes(display_.xcb(), window, XCB_CW_EVENT_MASK, &events);
+}
+
+}  // namespace flickmux::x11

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/settings.h"
+
+namespace flickmux {
+
+// How things stood at the press.
+struct Context {
+  Modifiers modifiers = 0;
+  std::optional<Window> focused{};
+};
+
+// What a hook tells JavaScript: a HookEvent of bindings/hook.ts. It owns its data, since it
+// crosses threads.
+struct Report {
+  enum class Kind : std::uint8_t {
+    Ready,
+    Progress,
+    Stroke,
+    Short,
+    Cancelled,
+    Chord,
+    Settled,
+    Panic,
+    Lost,
+  };
+
+  Kind kind;
+  std::vector<Point> points{};
+  bool accepted = false;
+  std::string nearest{};
+  double score = 0;
+  Chord chord{};
+  // Of a stroke or a chord: a Settled will follow.
+  bool unsettled = false;
+  bool first = false;
+  bool cancelled = false;
+  bool paused = false;
+  std::string reason{};
+  Context context{};
+};
+
+using ReportSink = std::function<void(Report)>;
+
+}  // namespace flickmux
