@@ -39,12 +39,20 @@ const needs = {
     fontconfig: program("fc-match"),
     "fonts-dejavu-core": font("2192"),
     "fonts-wqy-microhei": font("4e2d"),
+    openbox: program("openbox"),
+    i3lock: program("i3lock"),
+    "dbus-daemon": program("dbus-daemon"),
+    "libglib2.0-bin": program("gdbus"),
+    "python3-dbusmock": pythonModule("dbusmock"),
     "python3-zmq": pythonModule("zmq"),
     "python3-msgpack": pythonModule("msgpack"),
     // uiohook-napi's own binary links these.
     libxtst6: library("libXtst.so.6"),
     libxt6: library("libXt.so.6"),
     libxrandr2: library("libXrandr.so.2"),
+  },
+  desktop: {
+    chromium: program("chromium"),
   },
   lint: {
     "clang-format": program("clang-format"),
