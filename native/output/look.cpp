@@ -18,11 +18,11 @@ constexpr double kMarkCentre = 24;
 constexpr double kPointerClearance = 40;
 
 constexpr std::uint32_t kWhite = 0xffffff;
-constexpr std::uint32_t kFill = 0x14161c;
+constexpr std::uint32_t kFill = 0x262a34;
 // White text still has a contrast of 9:1 when the desktop behind it is white.
-constexpr double kFillOpacity = 0.82;
+constexpr double kFillOpacity = 0.9;
 // The rim outlines the pill on a dark desktop.
-constexpr double kRimOpacity = 0.24;
+constexpr double kRimOpacity = 0.32;
 
 // Two strokes around the mark's centre. Tones differ in shape as well as in colour.
 struct Mark {

@@ -33,6 +33,10 @@ GhostWindow::GhostWindow(const Screen& screen, xcb_window_t parent, std::uint8_t
   setProperty("_NET_WM_BYPASS_COMPOSITOR", XCB_ATOM_CARDINAL, 2);
 }
 
+void GhostWindow::fill(std::uint32_t pixel) const {
+  xcb_change_window_attributes(screen_.xcb(), id_, XCB_CW_BACK_PIXEL, &pixel);
+}
+
 void GhostWindow::reshape(xcb_shape_op_t operation, std::span<const Rect> rows) const {
   std::vector<xcb_rectangle_t> rectangles;
   rectangles.reserve(rows.size());

@@ -17,6 +17,7 @@ class GhostWindow {
               xcb_visualid_t visual = XCB_COPY_FROM_PARENT);
 
   xcb_window_t id() const { return id_; }
+  void fill(std::uint32_t pixel) const;
   void reshape(xcb_shape_op_t operation, std::span<const Rect> rows) const;
   // Moves it, and maps it above everything else.
   void show(const Rect& area) const;

@@ -1,14 +1,11 @@
 #include "backends/x11/output/hint_window.h"
 
-#include <algorithm>
 #include <span>
-#include <stdexcept>
 #include <vector>
 
 namespace flickmux::x11 {
 namespace {
 
-constexpr std::uint8_t kArgbDepth = 32;
 // Until the windows below have repainted, a copy of the screen would show the last hint.
 constexpr std::chrono::milliseconds kRepaintTime{150};
 
@@ -58,16 +55,13 @@ HintWindow::Formats HintWindow::findFormats(const Screen& screen) {
       found.argb = format.id;
     }
   }
-  // Visual numbers are unique across screens, so the root's visual tells which screen is ours.
-  for (auto each = xcb_render_query_pict_formats_screens_iterator(reply.get());
-       each.rem > 0 && found.root == XCB_NONE; xcb_render_pictscreen_next(&each)) {
-    found.argbVisual = XCB_NONE;
+  for (auto each = xcb_render_query_pict_formats_screens_iterator(reply.get()); each.rem > 0;
+       xcb_render_pictscreen_next(&each)) {
     for (auto depth = xcb_render_pictscreen_depths_iterator(each.data); depth.rem > 0;
          xcb_render_pictdepth_next(&depth)) {
       for (const auto& visual :
            std::span(xcb_render_pictdepth_visuals(depth.data), depth.data->num_visuals)) {
         if (visual.visual == screen.info().root_visual) found.root = visual.format;
-        if (visual.format == found.argb) found.argbVisual = visual.visual;
       }
     }
   }
@@ -76,8 +70,8 @@ HintWindow::Formats HintWindow::findFormats(const Screen& screen) {
 
 HintWindow::HintWindow(const Screen& screen)
     : screen_(screen), formats_(findFormats(screen)), opaque_(screen, screen.root()) {
-  if (formats_.argbVisual != XCB_NONE) {
-    translucent_.emplace(screen, screen.root(), kArgbDepth, formats_.argbVisual);
+  if (screen.argbVisual() != XCB_NONE) {
+    translucent_.emplace(screen, screen.root(), kArgbDepth, screen.argbVisual());
   }
 }
 
@@ -116,7 +110,7 @@ void HintWindow::moveTo(const Rect& strip) {
   hide();
   strip_ = strip;
   backdrop_.reset();
-  if (translucent_ && screen_.hasCompositor()) return;
+  if (screen_.hasCompositor()) return;
   // The whole strip is copied, since a longer text may follow while this one covers the desktop.
   const Canvas& backdrop = backdrop_.emplace(screen_, screen_.info().root_depth, formats_.root,
                                              strip.width, strip.height);

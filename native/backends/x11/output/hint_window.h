@@ -23,7 +23,6 @@ class HintWindow {
   struct Formats {
     xcb_render_pictformat_t root = XCB_NONE;
     xcb_render_pictformat_t argb = XCB_NONE;
-    xcb_visualid_t argbVisual = XCB_NONE;
   };
 
   // A pixmap in the server, and the handle by which RENDER knows it.

@@ -90,7 +90,18 @@ double Screen::scale() const {
   return std::clamp(static_cast<double>(dpi) / 96, 1.0, 4.0);
 }
 
+xcb_visualid_t Screen::argbVisual() const {
+  for (auto depth = xcb_screen_allowed_depths_iterator(info_); depth.rem > 0;
+       xcb_depth_next(&depth)) {
+    if (depth.data->depth == kArgbDepth && depth.data->visuals_len > 0) {
+      return xcb_depth_visuals(depth.data)->visual_id;
+    }
+  }
+  return XCB_NONE;
+}
+
 bool Screen::hasCompositor() const {
+  if (argbVisual() == XCB_NONE) return false;
   const auto cookie =
       xcb_get_selection_owner(xcb(), atom("_NET_WM_CM_S" + std::to_string(number_)));
   return expect(xcb_get_selection_owner_reply(xcb(), cookie, nullptr))->owner != XCB_NONE;

@@ -12,6 +12,8 @@
 
 namespace flickmux::x11 {
 
+constexpr std::uint8_t kArgbDepth = 32;
+
 // A connection of its own to the screen that a display name selects, and questions about it.
 // Each question throws once the server has gone.
 class Screen {
@@ -42,6 +44,9 @@ class Screen {
   std::vector<Rect> monitors() const;
   // From Xft.dpi; 1 at 96 dpi.
   double scale() const;
+  // XCB_NONE if windows cannot have an alpha channel.
+  xcb_visualid_t argbVisual() const;
+  // Whether such a window would be blended with the desktop.
   bool hasCompositor() const;
 
  private:

@@ -2,11 +2,12 @@
 
 #include <dlfcn.h>
 #include <freetype/freetype.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <fstream>
+#include <list>
 #include <map>
 #include <set>
 #include <stdexcept>
@@ -49,6 +50,29 @@ FontFile matchFont(char32_t character) {
   return file;
 }
 
+// Given a path, FreeType maps the file, and a Chinese font then adds megabytes of resident memory.
+class FontStream {
+ public:
+  explicit FontStream(const std::string& path) : file_(path, std::ios::binary | std::ios::ate) {
+    record_.size = file_ ? static_cast<unsigned long>(file_.tellg()) : 0;
+    record_.descriptor.pointer = &file_;
+    record_.read = [](FT_Stream stream, unsigned long offset, unsigned char* bytes,
+                      unsigned long count) -> unsigned long {
+      auto& file = *static_cast<std::ifstream*>(stream->descriptor.pointer);
+      file.clear();
+      file.seekg(static_cast<std::streamoff>(offset));
+      return file.read(reinterpret_cast<char*>(bytes), static_cast<std::streamsize>(count))
+          .gcount();
+    };
+  }
+
+  FT_Stream get() { return &record_; }
+
+ private:
+  std::ifstream file_;
+  FT_StreamRec record_{};
+};
+
 class SystemFont : public Font {
  public:
   SystemFont() : library_(nullptr, FREETYPE(FT_Done_FreeType)) {
@@ -87,16 +111,19 @@ class SystemFont : public Font {
 
   bool addFace(char32_t character) {
     const FontFile file = matchFont(character);
+    FT_Open_Args source{};
+    source.flags = FT_OPEN_STREAM;
+    source.stream = streams_.emplace_back(file.path).get();
     FT_Face face = nullptr;
-    if (FREETYPE(FT_New_Face)(library_.get(), file.path.c_str(), file.index, &face) != 0) {
-      return false;
-    }
-    if (!FT_IS_SCALABLE(face) || !has(face, character)) {
+    if (FREETYPE(FT_Open_Face)(library_.get(), &source, file.index, &face) == 0) {
+      if (FT_IS_SCALABLE(face) && has(face, character)) {
+        faces_.push_back(face);
+        return true;
+      }
       FREETYPE(FT_Done_Face)(face);
-      return false;
     }
-    faces_.push_back(face);
-    return true;
+    streams_.pop_back();
+    return false;
   }
 
   static Glyph render(FT_Face face, char32_t character, int sizePx) {
@@ -119,7 +146,8 @@ class SystemFont : public Font {
     return glyph;
   }
 
-  // Owns the faces.
+  std::list<FontStream> streams_;
+  // Owns the faces, which read from the streams.
   std::unique_ptr<FT_LibraryRec_, FT_Error (*)(FT_Library)> library_;
   std::vector<FT_Face> faces_;
   std::set<char32_t> missingBlocks_;

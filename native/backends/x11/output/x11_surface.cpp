@@ -1,41 +1,33 @@
 #include "backends/x11/output/x11_surface.h"
 
+#include <pthread.h>
 #include <sys/socket.h>
 
 #include <algorithm>
 #include <cstdio>
+#include <map>
 #include <optional>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
-#include "backends/x11/output/ghost_window.h"
 #include "backends/x11/output/hint_window.h"
 #include "backends/x11/output/system_font.h"
+#include "backends/x11/output/trail_window.h"
 #include "output/look.h"
 
 namespace flickmux::x11 {
 namespace {
 
-// 85%. Only a compositor acts on it.
-constexpr std::uint32_t kTrailOpacity = 0xd9000000;
-
-// The trail is the shape of two plain windows that cover the screen: its edge, and in that its
-// core.
 class X11Surface : public Surface {
  public:
   explicit X11Surface(Screen screen)
       : screen_(std::move(screen)),
         socket_(xcb_get_file_descriptor(screen_.xcb())),
-        edge_(screen_, screen_.root()),
-        core_(screen_, edge_.id()),
-        hintWindow_(screen_) {
-    fill(edge_, kTrailEdge.rgb);
-    fill(core_, kTrailCore.rgb);
-    edge_.setProperty("_NET_WM_WINDOW_OPACITY", XCB_ATOM_CARDINAL, kTrailOpacity);
-  }
+        hintWindow_(screen_) {}
 
   void prepare() override {
+    pthread_setname_np(pthread_self(), "flickmux-draw");
     try {
       font_ = loadSystemFont();
     } catch (const std::runtime_error& error) {
@@ -46,7 +38,7 @@ class X11Surface : public Surface {
   }
 
   void extendTrail(Stroke points) override {
-    if (!tip_) beginTrail();
+    if (trail_ == nullptr) beginTrail();
     std::vector<Rect> edge;
     std::vector<Rect> core;
     for (const Point& point : points) {
@@ -56,9 +48,7 @@ class X11Surface : public Surface {
       addThickLine(core, from, point, kTrailCore.radius * scale_);
       tip_ = point;
     }
-    // The core first, while the edge still hides it, so that the new part never flashes white.
-    core_.reshape(XCB_SHAPE_SO_UNION, core);
-    edge_.reshape(XCB_SHAPE_SO_UNION, edge);
+    trail_->add(edge, core);
     if (strip_ && tip_) {
       const Rect strip = place(*tip_);
       if (strip != *strip_) drawHint(strip);
@@ -66,9 +56,7 @@ class X11Surface : public Surface {
   }
 
   void clearTrail() override {
-    edge_.hide();
-    edge_.reshape(XCB_SHAPE_SO_SET, {});
-    core_.reshape(XCB_SHAPE_SO_SET, {});
+    if (trail_ != nullptr) std::exchange(trail_, nullptr)->clear();
     tip_.reset();
   }
 
@@ -95,14 +83,6 @@ class X11Surface : public Surface {
   void interrupt() override { shutdown(socket_, SHUT_RDWR); }
 
  private:
-  void fill(const GhostWindow& window, std::uint32_t rgb) const {
-    const auto channel = [rgb](int shift) { return ((rgb >> shift) & 0xff) * 0x101; };
-    const auto cookie = xcb_alloc_color(screen_.xcb(), screen_.info().default_colormap, channel(16),
-                                        channel(8), channel(0));
-    const auto colour = screen_.expect(xcb_alloc_color_reply(screen_.xcb(), cookie, nullptr));
-    xcb_change_window_attributes(screen_.xcb(), window.id(), XCB_CW_BACK_PIXEL, &colour->pixel);
-  }
-
   // Asked afresh for each gesture, which costs less than waking for every change to them.
   void measureScreen() {
     bounds_ = screen_.bounds();
@@ -112,8 +92,9 @@ class X11Surface : public Surface {
 
   void beginTrail() {
     measureScreen();
-    core_.show(bounds_);
-    edge_.show(bounds_);
+    const bool composited = screen_.hasCompositor();
+    trail_ = &trails_.try_emplace(composited, screen_, composited).first->second;
+    trail_->show(bounds_);
   }
 
   Rect place(const Point& pointer) const {
@@ -130,8 +111,9 @@ class X11Surface : public Surface {
 
   Screen screen_;
   int socket_;
-  GhostWindow edge_;
-  GhostWindow core_;
+  // By whether there is a compositor, which can start or stop between two strokes.
+  std::map<bool, TrailWindow> trails_;
+  const TrailWindow* trail_ = nullptr;
   HintWindow hintWindow_;
   std::unique_ptr<Font> font_;
 

@@ -1,0 +1,45 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+
+export type Colour = [red: number, green: number, blue: number];
+
+/** Runs an X program to its end, and returns what it printed. */
+export async function runOn(display: string, command: string, ...args: string[]) {
+  const env = { ...process.env, DISPLAY: display };
+  const options = { env, encoding: "buffer", maxBuffer: 2 ** 26 } as const;
+  return (await promisify(execFile)(command, args, options)).stdout;
+}
+
+/** The pixels of a 24-bit Xvfb screen. */
+export async function screenshot(display: string) {
+  const dump = await runOn(display, "xwd", "-root", "-silent");
+  // The XWD header is a list of big-endian numbers, and is followed by 12 bytes for each colour.
+  const field = (index: number) => dump.readUInt32BE(4 * index);
+  const [width, height, bytesPerPixel, stride] = [field(4), field(5), field(11) / 8, field(12)];
+  const start = field(0) + 12 * field(19);
+  const leastSignificantFirst = field(7) === 0;
+
+  function at(x: number, y: number): Colour {
+    const offset = start + y * stride + x * bytesPerPixel;
+    const pixel = leastSignificantFirst
+      ? dump.readUIntLE(offset, bytesPerPixel)
+      : dump.readUIntBE(offset, bytesPerPixel);
+    return [(pixel >> 16) & 255, (pixel >> 8) & 255, pixel & 255];
+  }
+
+  /** The box around the pixels that match, and their number. */
+  function find(matches: (colour: Colour) => boolean) {
+    let [left, top, right, bottom, count] = [width, height, 0, 0, 0];
+    for (let y = 0; y < height; y++) {
+      for (let x = 0; x < width; x++) {
+        if (!matches(at(x, y))) continue;
+        [left, right] = [Math.min(left, x), Math.max(right, x + 1)];
+        [top, bottom] = [Math.min(top, y), y + 1];
+        count++;
+      }
+    }
+    return { left, top, right, bottom, width: right - left, height: bottom - top, count };
+  }
+
+  return { at, find };
+}
