@@ -82,6 +82,24 @@ test("clicks and keys reach the window below the trail and the hint", async () =
   ]);
 });
 
+test("a window manager leaves the focus where it was", async () => {
+  const { display, overlay, run, see } = await open();
+  const env = { ...process.env, DISPLAY: display };
+  const openbox = spawn("openbox", ["--startup", "xev -name editor"], { env, stdio: "ignore" });
+  onTestFinished(() => void openbox.kill());
+  const managed = async () =>
+    String(await run("xprop", "-root", "_NET_ACTIVE_WINDOW", "_NET_CLIENT_LIST"));
+  await vi.waitFor(async () => expect(await managed()).toMatch(/# (0x\w{2,})\n.*# \1\n$/), 15_000);
+  const before = await managed();
+  overlay.showHint("Next agent", "pending", LONG);
+  overlay.extendTrail(trail([100, 100], [300, 100]), true);
+  await see(({ at }) => {
+    expect(at(200, 100)).toEqual(BLUE);
+    expect(at(640, 660)).not.toEqual(at(100, 660));
+  });
+  expect(await managed()).toBe(before);
+});
+
 test("the desktop shows through the hint, whose text stays white", async () => {
   const { overlay, see } = await open("#ff0000");
   overlay.showHint("Next agent", "done", LONG);
@@ -177,6 +195,18 @@ test("what a stalled caller left up goes away, after which the thread sleeps", a
   const before = wakeUps();
   for (let round = 0; round < 5; round++) await seeNothing();
   expect(wakeUps()).toEqual(before);
+});
+
+test("the trail stays while the hand rests with the button down", async () => {
+  const { mouse, overlay, see, seeNothing } = await open();
+  await mouse.press();
+  overlay.extendTrail(trail([100, 100], [300, 100]), true);
+  // The hint outlasts the time after which the trail would have gone.
+  overlay.showHint("Next agent", "pending", 3500);
+  await see(({ find }) => expect(find(isInk).bottom).toBe(700));
+  await see(({ find }) => expect(find(isInk)).toMatchObject({ top: 98, height: 5 }));
+  await mouse.release();
+  await seeNothing();
 });
 
 test("a display that is missing is an error, and one that dies is not", async () => {

@@ -10,8 +10,8 @@ namespace flickmux::x11 {
 // core.
 class TrailWindow {
  public:
-  // For a compositor they sit in a transparent window. Some compositors miss a change to a
-  // top-level window's shape, but all of them follow its contents.
+  // For a compositor they sit in a transparent window. A compositor may miss a change to a
+  // top-level window's shape, but not one to its contents.
   TrailWindow(const Screen& screen, bool composited);
 
   void show(const Rect& bounds) const;
