@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 #include "backends/x11/output/keymap.h"
 #include "backends/x11/output/screen.h"
@@ -60,8 +61,8 @@ class X11Keyboard : public Keyboard {
     for (const xcb_keycode_t key : chord.keys) {
       fakeKey(screen_, XCB_KEY_PRESS, key);
     }
-    for (auto key = chord.keys.rbegin(); key != chord.keys.rend(); ++key) {
-      fakeKey(screen_, XCB_KEY_RELEASE, *key);
+    for (const xcb_keycode_t key : std::vector(chord.keys.rbegin(), chord.keys.rend())) {
+      fakeKey(screen_, XCB_KEY_RELEASE, key);
     }
     if (locks != 0 || switches) setLocks(locks, locks, state->lockedGroup);
     screen_.sync();
