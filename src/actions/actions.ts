@@ -1,36 +1,44 @@
-import type { Workspace } from "../agents/workspace.js";
-import type { ActionName, PanelAction } from "../protocol/actions.js";
-import type { Publish } from "../protocol/events.js";
+import type { Action, ActionName, PanelAction } from "../protocol/actions.js";
+import type { ActionContext, ActionDefinition, Effect } from "./action.js";
+import { labelOf } from "./bindings.js";
+import { run } from "./run.js";
+import { step, switchTo } from "./switching.js";
 
-export interface ActionContext {
-  workspace: Workspace;
-  publish: Publish;
-}
-
-/** Does the action and says in a few words what came of it. */
-type Action = (context: ActionContext) => string;
-
-function step(steps: number): Action {
-  return ({ workspace }) => {
-    const agent = workspace.neighbour(steps);
-    workspace.switchTo(agent);
-    return `→ ${agent.definition.name}`;
+function announce(topic: PanelAction): ActionDefinition {
+  return {
+    run({ workspace, publish }, action) {
+      publish(topic, {}, workspace.scope());
+      return { message: labelOf(action) };
+    },
   };
 }
 
-function announce(topic: PanelAction): Action {
-  return ({ workspace, publish }) => {
-    publish(topic, {}, workspace.scope());
-    return topic;
-  };
-}
-
-export const actions: Record<ActionName, Action> = {
+export const actions: { [Name in ActionName]: ActionDefinition<Name> } = {
   "agent.next": step(1),
   "agent.previous": step(-1),
+  "agent.switch": {
+    instant: true,
+    run: ({ workspace }, { agent }) => switchTo(workspace, workspace.agent(agent)),
+  },
   "panel.submit": announce("panel.submit"),
   "panel.menu": announce("panel.menu"),
   "panel.sidebar": announce("panel.sidebar"),
   "session.clear": announce("session.clear"),
   "reply.copy": announce("reply.copy"),
+  undo: { run: async ({ undo }) => ({ message: `Undone: ${await undo.reverse()}` }) },
+  pause: { run: ({ input }) => input.update({ paused: true }).then(() => ({ message: "paused" })) },
+  keys: {
+    async run({ input, window }, { keys }) {
+      await input.process.call("sendKeys", keys, window?.id ?? null);
+      return { message: `Pressed ${keys}` };
+    },
+  },
+  run,
 };
+
+/** Runs an action, and remembers it for `undo` if it can be reversed. */
+export async function perform(context: ActionContext, action: Action): Promise<Effect> {
+  const effect = await (actions[action.action] as ActionDefinition).run(context, action);
+  context.undo.push(effect);
+  return effect;
+}

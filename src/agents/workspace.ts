@@ -6,7 +6,7 @@ import type { Viewer } from "./viewer.js";
 
 /** A project folder: its agents, which of them is active, and who is watching. */
 export class Workspace {
-  readonly agents: Agent[];
+  agents: Agent[];
   #active: Agent;
   /** In order of use. The last one sets the size. */
   readonly #viewers = new Set<Viewer>();
@@ -45,6 +45,20 @@ export class Workspace {
     this.#active = agent;
     this.#repaint();
     this.publish("agent.switched", { from: from.id, to: agent.id }, this.scope(agent));
+  }
+
+  /** A new command applies from the agent's next start. One that is running is never dropped. */
+  redefine(definitions: AgentDefinition[]): void {
+    const listed = definitions.map((definition) => {
+      const agent = this.agents.find(({ id }) => id === definition.id) ?? this.#create(definition);
+      agent.definition = definition;
+      return agent;
+    });
+    const running = this.agents.filter((agent) => !listed.includes(agent) && agent.status.pid);
+    this.agents = [...listed, ...running];
+    const agents = this.agents.map((agent) => agent.status);
+    this.publish("agents.changed", { agents }, { workspace: this.folder });
+    if (!this.agents.includes(this.#active)) this.switchTo(this.#at(0));
   }
 
   addViewer(viewer: Viewer): void {

@@ -15,7 +15,7 @@ export class Workspaces {
 
   constructor(
     startFolder: string,
-    private readonly definitions: AgentDefinition[],
+    private definitions: AgentDefinition[],
     private readonly env: NodeJS.ProcessEnv,
     private readonly publish: Publish,
   ) {
@@ -55,6 +55,11 @@ export class Workspaces {
 
   forgetFrontEnd(frontEnd: string): void {
     this.#frontEnds.delete(frontEnd);
+  }
+
+  redefine(definitions: AgentDefinition[]): void {
+    this.definitions = definitions;
+    for (const workspace of this.#byFolder.values()) workspace.redefine(definitions);
   }
 
   async stop(): Promise<void> {

@@ -12,7 +12,8 @@ export function report({ json }: JsonOption, value: unknown, text: string): void
   console.log(json ? JSON.stringify(value) : printable(text));
 }
 
-export function describeHook({ backend, reason }: InputStatus): string {
+export function describeHook({ backend, reason, paused }: InputStatus): string {
+  if (paused) return "Gestures are paused. To go on: flickmux resume";
   return backend === "none"
     ? `The mouse hook is off: ${reason}.`
     : `Mouse hook: ${backend} (${reason}).`;

@@ -1,4 +1,4 @@
-import type { BindingEntry } from "../config/gestures.js";
+import type { Binding } from "../config/gestures.js";
 import type { SaveMode } from "../gestures/library.js";
 import { lookAlike } from "../gestures/review.js";
 import { editGestures } from "./edit.js";
@@ -8,7 +8,7 @@ export interface Recording {
   name: string;
   samples: string[];
   mode: SaveMode;
-  binding?: BindingEntry;
+  binding?: Binding;
 }
 
 /** Saves samples as a gesture and says so, with a warning if it is too like another. */

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { chords, modifiers, normalKey, parseKey } from "../actions/bindings.js";
 import {
   builtinDirections,
   type Definition,
@@ -7,25 +8,61 @@ import {
   parseSample,
 } from "../gestures/definitions.js";
 import { builtinOutlines } from "../gestures/outlines.js";
-import { ActionName } from "../protocol/actions.js";
+import { actionWith, PlainAction } from "../protocol/actions.js";
+import { toFailure } from "../protocol/errors.js";
 import { limits } from "../protocol/limits.js";
+import { parseShortcuts } from "../protocol/shortcuts.js";
 import { parseJsonc, readText } from "./jsonc.js";
 import { suggest } from "./suggest.js";
 
 const Button = z.enum(["right", "middle", "back", "forward"]);
 type Button = z.infer<typeof Button>;
 
-const Binding = z.strictObject({
-  action: ActionName,
-  focus: z
-    .enum(["window", "input"])
-    .optional()
-    .describe("Only while a front end, or its input, has focus."),
+/** A name from a list. Its type is checked first, so that a union can tell which form was meant. */
+function word<Words extends z.ZodEnum>(words: Words): z.ZodPipe<z.ZodString, Words> {
+  return z
+    .string()
+    .meta({ enum: words.options })
+    .pipe(words as never);
+}
+
+const windowRule = {
+  class: z.string().min(1).optional().describe("The window's class, in any letter case."),
+  title: z.string().min(1).optional().describe("Text in the window's title, in any letter case."),
+};
+
+export const Binding = actionWith(
+  {
+    ...windowRule,
+    focus: z
+      .enum(["window", "input"])
+      .optional()
+      .describe("Only while a front end, or its input, has focus."),
+    label: z.string().min(1).max(80).optional().describe("What the hint shows."),
+  },
+  true,
+).superRefine((binding, context) => {
+  try {
+    if (binding.action === "keys") parseShortcuts(binding.keys);
+  } catch (error) {
+    context.addIssue({ code: "custom", path: ["keys"], message: toFailure(error).message });
+  }
 });
 export type Binding = z.infer<typeof Binding>;
 
-const BindingEntry = z.union([z.string().pipe(ActionName), Binding, z.null()]);
+const OneBinding = [word(PlainAction), Binding] as const;
+const BindingEntry = z.union([...OneBinding, z.array(z.union(OneBinding)), z.null()]);
 export type BindingEntry = z.infer<typeof BindingEntry>;
+
+const Exclusion = z.union([
+  z
+    .string()
+    .min(1)
+    .transform((name): { class: string; title?: string } => ({ class: name })),
+  z
+    .strictObject(windowRule)
+    .refine((rule) => rule.class || rule.title, "give a class, a title or both"),
+]);
 
 const Directions = z
   .string()
@@ -44,7 +81,7 @@ const Fields = z.strictObject({
   backend: z.enum(["auto", "x11", "uiohook", "none"]).default("auto"),
   trigger: z
     .union([
-      z.string().pipe(Button),
+      word(Button),
       z.strictObject({
         linux: Button.optional(),
         darwin: Button.optional(),
@@ -58,11 +95,23 @@ const Fields = z.strictObject({
   minLengthPx: z.number().min(1).max(5000).default(80),
   toleranceDeg: z.number().min(1).max(45).default(30),
   holdMs: z.number().min(50).max(5000).default(400),
+  confirmMs: z.number().min(0).max(5000).default(200),
+  doubleClickMs: z.number().min(50).max(5000).default(400),
   cooldownMs: z.number().min(0).max(60_000).default(500),
   strictness: z.number().min(0).max(1).default(0.5),
+  trail: z.boolean().default(true),
+  hint: z.boolean().default(true),
+  exclude: z.array(Exclusion).max(1000).default([]),
+  excludeFullScreen: z.boolean().default(true),
   gestures: z
     .record(
-      z.string().regex(namePattern, "a name is up to 64 of a-z, 0-9, - and _"),
+      z
+        .string()
+        .regex(namePattern, "a name is up to 64 of a-z, 0-9, - and _")
+        .refine(
+          (name) => !chords.some((chord) => chord === name),
+          "that name is taken by the buttons",
+        ),
       z.union([Directions, z.array(Sample).min(1).max(limits.samples)]),
     )
     .default({}),
@@ -79,8 +128,11 @@ export const GesturesFile = Fields.superRefine(({ gestures, bindings }, context)
     });
     return;
   }
+  const seen = new Set<string>();
   for (const key of Object.keys(bindings)) {
-    const message = bindingKeyProblem(key, names);
+    const message =
+      bindingKeyProblem(key, names) ?? (seen.has(normalKey(key)) && "it is bound twice; keep one");
+    seen.add(normalKey(key));
     if (message) context.addIssue({ code: "custom", path: ["bindings", key], message });
   }
 });
@@ -88,18 +140,21 @@ export type GesturesFile = z.infer<typeof GesturesFile>;
 
 /** Why `key` names nothing that can be drawn, given the user's own gestures. Null if it does. */
 export function bindingKeyProblem(key: string, ownGestures: string[]): string | null {
-  const known = [...builtinOutlines.keys(), ...ownGestures];
-  if (known.includes(key)) return null;
-  const builtin = builtinDirections.get(key);
+  const { held, gesture } = parseKey(key);
+  const stray = held.find((name) => !modifiers.some((modifier) => modifier === name));
+  if (stray !== undefined) return `unknown modifier; ${suggest(stray, modifiers)}`;
+  const known = [...builtinOutlines.keys(), ...chords, ...ownGestures];
+  if (known.includes(gesture)) return null;
+  const builtin = builtinDirections.get(gesture);
   if (builtin) return `that shape is built in; did you mean "${builtin}"?`;
-  return isDirections(key) ? null : `unknown gesture; ${suggest(key, known)}`;
+  return isDirections(gesture) ? null : `unknown gesture; ${suggest(gesture, known)}`;
 }
 
 export interface GesturesConfig extends Omit<GesturesFile, "trigger" | "gestures" | "bindings"> {
   trigger: Button;
   /** The user's own, with the directions that are bound without a name. */
   gestures: Map<string, Definition>;
-  bindings: Map<string, Binding>;
+  bindings: Map<string, Binding[]>;
 }
 
 /**
@@ -113,6 +168,9 @@ export const defaultBindings: GesturesFile["bindings"] = {
   "swipe-down": { action: "session.clear", focus: "window" },
   circle: "panel.menu",
   "l-shape": "panel.sidebar",
+  "wheel-down": "agent.next",
+  "wheel-up": "agent.previous",
+  "double-click": { action: "reply.copy", focus: "window" },
 };
 
 export function loadGestures(file: string): GesturesConfig {
@@ -121,10 +179,18 @@ export function loadGestures(file: string): GesturesConfig {
 
 export function resolveGestures(parsed: GesturesFile): GesturesConfig {
   const gestures = new Map(Object.entries(parsed.gestures));
-  const bindings = new Map<string, Binding>();
-  for (const [gesture, binding] of Object.entries({ ...defaultBindings, ...parsed.bindings })) {
-    if (!binding) continue;
-    bindings.set(gesture, typeof binding === "string" ? { action: binding } : binding);
+  const bindings = new Map<string, Binding[]>();
+  for (const [key, entry] of [
+    ...Object.entries(defaultBindings),
+    ...Object.entries(parsed.bindings),
+  ]) {
+    const list = [entry ?? []]
+      .flat()
+      .map((one) => (typeof one === "string" ? { action: one } : one));
+    if (list.length > 0) bindings.set(normalKey(key), list);
+    else bindings.delete(normalKey(key));
+  }
+  for (const { gesture } of [...bindings.keys()].map(parseKey)) {
     if (isDirections(gesture) && !gestures.has(gesture)) gestures.set(gesture, gesture);
   }
   return { ...parsed, trigger: triggerFor(parsed.trigger, process.platform), gestures, bindings };

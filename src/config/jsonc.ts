@@ -3,6 +3,7 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import {
   findNodeAtLocation,
   getNodeValue,
+  type JSONPath,
   type Node,
   type ParseError,
   parseTree,
@@ -11,6 +12,7 @@ import {
 import type * as z from "zod";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import { limits } from "../protocol/limits.js";
+import { describeIssues, suggestions } from "./issues.js";
 
 const syntaxCauses: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidSymbol: 'unexpected text; names and strings go in straight "double quotes"',
@@ -62,33 +64,9 @@ export function parseJsonc<T>(file: string, text: string, schema: z.ZodType<T>):
   const repeated = tree && repeatedKey(tree);
   if (repeated) fail([[repeated.offset, `"${repeated.value}" is given twice; keep one`]]);
 
-  const result = schema.safeParse(tree ? getNodeValue(tree) : {}, { reportInput: true });
+  const result = schema.safeParse(tree ? getNodeValue(tree) : {}, { error: suggestions });
   if (result.success) return result.data;
-  return fail(
-    result.error.issues.flatMap(explain).map(({ path, cause }) => {
-      const where = path.length > 0 ? `${path.join(".")}: ` : "";
-      return [offsetOf(tree, path), where + cause];
-    }),
-  );
-}
-
-type Path = (string | number)[];
-
-function explain(issue: z.core.$ZodIssue): { path: Path; cause: string }[] {
-  const path = issue.path as Path;
-  if (issue.code === "unrecognized_keys") {
-    return issue.keys.map((key) => ({ path: [...path, key], cause: "unknown key" }));
-  }
-  if (issue.code === "invalid_key")
-    return issue.issues.map(({ message }) => ({ path, cause: message }));
-  if (issue.code === "invalid_union") {
-    // Of the alternatives, the user meant the one whose type they wrote.
-    const meant = issue.errors.find(
-      (branch) => !branch.some((inner) => inner.code === "invalid_type" && inner.path.length === 0),
-    );
-    if (meant) return meant.flatMap(explain).map((at) => ({ ...at, path: [...path, ...at.path] }));
-  }
-  return [{ path, cause: issue.message }];
+  return fail(describeIssues(result.error).map(({ path, text }) => [offsetOf(tree, path), text]));
 }
 
 function repeatedKey(node: Node): Node | undefined {
@@ -104,7 +82,7 @@ function repeatedKey(node: Node): Node | undefined {
 }
 
 /** A missing value is reported at the nearest thing that is there. */
-function offsetOf(tree: Node | undefined, path: Path): number {
+function offsetOf(tree: Node | undefined, path: JSONPath): number {
   if (!tree) return 0;
   return findNodeAtLocation(tree, path)?.offset ?? offsetOf(tree, path.slice(0, -1));
 }

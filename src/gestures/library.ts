@@ -1,7 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { writeFileSync } from "atomically";
+import { chords, normalKey, parseKey } from "../actions/bindings.js";
 import {
-  type BindingEntry,
+  type Binding,
+  bindingKeyProblem,
   defaultBindings,
   type GesturesConfig,
   GesturesFile,
@@ -45,6 +47,7 @@ export class Library {
   readonly config: GesturesConfig;
   readonly #file: GesturesFile;
   readonly #document: JsoncDocument;
+  readonly #saved: string[] = [];
 
   constructor(file: string) {
     const text = readText(file) ?? "";
@@ -74,6 +77,7 @@ export class Library {
 
   save(name: string, samples: string[], mode: SaveMode): void {
     this.checkSave(name, mode, samples.length);
+    this.#saved.push(name);
     if (mode !== "add") this.#document.set(["gestures", name], samples);
     else for (const sample of samples) this.#document.append(["gestures", name], sample);
   }
@@ -95,18 +99,26 @@ export class Library {
     }
   }
 
-  bind(gesture: string, binding: BindingEntry): void {
-    this.#document.set(["bindings", gesture], binding);
+  /** A binding for one application joins the key's others. Any other replaces the general one. */
+  bind(key: string, binding: Binding): void {
+    const problem = bindingKeyProblem(key, [...this.config.gestures.keys(), ...this.#saved]);
+    if (problem) throw refusal(`Cannot bind "${key}": ${problem}`);
+    const others = (this.config.bindings.get(normalKey(key)) ?? []).filter(
+      (other) => other.class !== binding.class || other.title !== binding.title,
+    );
+    const list = [...others, binding].map((one) =>
+      Object.keys(one).length === 1 ? one.action : one,
+    );
+    this.#document.set(["bindings", this.#spelling(key)], list.length === 1 ? list[0] : list);
   }
 
-  unbind(gesture: string): void {
-    if (!this.config.bindings.has(gesture)) {
-      throw refusal(
-        `"${gesture}" is not bound; ${suggest(gesture, [...this.config.bindings.keys()])}`,
-      );
+  unbind(key: string): void {
+    if (!this.config.bindings.has(normalKey(key))) {
+      throw refusal(`"${key}" is not bound; ${suggest(key, [...this.config.bindings.keys()])}`);
     }
-    if (Object.hasOwn(defaultBindings, gesture)) this.bind(gesture, null);
-    else this.#document.remove(["bindings", gesture]);
+    const path = ["bindings", this.#spelling(key)];
+    if (Object.hasOwn(defaultBindings, normalKey(key))) this.#document.set(path, null);
+    else this.#document.remove(path);
   }
 
   /** The named gestures with their bindings, or with no names all that the file holds. */
@@ -148,6 +160,8 @@ export class Library {
     if (!namePattern.test(name) || name === "__proto__") {
       throw refusal(`"${name}" cannot name a gesture. Use up to 64 of a-z, 0-9, - and _.`);
     }
+    if (chords.some((chord) => chord === name))
+      throw refusal(`"${name}" is made with the buttons alone.`);
     if (replace) return;
     if (this.config.gestures.has(name)) {
       throw refusal(`"${name}" exists. --force replaces it, and \`record --add\` adds samples.`);
@@ -155,9 +169,15 @@ export class Library {
     if (builtinOutlines.has(name)) throw refusal(`"${name}" is built in. --force replaces it.`);
   }
 
+  /** The key as the file has it, which may order its modifiers differently. */
+  #spelling(key: string): string {
+    const normal = normalKey(key);
+    return Object.keys(this.#file.bindings).find((one) => normalKey(one) === normal) ?? normal;
+  }
+
   /** The gesture's own key, and those that add modifiers to it. */
   #bindingKeys(name: string): string[] {
-    return Object.keys(this.#file.bindings).filter((key) => key.split("+").at(-1) === name);
+    return Object.keys(this.#file.bindings).filter((key) => parseKey(key).gesture === name);
   }
 }
 

@@ -2,7 +2,7 @@ import type { HookEvent, HookSettings } from "../../bindings/hook.js";
 import type { Recognizer } from "../../bindings/recognizer.js";
 import { toFailure } from "../protocol/errors.js";
 import { type Hook, openHook } from "./backends.js";
-import type { HookStatus } from "./messages.js";
+import type { HookStatus, InputMode } from "./messages.js";
 
 export interface HookPlan {
   choice: HookStatus;
@@ -16,6 +16,7 @@ const slowestRetryMs = 4000;
 /** Keeps the planned hook open: tries again while the display is away or the button is taken. */
 export class HookKeeper {
   #plan: HookPlan | null = null;
+  #mode: InputMode | null = null;
   #open: { hook: Hook; backend: HookStatus["backend"] } | null = null;
   #retry: NodeJS.Timeout | undefined;
   #retryMs = firstRetryMs;
@@ -29,6 +30,13 @@ export class HookKeeper {
   apply(plan: HookPlan): Promise<void> {
     this.#plan = plan;
     return this.#reconcile();
+  }
+
+  setMode(mode: InputMode): void {
+    this.#mode = mode;
+    // Recording needs the button even while gestures are paused.
+    this.#open?.hook.setPaused(mode.paused && !mode.recording);
+    this.#open?.hook.setFrontEndFocused(mode.focus !== "none");
   }
 
   close(): void {
@@ -55,6 +63,7 @@ export class HookKeeper {
           event.type === "lost" ? this.#fail(event.reason) : this.onEvent(event),
         );
         this.#open = { hook, backend };
+        if (this.#mode) this.setMode(this.#mode);
       }
     }
     this.#retryMs = firstRetryMs;

@@ -1,11 +1,14 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { FlickmuxError } from "../protocol/errors.js";
-import type { Call, HookStatus, InputCalls, Report } from "./messages.js";
+import type { Call, InputCalls, Notice, Report } from "./messages.js";
 
 /** The process is small and mostly idle, so a small young generation and one worker are enough. */
 const nodeFlags = ["--max-semi-space-size=1", "--v8-pool-size=1"];
 const exitGraceMs = 1000;
+const heartbeatMs = 5000;
+/** Longer than the hook itself may block on a hung display. */
+const answerMs = 3000;
 
 /** The service's handle on one run of the input process. */
 export class InputProcess {
@@ -17,8 +20,8 @@ export class InputProcess {
   >();
   #lastId = 0;
 
-  constructor(onStatus: (status: HookStatus) => void) {
-    this.#child = fork(new URL("./main.js", import.meta.url), {
+  constructor(endpoint: string, onNotice: (notice: Notice) => void) {
+    this.#child = fork(new URL("./main.js", import.meta.url), [endpoint], {
       execArgv: nodeFlags,
       serialization: "advanced",
       stdio: ["ignore", "ignore", "inherit", "ipc"],
@@ -26,15 +29,21 @@ export class InputProcess {
       detached: true,
     });
     this.#child.on("message", (report: Report) => {
-      if (report.type === "status") return onStatus(report.status);
+      if (!("id" in report)) return onNotice(report);
       const pending = this.#pending.get(report.id);
       this.#pending.delete(report.id);
       if (report.type === "result") pending?.resolve(report.value);
       else pending?.reject(new FlickmuxError(report.failure.code, report.failure.message));
     });
+    // A stopped process keeps its grab and so swallows every click. Being stopped raises SIGCHLD.
+    const probe = (): void => this.#probe();
+    const heartbeat = setInterval(probe, heartbeatMs).unref();
+    process.on("SIGCHLD", probe);
     this.exited = once(this.#child, "exit")
       .catch(() => {})
       .then(() => {
+        clearInterval(heartbeat);
+        process.off("SIGCHLD", probe);
         for (const { reject } of this.#pending.values()) reject(unavailable());
       });
   }
@@ -59,6 +68,19 @@ export class InputProcess {
     this.#child.kill();
     await this.exited;
     clearTimeout(force);
+  }
+
+  /** Kills the process if it does not answer, which gives the mouse back. */
+  #probe(): void {
+    let answered = false;
+    // After a stall of the service itself, the answer may be waiting to be read.
+    const judge = (): unknown => setImmediate(() => answered || this.#child.kill("SIGKILL"));
+    const timer = setTimeout(judge, answerMs).unref();
+    const settle = (): void => {
+      answered = true;
+      clearTimeout(timer);
+    };
+    this.call("ping").then(settle, settle);
   }
 }
 

@@ -1,49 +1,75 @@
 // The input process. It runs apart from the service, so that a crash in a hook costs no agent and
-// a busy service delays no gesture.
-import { Recognizer } from "../../bindings/recognizer.js";
+// a busy service delays no gesture. Its one argument is the endpoint to publish on.
+import { sendKeys } from "../../bindings/keyboard.js";
 import { createRecognizer } from "../gestures/recognizer.js";
 import { applyDisplay } from "../platform/display.js";
-import { toFailure } from "../protocol/errors.js";
+import { FlickmuxError, toFailure } from "../protocol/errors.js";
+import { parseShortcuts } from "../protocol/shortcuts.js";
 import { Publisher } from "../transport/publisher.js";
 import { chooseBackend } from "./choose-backend.js";
+import { Feedback } from "./feedback.js";
 import { HookKeeper } from "./hook-keeper.js";
-import type { Call, InputCalls, Report } from "./messages.js";
+import { hookSettings } from "./hook-settings.js";
+import type { Call, InputCalls, InputMode, Report } from "./messages.js";
 import { StrokeFeed } from "./stroke-feed.js";
 
 const publisher = new Publisher();
-const feed = new StrokeFeed(publisher, { recognizer: new Recognizer(), minLengthPx: 0 });
+const bound = publisher.bind(process.argv[2] ?? "");
+const feedback = new Feedback();
+let mode: InputMode = { paused: false, recording: false, focus: "none" };
+let feed: StrokeFeed | null = null;
+/** The X display that the hook is on, if it is on one. */
+let xDisplay: string | null = null;
 
 function report(message: Report): void {
   if (process.connected) process.send?.(message);
 }
 
+function configured(): StrokeFeed {
+  if (feed) return feed;
+  throw new FlickmuxError("input_unavailable", "The input process is still starting. Try again.");
+}
+
 const keeper = new HookKeeper(
-  (event) => {
-    if (event.type !== "stroke" && event.type !== "short") return;
-    feed.announce({
-      match: event.type === "stroke" ? event : null,
-      points: event.points,
-      source: "hook",
-    });
+  (event) => (event.type === "panic" ? report(event) : configured().receive(event)),
+  (status) => {
+    const onX = status.backend !== "none" && process.platform === "linux";
+    xDisplay = (onX && process.env.DISPLAY) || null;
+    feedback.useDisplay(xDisplay);
+    report({ type: "status", status });
   },
-  (status) => report({ type: "status", status }),
 );
 
 const calls: InputCalls = {
-  bind: (endpoint) => publisher.bind(endpoint),
-  joined: (marker) => publisher.joined(marker),
-  configure({ config, display }) {
+  ping() {},
+  joined: (marker) => bound.then(() => publisher.joined(marker)),
+  configure(config, display) {
     applyDisplay(process.env, display);
-    const recognizer = createRecognizer(config);
-    feed.judging = { recognizer, minLengthPx: config.minLengthPx };
+    const judging = { config, recognizer: createRecognizer(config) };
+    feed ??= new StrokeFeed(publisher, feedback, judging, mode);
+    feed.judging = judging;
+    feedback.settings = config;
     const choice = chooseBackend(config.backend, display, process.platform);
-    return keeper.apply({ choice, settings: config, recognizer });
+    return keeper.apply({ choice, settings: hookSettings(config), recognizer: judging.recognizer });
   },
-  submit: (points, workspace) => feed.submit(points, workspace),
-  setRecording(on) {
-    feed.recording = on;
+  setMode(next) {
+    if (next.paused !== mode.paused)
+      feedback.showOutcome(next.paused ? "paused" : "resumed", !next.paused);
+    mode = next;
+    if (feed) feed.mode = mode;
+    keeper.setMode(mode);
   },
-  recent: () => feed.recent(),
+  submit: (points, workspace) => configured().submit(points, workspace),
+  recent: () => configured().recent(),
+  showOutcome: (text, good) => feedback.showOutcome(text, good),
+  async sendKeys(keys, windowId) {
+    try {
+      if (!xDisplay) throw new Error("Sending keys needs the mouse hook to be on an X11 display.");
+      await sendKeys(xDisplay, parseShortcuts(keys), windowId);
+    } catch (error) {
+      throw new FlickmuxError("refused", toFailure(error).message);
+    }
+  },
 };
 
 process.on("message", async ({ id, name, args }: Call) => {
@@ -56,6 +82,7 @@ process.on("message", async ({ id, name, args }: Call) => {
 
 function exit(): void {
   keeper.close();
+  feedback.useDisplay(null);
   publisher.close();
   process.exit();
 }

@@ -1,24 +1,29 @@
 import type { GesturesConfig } from "../config/gestures.js";
 import type { Failure } from "../protocol/errors.js";
 import type { Match, Points, RecentStroke } from "../protocol/gestures.js";
-import type { Display } from "../protocol/methods.js";
+import type { Display, Focus } from "../protocol/methods.js";
 import type { InputStatus } from "../protocol/state.js";
 
-export type HookStatus = Omit<InputStatus, "pid">;
+export type HookStatus = Pick<InputStatus, "backend" | "reason">;
 
-export interface InputSetup {
-  config: GesturesConfig;
-  display: Display;
+/** What changes by the minute. The service keeps it, so that it outlasts an input process. */
+export interface InputMode {
+  paused: boolean;
+  /** Strokes are published as samples, and none is a gesture. */
+  recording: boolean;
+  focus: Focus;
 }
 
 /** What the service can ask of the input process, over Node's IPC channel. */
 export interface InputCalls {
-  bind(endpoint: string): Promise<void>;
+  ping(): void;
   joined(marker: string): Promise<void>;
-  configure(setup: InputSetup): Promise<void>;
+  configure(config: GesturesConfig, display: Display): Promise<void>;
+  setMode(mode: InputMode): void;
   submit(points: Points, workspace: string | null): Match;
-  setRecording(on: boolean): void;
   recent(): RecentStroke[];
+  showOutcome(text: string, good: boolean): void;
+  sendKeys(keys: string, windowId: number | null): Promise<void>;
 }
 
 export interface Call {
@@ -27,7 +32,10 @@ export interface Call {
   args: unknown[];
 }
 
+/** What the input process says unasked. */
+export type Notice = { type: "status"; status: HookStatus } | { type: "panic"; paused: boolean };
+
 export type Report =
+  | Notice
   | { type: "result"; id: number; value: unknown }
-  | { type: "failure"; id: number; failure: Failure }
-  | { type: "status"; status: HookStatus };
+  | { type: "failure"; id: number; failure: Failure };

@@ -1,19 +1,13 @@
+import { EventEmitter } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import type { GesturesConfig } from "../config/gestures.js";
-import { toFailure } from "../protocol/errors.js";
+import { hasCode, toFailure } from "../protocol/errors.js";
 import type { GestureMessage } from "../protocol/gestures.js";
 import type { Display } from "../protocol/methods.js";
 import type { InputStatus } from "../protocol/state.js";
 import { Subscription } from "../transport/subscription.js";
 import { InputProcess, unavailable } from "./input-process.js";
-
-export interface SupervisorOptions {
-  endpoint: string;
-  config: GesturesConfig;
-  display: Display;
-  onGesture(message: GestureMessage): void;
-  onStatus(status: InputStatus): void;
-}
+import type { InputMode } from "./messages.js";
 
 const firstRestartMs = 100;
 const slowestRestartMs = 10_000;
@@ -21,19 +15,25 @@ const slowestRestartMs = 10_000;
 const healthyAfterMs = 5000;
 
 /** Runs the input process, restarts it with back-off, and listens to its gestures. */
-export class Supervisor {
-  #status: InputStatus = { backend: "none", pid: null, reason: "starting" };
+export class Supervisor extends EventEmitter<{ gesture: [GestureMessage]; status: [InputStatus] }> {
+  #status: InputStatus = { backend: "none", pid: null, reason: "starting", paused: false };
+  #mode: InputMode = { paused: false, recording: false, focus: "none" };
   #process: InputProcess | null = null;
+  #configured: Promise<unknown> = Promise.resolve();
   #restart: NodeJS.Timeout | undefined;
   #restartMs = firstRestartMs;
   #stopped = false;
-  #recording = false;
-  readonly #options: SupervisorOptions;
   readonly #gestures: Subscription<GestureMessage>;
 
-  constructor(options: SupervisorOptions) {
-    this.#options = options;
-    this.#gestures = new Subscription(options.endpoint, "gesture.", options.onGesture);
+  constructor(
+    private readonly endpoint: string,
+    private readonly config: () => GesturesConfig,
+    private display: Display,
+  ) {
+    super();
+    this.#gestures = new Subscription(endpoint, "gesture.", (message) =>
+      this.emit("gesture", message),
+    );
   }
 
   get status(): InputStatus {
@@ -45,44 +45,49 @@ export class Supervisor {
     return this.#process;
   }
 
+  /** Settles when the input process has the latest configuration. */
+  get configured(): Promise<unknown> {
+    return this.#configured;
+  }
+
   /** Resolves when the first attempt is over, whether or not it got a hook. */
   async start(): Promise<void> {
-    const { endpoint } = this.#options;
     const startedAt = performance.now();
-    const process = new InputProcess((hook) => this.#report({ ...hook, pid: process.pid }));
+    const process = new InputProcess(this.endpoint, (notice) => {
+      if (notice.type === "panic") void this.update({ paused: notice.paused });
+      else this.#report({ ...notice.status, pid: process.pid });
+    });
     this.#process = process;
     void process.exited.then(() => this.#scheduleRestart(performance.now() - startedAt));
-    try {
-      await process.call("bind", endpoint);
-      // No button is grabbed until the service is sure to hear of the gesture.
-      await process.call("joined", this.#gestures.marker);
-      await process.call("setRecording", this.#recording);
-      await this.#configure();
-    } catch (error) {
-      if (!this.#stopped) console.error(`The input process failed: ${toFailure(error).message}`);
-      await process.stop();
-    }
+    // No button is grabbed until the service is sure to hear of the gesture.
+    await this.#tell(process.call("joined", this.#gestures.marker));
+    await this.update({});
+    await this.configure();
+  }
+
+  configure(): Promise<unknown> {
+    this.#configured = this.#tell(this.#process?.call("configure", this.config(), this.display));
+    return this.#configured;
+  }
+
+  async update(change: Partial<InputMode>): Promise<void> {
+    const mode = { ...this.#mode, ...change };
+    this.#mode = mode;
+    await this.#tell(this.#process?.call("setMode", mode));
+    this.#report({ paused: mode.paused });
+  }
+
+  showOutcome(text: string, good: boolean): void {
+    void this.#tell(this.#process?.call("showOutcome", text, good));
   }
 
   /** A working hook stays where it is: attaching over `ssh -X` must not take it off the desktop. */
   async offerDisplay(display: Display): Promise<boolean> {
-    if (this.#status.backend !== "none" || !(display.DISPLAY || display.WAYLAND_DISPLAY)) {
+    if (this.#status.backend !== "none" || !(display.DISPLAY || display.WAYLAND_DISPLAY))
       return false;
-    }
-    this.#options.display = display;
-    await this.#configure();
+    this.display = display;
+    await this.configure();
     return true;
-  }
-
-  async setConfig(config: GesturesConfig): Promise<void> {
-    this.#options.config = config;
-    await this.#configure();
-  }
-
-  async setRecording(on: boolean): Promise<void> {
-    this.#recording = on;
-    // A process that has just died needs no telling: its successor is told when it starts.
-    await this.#process?.call("setRecording", on).catch(() => {});
   }
 
   async stop(): Promise<void> {
@@ -92,9 +97,13 @@ export class Supervisor {
     await this.#process?.stop();
   }
 
-  async #configure(): Promise<void> {
-    const { config, display } = this.#options;
-    await this.#process?.call("configure", { config, display });
+  /** For calls that a dying process may miss, because its successor is told everything anew. */
+  async #tell(call: Promise<unknown> | undefined): Promise<void> {
+    await call?.catch((error: unknown) => {
+      if (hasCode(error, "input_unavailable")) return;
+      console.error(`The input process failed: ${toFailure(error).message}`);
+      return this.#process?.stop();
+    });
   }
 
   #scheduleRestart(lifetimeMs: number): void {
@@ -110,9 +119,10 @@ export class Supervisor {
     this.#restartMs = Math.min(this.#restartMs * 2, slowestRestartMs);
   }
 
-  #report(status: InputStatus): void {
+  #report(change: Partial<InputStatus>): void {
+    const status = { ...this.#status, ...change };
     if (isDeepStrictEqual(status, this.#status)) return;
     this.#status = status;
-    this.#options.onStatus(status);
+    this.emit("status", status);
   }
 }

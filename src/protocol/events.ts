@@ -8,11 +8,21 @@ const empty = z.object({});
 export const eventTopics = {
   "agent.switched": z.object({ from: z.string(), to: z.string() }),
   "agent.changed": AgentStatus,
+  "agents.changed": z.object({ agents: z.array(AgentStatus) }).describe("agents.json was saved."),
+  "gestures.changed": empty.describe("gestures.json was saved, and is in force."),
+  "config.problems": z.object({ problems: z.array(z.string()) }),
+  "run.finished": z.object({
+    command: z.array(z.string()),
+    code: z.int().nullable(),
+    timedOut: z.boolean(),
+    output: z.string(),
+    truncated: z.boolean(),
+  }),
   "input.changed": InputStatus,
   "gesture.handled": z.object({
     gesture: z.string(),
     action: ActionName.nullable(),
-    outcome: z.enum(["done", "unbound", "unfocused", "cooldown", "refused"]),
+    outcome: z.enum(["done", "unbound", "unfocused", "cooldown", "paused", "cancelled", "refused"]),
     message: z.string(),
   }),
   "panel.submit": empty,

@@ -44,8 +44,19 @@ export const RecentStroke = z.object({
 });
 export type RecentStroke = z.infer<typeof RecentStroke>;
 
+const Modifier = z.enum(["ctrl", "alt", "shift", "super"]);
+export type Modifier = z.infer<typeof Modifier>;
+
+const GestureContext = z.object({
+  modifiers: z.array(Modifier),
+  window: z
+    .object({ id: z.int(), class: z.string(), instance: z.string(), title: z.string() })
+    .nullable()
+    .describe("The window that had focus at the press, if the back end knows."),
+});
+export type GestureContext = z.infer<typeof GestureContext>;
+
 const source = z.enum(["hook", "submitted"]);
-export type StrokeSource = z.infer<typeof source>;
 
 /** Payloads on the `gestures` socket, by topic. */
 export const gestureTopics = {
@@ -54,7 +65,22 @@ export const gestureTopics = {
     score: z.number(),
     source,
     workspace: z.string().nullish().describe("Set when a submitted stroke named one."),
+    cancellable: z
+      .boolean()
+      .describe("Esc can still cancel it, and `gesture.settled` will follow."),
+    ...GestureContext.shape,
   }),
+  "gesture.settled": z
+    .object({ cancelled: z.boolean() })
+    .describe("The time to cancel the last cancellable gesture is over."),
+  "stroke.progress": z.object({
+    points: Points.describe("The samples since the last message, in screen pixels."),
+    first: z.boolean(),
+    name: z.string().nullable().describe("The gesture that releasing now would make."),
+    score: z.number(),
+    label: z.string().nullable().describe("What that gesture would do."),
+  }),
+  "stroke.cancelled": z.object({}),
   "gesture.rejected": z.object({
     reason: z.enum(["too-short", "no-match"]),
     nearest: z.string().nullable(),

@@ -9,6 +9,8 @@ export const limits = {
   terminalRows: 500,
   scrollbackLines: 2000,
   agents: 100,
+  undoSteps: 50,
+  runOutputChars: 16 * 1024,
   gestures: 4000,
   samples: 10,
   strokePoints: 100_000,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ActionName } from "./actions.js";
+import { actionWith } from "./actions.js";
 import { eventTopics, type ServiceEvent } from "./events.js";
 import { RequestId } from "./frames.js";
 import { Match, Points, RecentStroke } from "./gestures.js";
@@ -47,11 +47,12 @@ export const methods = {
   },
   "service.stop": { request: request({}), response: empty },
   "display.offer": { request: request({ display: Display }), response: InputStatus },
+  "input.pause": { request: request({ paused: z.boolean() }), response: InputStatus },
   "focus.set": { request: request({ focus: Focus }), response: empty },
 
   "agent.switch": { request: request({ agent: z.string() }), response: AgentStatus },
   "action.run": {
-    request: request({ action: ActionName }),
+    request: actionWith(request({}).shape),
     response: z.object({ message: z.string() }),
   },
   "stroke.submit": { request: request({ points: Points }), response: Match },

@@ -16,6 +16,10 @@ export function reduce(before: State, event: ServiceEvent): State {
         agents: state.agents.map((agent) => (agent.id === changed.id ? changed : agent)),
       };
     }
+    case "agents.changed":
+      return { ...state, agents: event.payload.agents };
+    case "config.problems":
+      return { ...state, configProblems: event.payload.problems };
     case "input.changed":
       return { ...state, input: event.payload };
     default:

@@ -32,6 +32,7 @@ export const InputStatus = z.object({
   backend: z.enum(["x11", "uiohook", "none"]),
   pid: z.int().nullable(),
   reason: z.string().describe("Why this back end was chosen, or why the hook is off."),
+  paused: z.boolean(),
 });
 export type InputStatus = z.infer<typeof InputStatus>;
 
@@ -43,5 +44,8 @@ export const State = z.object({
   activeAgent: z.string(),
   agents: z.array(AgentStatus),
   input: InputStatus,
+  configProblems: z
+    .array(z.string())
+    .describe("While there are any, the last good configuration runs."),
 });
 export type State = z.infer<typeof State>;

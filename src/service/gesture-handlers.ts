@@ -1,4 +1,4 @@
-import type { Parts } from "./handlers.js";
+import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
 
 export function gestureHandlers({
@@ -12,7 +12,7 @@ export function gestureHandlers({
   function release(peerId: string): Promise<void> {
     recorders.get(peerId)?.();
     recorders.delete(peerId);
-    return input.setRecording(recorders.size > 0);
+    return input.update({ recording: recorders.size > 0 });
   }
 
   return {
@@ -34,7 +34,7 @@ export function gestureHandlers({
           peer.id,
           peer.onGone(() => release(peer.id)),
         );
-        await input.setRecording(true);
+        await input.update({ recording: true });
       }
       return {};
     },

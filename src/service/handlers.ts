@@ -1,28 +1,15 @@
-import { actions } from "../actions/actions.js";
-import type { Dispatcher } from "../actions/dispatcher.js";
+import { perform } from "../actions/actions.js";
+import { switchTo } from "../actions/switching.js";
 import type { Workspace } from "../agents/workspace.js";
-import type { Workspaces } from "../agents/workspaces.js";
-import type { Supervisor } from "../input/supervisor.js";
 import { applyDisplay } from "../platform/display.js";
 import type { State } from "../protocol/state.js";
-import type { EventLog } from "./event-log.js";
 import { gestureHandlers } from "./gesture-handlers.js";
+import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
 import { terminalHandlers } from "./terminal-handlers.js";
 
-export interface Parts {
-  events: EventLog;
-  workspaces: Workspaces;
-  dispatcher: Dispatcher;
-  input: Supervisor;
-  /** The environment that agents start with. */
-  env: NodeJS.ProcessEnv;
-  reload(): Promise<void>;
-  stop(): void;
-}
-
 export function createHandlers(parts: Parts): Handlers {
-  const { events, workspaces, input, env, reload, stop } = parts;
+  const { config, events, workspaces, input, env, shutdown, surroundings } = parts;
   const frontEnds = new Set<string>();
 
   function stateOf(workspace: Workspace): State {
@@ -33,6 +20,7 @@ export function createHandlers(parts: Parts): Handlers {
       activeAgent: workspace.active.id,
       agents: workspace.agents.map((agent) => agent.status),
       input: input.status,
+      configProblems: config.problems,
     };
   }
 
@@ -54,7 +42,7 @@ export function createHandlers(parts: Parts): Handlers {
     },
 
     "service.stop": () => {
-      setImmediate(stop);
+      setImmediate(() => shutdown.abort());
       return {};
     },
 
@@ -63,15 +51,22 @@ export function createHandlers(parts: Parts): Handlers {
       return input.status;
     },
 
-    "focus.set": ({ workspace, focus }, { peer }) => {
+    "input.pause": async ({ paused }) => {
+      await input.update({ paused });
+      return input.status;
+    },
+
+    "focus.set": async ({ workspace, focus }, { peer }) => {
       workspaces.setFocus(peer.id, workspaces.find(workspace), focus);
       if (!frontEnds.has(peer.id)) {
         frontEnds.add(peer.id);
         peer.onGone(() => {
           frontEnds.delete(peer.id);
           workspaces.forgetFrontEnd(peer.id);
+          void input.update({ focus: workspaces.focus });
         });
       }
+      await input.update({ focus: workspaces.focus });
       return {};
     },
 
@@ -79,15 +74,21 @@ export function createHandlers(parts: Parts): Handlers {
       const workspace = workspaces.use(request.workspace);
       const agent = workspace.agent(request.agent);
       const restart = agent.status.state === "exited";
-      workspace.switchTo(agent);
+      surroundings.undo.push(switchTo(workspace, agent));
       if (restart) agent.start();
       return agent.status;
     },
 
-    "action.run": ({ workspace, action }) => ({
-      message: actions[action]({ workspace: workspaces.use(workspace), publish: events.publish }),
-    }),
+    "action.run": async (request) => {
+      const workspace = workspaces.use(request.workspace);
+      const { message } = await perform({ ...surroundings, workspace, window: null }, request);
+      return { message };
+    },
 
-    "config.reload": () => reload().then(() => ({})),
+    "config.reload": async () => {
+      config.reload();
+      await input.configured;
+      return {};
+    },
   };
 }

@@ -1,10 +1,5 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { Dispatcher } from "../actions/dispatcher.js";
-import { Workspaces } from "../agents/workspaces.js";
-import { loadAgents } from "../config/agents.js";
-import { loadGestures } from "../config/gestures.js";
-import { Supervisor } from "../input/supervisor.js";
-import { currentDisplay } from "../platform/display.js";
+import { LiveConfig } from "../config/live-config.js";
 import { tryLock } from "../platform/lock.js";
 import { loginEnvironment } from "../platform/login-environment.js";
 import type { Paths } from "../platform/paths.js";
@@ -14,6 +9,7 @@ import { type Connection, createEndpoints, removeEndpoints } from "../transport/
 import { ControlServer } from "../transport/control-server.js";
 import { EventLog } from "./event-log.js";
 import { createHandlers } from "./handlers.js";
+import { assemble } from "./parts.js";
 import { answer } from "./requests.js";
 
 export interface ServiceOptions {
@@ -56,40 +52,22 @@ export async function runService({
       () => events.publisher.close(),
     );
 
-    const config = loadGestures(paths.gesturesFile);
     const env = { ...(await loginEnvironment()), FLICKMUX_SERVICE_PID: String(process.pid) };
-    const agents = loadAgents(paths.agentsFile, env);
-    const workspaces = new Workspaces(process.cwd(), agents, env, events.publish);
-    const dispatcher = new Dispatcher(config, workspaces, events.publish);
-
+    const config = new LiveConfig(paths, env);
     const endpoints = createEndpoints(paths.stateDir);
-    cleanups.push(
-      () => removeEndpoints(endpoints),
-      () => workspaces.stop(),
-    );
+    cleanups.push(() => removeEndpoints(endpoints));
     await events.publisher.bind(endpoints.events);
 
-    const input = new Supervisor({
-      endpoint: endpoints.gestures,
-      config,
-      display: currentDisplay(),
-      onGesture: (message) => {
-        if (message.topic === "gesture.recognized") dispatcher.dispatch(message);
-      },
-      onStatus: (status) => {
-        events.publish("input.changed", status);
-        onInput(status);
-      },
-    });
-    cleanups.push(() => input.stop());
-    await input.start();
+    const parts = assemble({ config, events, endpoints, env, shutdown });
+    cleanups.push(
+      () => parts.workspaces.stop(),
+      () => parts.input.stop(),
+    );
+    parts.input.on("status", onInput);
+    await parts.input.start();
+    cleanups.push(await config.watch());
 
-    const reload = (): Promise<void> => {
-      dispatcher.config = loadGestures(paths.gesturesFile);
-      return input.setConfig(dispatcher.config);
-    };
-    const stop = (): void => shutdown.abort();
-    const handlers = createHandlers({ events, workspaces, dispatcher, input, env, reload, stop });
+    const handlers = createHandlers(parts);
     await control.listen(endpoints.control, (peer, frames) => {
       if (!shutdown.signal.aborted) void answer(handlers, peer, frames);
     });

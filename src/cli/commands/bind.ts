@@ -1,29 +1,36 @@
 import { type Command, Option } from "commander";
-import { type Binding, bindingKeyProblem } from "../../config/gestures.js";
-import { actionNamed, describeBinding } from "../binding-text.js";
+import type { Binding } from "../../config/gestures.js";
+import { bindingFrom, describeBinding } from "../binding-text.js";
 import { editGestures } from "../edit.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
 
+type Options = JsonOption & Pick<Binding, "focus" | "class" | "title" | "label">;
+
 export function define(command: Command): void {
   command
-    .argument("<gesture>", "a gesture's name, or directions such as down-left")
+    .argument(
+      "<gesture>",
+      "a name, or directions such as down-left; modifiers go first: ctrl+circle",
+    )
     .argument("<action>")
+    .argument(
+      "[words...]",
+      "the shortcuts of `keys`, the command of `run`, or the agent of `agent.switch`",
+    )
+    .option("--class <class>", "only in windows of this class")
+    .option("--title <text>", "only in windows whose title has this text")
     .addOption(
       new Option("--focus <where>", "only while a front end has focus").choices([
         "window",
         "input",
       ]),
     )
+    .option("--label <text>", "what the hint shows")
     .option(...jsonFlag)
-    .action(
-      async (gesture: string, action: string, options: JsonOption & Pick<Binding, "focus">) => {
-        const binding: Binding = { action: actionNamed(action), focus: options.focus };
-        await editGestures((library) => {
-          const problem = bindingKeyProblem(gesture, [...library.config.gestures.keys()]);
-          if (problem) throw new Error(`Cannot bind "${gesture}": ${problem}`);
-          library.bind(gesture, binding.focus ? binding : binding.action);
-        });
-        report(options, { gesture, binding }, `${gesture} → ${describeBinding(binding)}`);
-      },
-    );
+    .action(async (gesture: string, action: string, words: string[], options: Options) => {
+      const { json, ...conditions } = options;
+      const binding = bindingFrom(action, words, conditions);
+      await editGestures((library) => library.bind(gesture, binding));
+      report({ json }, { gesture, binding }, `${gesture} → ${describeBinding(binding)}`);
+    });
 }

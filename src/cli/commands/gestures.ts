@@ -1,5 +1,11 @@
 import type { Command } from "commander";
-import { type GesturesConfig, GesturesFile, loadGestures } from "../../config/gestures.js";
+import { chords, parseKey } from "../../actions/bindings.js";
+import {
+  type Binding,
+  type GesturesConfig,
+  GesturesFile,
+  loadGestures,
+} from "../../config/gestures.js";
 import { parseJsonc, readText } from "../../config/jsonc.js";
 import { allOutlines, type Definition } from "../../gestures/definitions.js";
 import { Library } from "../../gestures/library.js";
@@ -52,18 +58,28 @@ export function define(command: Command): void {
 }
 
 function list(config: GesturesConfig, options: JsonOption): void {
-  const gestures = [...allOutlines(config.gestures)].map(([name, outline]) => ({
-    name,
-    origin: describeOrigin(config.gestures.get(name)),
-    binding: config.bindings.get(name) ?? null,
-    outline,
-  }));
-  const entries = gestures.map(({ name, origin, binding, outline }) =>
-    captioned(picture(outline, 8, 3), [
-      `${name} (${origin})`,
-      binding ? describeBinding(binding) : "not bound",
-    ]),
-  );
+  const bindingsOf = (name: string): (Binding & { modifiers: string[] })[] =>
+    [...config.bindings].flatMap(([key, bindings]) => {
+      const { gesture, held } = parseKey(key);
+      return gesture === name ? bindings.map((binding) => ({ ...binding, modifiers: held })) : [];
+    });
+  const gestures = [
+    ...[...allOutlines(config.gestures)].map(([name, outline]) => ({
+      name,
+      origin: describeOrigin(config.gestures.get(name)),
+      bindings: bindingsOf(name),
+      outline,
+    })),
+    ...chords.map((name) => ({ name, origin: "buttons", bindings: bindingsOf(name), outline: [] })),
+  ];
+  const entries = gestures.map(({ name, origin, bindings, outline }) => {
+    const lines = bindings.map(({ modifiers, ...binding }) => {
+      const held = modifiers.length > 0 ? `with ${modifiers.join("+")}: ` : "";
+      return held + describeBinding(binding);
+    });
+    const caption = [`${name} (${origin})`, ...(lines.length > 0 ? lines : ["not bound"])];
+    return captioned(picture(outline, 8, outline.length > 0 ? 3 : 1), caption);
+  });
   report(options, { gestures }, entries.join("\n\n"));
 }
 

@@ -6,7 +6,7 @@ import { oddSample } from "../../gestures/review.js";
 import { readStrokes } from "../../gestures/stroke-file.js";
 import { resolvePaths } from "../../platform/paths.js";
 import { limits } from "../../protocol/limits.js";
-import { actionNamed } from "../binding-text.js";
+import { bindingFrom } from "../binding-text.js";
 import { type JsonOption, jsonFlag } from "../output.js";
 import { askForSamples } from "../recording.js";
 import { saveRecording } from "../saving.js";
@@ -30,7 +30,7 @@ export function define(command: Command): void {
     .option(...jsonFlag)
     .action(async (name: string, options: Options) => {
       // All that can be refused is refused before the user draws.
-      const binding = options.action === undefined ? undefined : actionNamed(options.action);
+      const binding = options.action === undefined ? undefined : bindingFrom(options.action, []);
       const mode = options.add ? "add" : options.force ? "replace" : "create";
       const library = new Library(resolvePaths().gesturesFile);
       const kept = library.checkSave(name, mode, 1);

@@ -13,7 +13,10 @@ export function define(command: Command): void {
   );
 }
 
-function describe(pid: number, { workspace, input, agents, activeAgent }: State): string {
+function describe(
+  pid: number,
+  { workspace, input, agents, activeAgent, configProblems }: State,
+): string {
   const table = agents.map((agent) => [
     agent.id === activeAgent ? "*" : "",
     agent.id,
@@ -26,6 +29,7 @@ function describe(pid: number, { workspace, input, agents, activeAgent }: State)
   return [
     `flickmux is running (pid ${pid}).`,
     describeHook(input),
+    ...configProblems.map((problem) => `Still on the last good configuration:\n${problem}`),
     `Workspace: ${workspace}\n`,
     columns(table),
     ...lastWords,

@@ -8,7 +8,10 @@ export function define(command: Command): void {
     using(connect({ workspace: process.cwd() }), async (client) => {
       const print = (message: GestureMessage | ServiceEvent): void =>
         report(options, message, describe(message));
-      await client.onGesture(print);
+      await client.onGesture((message) => {
+        // A line for each sample would drown the rest.
+        if (options.json || message.topic !== "stroke.progress") print(message);
+      });
       await client.follow((_, event) => event && print(event));
       console.error("Watching. Ctrl-C ends.");
       await client.closed;

@@ -27,8 +27,10 @@ export function statusLine(state: State, shownAgent: string, notice: string | nu
 
 const bar = "\x1b[0;38;5;252;48;5;236m";
 
-function standingNotice({ input }: State, agent: AgentStatus | undefined): string {
+function standingNotice({ input, configProblems }: State, agent: AgentStatus | undefined): string {
   if (agent?.exit) return `${agent.exit.reason} · Enter restarts`;
+  if (configProblems[0]) return configProblems[0].replace(/^.*[/\\](?=\w+\.json)/, "");
+  if (input.paused) return "gestures paused · flickmux resume";
   if (input.backend === "none") return `Ctrl-] keys · hook off: ${input.reason}`;
   return "Ctrl-] keys · swipe to switch";
 }

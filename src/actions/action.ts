@@ -1,0 +1,38 @@
+import type { Workspace } from "../agents/workspace.js";
+import type { Supervisor } from "../input/supervisor.js";
+import type { Action, ActionName } from "../protocol/actions.js";
+import type { Publish } from "../protocol/events.js";
+import type { GestureContext } from "../protocol/gestures.js";
+import type { UndoStack } from "./undo-stack.js";
+
+/** What actions can reach. */
+export interface Surroundings {
+  publish: Publish;
+  input: Supervisor;
+  undo: UndoStack;
+  /** The user's login environment. */
+  env: NodeJS.ProcessEnv;
+  /** Aborted when the service stops. */
+  shutdown: AbortSignal;
+}
+
+export interface ActionContext extends Surroundings {
+  workspace: Workspace;
+  /** The window that had focus when the gesture began. */
+  window: GestureContext["window"];
+}
+
+export interface Effect {
+  /** What came of it, in a few words. */
+  message: string;
+  /** Takes it back, and says what came of that. */
+  undo?(): string | Promise<string>;
+}
+
+export interface ActionDefinition<Name extends ActionName = ActionName> {
+  /** Runs at once and is rolled back by Esc. Any other action waits until Esc can no longer come. */
+  instant?: boolean;
+  /** Exempt from the cooldown. */
+  repeatable?: boolean;
+  run(context: ActionContext, action: Action & { action: Name }): Effect | Promise<Effect>;
+}

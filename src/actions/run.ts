@@ -1,0 +1,85 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { resolve } from "node:path";
+import { expandHome } from "../config/agents.js";
+import { signalGroup } from "../platform/processes.js";
+import { FlickmuxError, toFailure } from "../protocol/errors.js";
+import { limits } from "../protocol/limits.js";
+import type { ActionContext, ActionDefinition } from "./action.js";
+
+/** Enough to find programs and reach the desktop. Keys and tokens stay out unless they are named. */
+const alwaysPassed = [
+  "PATH",
+  "HOME",
+  "USER",
+  "LANG",
+  "DISPLAY",
+  "XAUTHORITY",
+  "WAYLAND_DISPLAY",
+  "XDG_RUNTIME_DIR",
+  "DBUS_SESSION_BUS_ADDRESS",
+  "FLICKMUX_HOME",
+];
+
+/** Starts a command and returns. Its end is reported as `run.finished`. */
+export const run: ActionDefinition<"run"> = {
+  async run(context, { command, cwd = ".", env = [], timeoutSeconds = 30 }) {
+    const { workspace, publish, shutdown } = context;
+    const [program = "", ...args] = command.map(expandHome);
+    const folder = resolve(workspace.folder, expandHome(cwd));
+    const child = spawn(program, args, {
+      cwd: folder,
+      env: environment(context, env),
+      // A group of its own, so that a timeout also ends whatever it started.
+      detached: true,
+      stdio: ["ignore", "pipe", "pipe"],
+    });
+    await once(child, "spawn").catch((error: unknown) => {
+      const cause = toFailure(error).message;
+      throw new FlickmuxError("refused", `Cannot run ${program} in ${folder} (${cause}).`);
+    });
+
+    const result = { output: "", truncated: false, timedOut: false };
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.setEncoding("utf8").on("data", (text: string) => {
+        const room = limits.runOutputChars - result.output.length;
+        result.truncated ||= text.length > room;
+        result.output += text.slice(0, room);
+      });
+    }
+
+    function end(): void {
+      signalGroup(child.pid, "SIGKILL");
+      // A daemon that left the group may still hold the pipes.
+      child.stdout.destroy();
+      child.stderr.destroy();
+    }
+    const timeOut = (): void => {
+      result.timedOut = true;
+      end();
+    };
+    const timer = timeoutSeconds > 0 ? setTimeout(timeOut, timeoutSeconds * 1000) : undefined;
+    shutdown.addEventListener("abort", end);
+    child.on("close", (code) => {
+      clearTimeout(timer);
+      shutdown.removeEventListener("abort", end);
+      publish("run.finished", { command, code, ...result }, workspace.scope());
+    });
+    return { message: `Started ${program}` };
+  },
+};
+
+/** A window's title is chosen by whatever page it shows, so it arrives only as a variable. */
+function environment(
+  { env, window, workspace }: ActionContext,
+  named: string[],
+): NodeJS.ProcessEnv {
+  const asData = (text = ""): string => text.replaceAll("\0", "");
+  return {
+    ...Object.fromEntries([...alwaysPassed, ...named].map((name) => [name, env[name]])),
+    FLICKMUX_WORKSPACE: workspace.folder,
+    FLICKMUX_ACTIVE_AGENT: workspace.active.id,
+    FLICKMUX_WINDOW_CLASS: asData(window?.class),
+    FLICKMUX_WINDOW_TITLE: asData(window?.title),
+  };
+}

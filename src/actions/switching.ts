@@ -1,0 +1,24 @@
+import type { Agent } from "../agents/agent.js";
+import type { Workspace } from "../agents/workspace.js";
+import type { ActionDefinition, Effect } from "./action.js";
+
+export function switchTo(workspace: Workspace, agent: Agent): Effect {
+  const from = workspace.active;
+  workspace.switchTo(agent);
+  const message = `→ ${agent.definition.name}`;
+  if (agent === from) return { message };
+  return {
+    message,
+    // The agent may have left agents.json since.
+    undo: () =>
+      switchTo(workspace, workspace.agents.includes(from) ? from : workspace.active).message,
+  };
+}
+
+export function step(steps: number): ActionDefinition {
+  return {
+    instant: true,
+    repeatable: true,
+    run: ({ workspace }) => switchTo(workspace, workspace.neighbour(steps)),
+  };
+}

@@ -1,0 +1,26 @@
+import { FlickmuxError } from "../protocol/errors.js";
+import { limits } from "../protocol/limits.js";
+import type { Effect } from "./action.js";
+
+/** The reversible actions that have run, latest last. */
+export class UndoStack {
+  readonly #effects: Effect[] = [];
+
+  push(effect: Effect): void {
+    if (effect.undo) this.#effects.push(effect);
+    if (this.#effects.length > limits.undoSteps) this.#effects.shift();
+  }
+
+  /** Reverses `effect`, by default the latest. One that cannot be reversed yet stays on the stack. */
+  async reverse(effect: Effect | undefined = this.#effects.at(-1)): Promise<string> {
+    const index = effect ? this.#effects.indexOf(effect) : -1;
+    if (!effect?.undo || index < 0) throw new FlickmuxError("refused", "There is nothing to undo.");
+    this.#effects.splice(index, 1);
+    try {
+      return await effect.undo();
+    } catch (error) {
+      this.#effects.splice(index, 0, effect);
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import { existsSync } from "node:fs";
+import type { Command } from "commander";
+import { loadAgents } from "../../config/agents.js";
+import { loadGestures } from "../../config/gestures.js";
+import { resolvePaths } from "../../platform/paths.js";
+import { toFailure } from "../../protocol/errors.js";
+import { type JsonOption, jsonFlag, report } from "../output.js";
+
+export function define(command: Command): void {
+  command
+    .command("check")
+    .description("validate gestures.json and agents.json")
+    .option(...jsonFlag)
+    .action((options: JsonOption) => {
+      const { gesturesFile, agentsFile } = resolvePaths();
+      const files = [
+        check(gesturesFile, loadGestures),
+        check(agentsFile, (file) => loadAgents(file, process.env)),
+      ];
+      const valid = files.every(({ problem }) => problem === null);
+      const lines = files.map(
+        ({ file, exists, problem }) =>
+          problem ?? `${file}: ${exists ? "valid" : "absent, so the defaults apply"}`,
+      );
+      report(options, { valid, files }, lines.join("\n"));
+      if (!valid) process.exitCode = 1;
+    });
+}
+
+function check(
+  file: string,
+  load: (file: string) => unknown,
+): { file: string; exists: boolean; problem: string | null } {
+  try {
+    load(file);
+    return { file, exists: existsSync(file), problem: null };
+  } catch (error) {
+    return { file, exists: true, problem: toFailure(error).message };
+  }
+}

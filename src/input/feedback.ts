@@ -1,0 +1,51 @@
+import { type Overlay, openOverlay } from "../../bindings/overlay.js";
+import { toFailure } from "../protocol/errors.js";
+
+const outcomeMs = 900;
+
+/** The trail and the hint, as far as the user has them on. With no overlay it shows nothing. */
+export class Feedback {
+  settings = { trail: true, hint: true };
+  #overlay: Overlay | null = null;
+  #hint: string | null = null;
+  #drawing = false;
+
+  /** Follows the hook: `display` is where it runs, or null when it does not. */
+  useDisplay(display: string | null): void {
+    const wanted = display !== null && (this.settings.trail || this.settings.hint);
+    if (wanted === (this.#overlay !== null)) return;
+    this.#overlay?.close();
+    this.#overlay = null;
+    this.#drawing = false;
+    try {
+      if (wanted) this.#overlay = openOverlay(display);
+    } catch (error) {
+      console.error(`The trail and hint are off: ${toFailure(error).message}`);
+    }
+  }
+
+  /** `label` names what releasing now would do. */
+  extend(points: Float64Array, first: boolean, label: string | null): void {
+    this.#drawing = true;
+    if (this.settings.trail) this.#overlay?.extendTrail(points, first);
+    if (!this.settings.hint || (label === this.#hint && !first)) return;
+    this.#hint = label;
+    if (label) this.#overlay?.showHint(label, "pending");
+    else this.#overlay?.hideHint();
+  }
+
+  endStroke(): void {
+    this.#drawing = false;
+    this.#overlay?.clearTrail();
+    // It stays a moment, so that the outcome replaces it without a flicker.
+    if (this.#hint) this.#overlay?.showHint(this.#hint, "pending", outcomeMs);
+    this.#hint = null;
+  }
+
+  showOutcome(text: string, good: boolean): void {
+    // The outcome of the last stroke must not pass for the hint of this one.
+    if (this.settings.hint && !this.#drawing) {
+      this.#overlay?.showHint(text, good ? "done" : "failed", outcomeMs);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import type { Surroundings } from "../actions/action.js";
+import { Dispatcher } from "../actions/dispatcher.js";
+import { UndoStack } from "../actions/undo-stack.js";
+import { Workspaces } from "../agents/workspaces.js";
+import type { LiveConfig } from "../config/live-config.js";
+import { Supervisor } from "../input/supervisor.js";
+import { currentDisplay } from "../platform/display.js";
+import type { Endpoints } from "../transport/connection-file.js";
+import type { EventLog } from "./event-log.js";
+
+export interface Foundation {
+  config: LiveConfig;
+  events: EventLog;
+  endpoints: Endpoints;
+  /** The environment that agents and commands start with. */
+  env: NodeJS.ProcessEnv;
+  shutdown: AbortController;
+}
+
+export interface Parts extends Foundation {
+  workspaces: Workspaces;
+  input: Supervisor;
+  dispatcher: Dispatcher;
+  surroundings: Surroundings;
+}
+
+/** Creates the service's parts and connects each to the others. Nothing is started. */
+export function assemble(foundation: Foundation): Parts {
+  const { config, events, endpoints, env, shutdown } = foundation;
+  const { publish } = events;
+  const workspaces = new Workspaces(process.cwd(), config.agents, env, publish);
+  const input = new Supervisor(endpoints.gestures, () => config.gestures, currentDisplay());
+  const surroundings = { publish, input, env, undo: new UndoStack(), shutdown: shutdown.signal };
+  const dispatcher = new Dispatcher(() => config.gestures, workspaces, surroundings);
+
+  input.on("gesture", (message) => dispatcher.receive(message));
+  input.on("status", (status) => publish("input.changed", status));
+  config.on("changed", (part) => {
+    if (part === "agents") workspaces.redefine(config.agents);
+    if (part === "gestures") void input.configure().then(() => publish("gestures.changed", {}));
+    if (part === "problems") {
+      for (const problem of config.problems) console.error(problem);
+      publish("config.problems", { problems: config.problems });
+    }
+  });
+  return { ...foundation, workspaces, input, dispatcher, surroundings };
+}

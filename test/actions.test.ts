@@ -1,0 +1,92 @@
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { Instance } from "./support/instance.js";
+
+test("undo reverses switches, latest first", async () => {
+  const instance = new Instance();
+  await instance.serve();
+  await instance.cli(["draw", "swipe-right"]);
+  await instance.cli(["switch", "three"]);
+  expect((await instance.cli(["undo"])).stdout).toBe("Undone: → two");
+  expect((await instance.cli(["undo"])).stdout).toBe("Undone: → one");
+  expect(await instance.cli(["undo"])).toMatchObject({ code: 1, stderr: "There is nothing to undo." });
+});
+
+test("the cooldown stops the action, and the feed still shows the gesture", async () => {
+  const instance = new Instance({ gestures: { cooldownMs: 60_000 } });
+  const { gestures, nextEvent } = await instance.serve();
+  const outcomes = [];
+  for (const name of ["circle", "circle", "swipe-right", "swipe-right"]) {
+    await instance.cli(["draw", name]);
+    expect((await gestures.next()).payload.name).toBe(name);
+    outcomes.push((await nextEvent("gesture.handled")).payload.outcome);
+  }
+  expect(outcomes).toEqual(["done", "cooldown", "done", "done"]);
+});
+
+test("a pause is visible, stops actions, and outlasts the input process", async () => {
+  const instance = new Instance();
+  const { nextEvent, stateWhere } = await instance.serve();
+  const { pid } = await instance.json(["pause"]);
+  process.kill(pid, "SIGKILL");
+  await stateWhere(({ input }) => input.pid && input.pid !== pid);
+  expect((await instance.cli(["status"])).stdout).toContain("Gestures are paused");
+  await instance.cli(["draw", "swipe-right"]);
+  expect((await nextEvent("gesture.handled")).payload.outcome).toBe("paused");
+
+  await instance.cli(["resume"]);
+  await instance.cli(["draw", "swipe-right"]);
+  expect((await nextEvent("gesture.handled")).payload.outcome).toBe("done");
+});
+
+describe("run", () => {
+  async function run(fields, env) {
+    const instance = new Instance({ env });
+    mkdirSync(instance.file("sub"));
+    const { client, nextEvent } = await instance.serve();
+    await client.request("action.run", { action: "run", ...fields });
+    return { instance, ...(await nextEvent("run.finished")).payload };
+  }
+
+  test("has no shell, a working directory, and only allowed variables", async () => {
+    const script = 'echo "$1|$PWD|$WANTED|$SECRET"; exit 3';
+    const { instance, output, code } = await run(
+      { command: ["sh", "-c", script, "sh", "$(touch pwned); *"], cwd: "sub", env: ["WANTED"] },
+      { WANTED: "yes", SECRET: "no" },
+    );
+    expect([output, code]).toEqual([`$(touch pwned); *|${instance.file("sub")}|yes|\n`, 3]);
+  });
+
+  test("caps its output", async () => {
+    const { output, truncated, code } = await run({ command: ["seq", "100000"] });
+    expect([output.length, truncated, code]).toEqual([16384, true, 0]);
+  });
+
+  test("ends the whole process group at its timeout", async () => {
+    const command = ["sh", "-c", "sleep 600 & echo $!; wait"];
+    const { output, timedOut } = await run({ command, timeoutSeconds: 1 });
+    expect(timedOut).toBe(true);
+    const stat = `/proc/${Number(output)}/stat`;
+    // An orphan that nobody has reaped yet is dead too.
+    await expect.poll(() => !existsSync(stat) || /\) Z/.test(readFileSync(stat, "utf8"))).toBe(true);
+  });
+
+  test("names a program that is missing", async () => {
+    const { client } = await new Instance().serve();
+    await expect(client.request("action.run", { action: "run", command: ["nope"] })).rejects.toMatchObject({
+      code: "refused",
+      message: expect.stringContaining("Cannot run nope"),
+    });
+  });
+});
+
+test("bind adds an application's binding beside the general one", async () => {
+  const instance = new Instance();
+  await instance.cli(["bind", "swipe-left", "keys", "alt+Left", "--class", "firefox"]);
+  await instance.cli(["bind", "shift+ctrl+circle", "run", "--", "tmux", "-V"]);
+  expect(JSON.parse(readFileSync(instance.file("gestures.json"), "utf8")).bindings).toEqual({
+    "swipe-left": ["agent.previous", { action: "keys", keys: "alt+Left", class: "firefox" }],
+    "ctrl+shift+circle": { action: "run", command: ["tmux", "-V"] },
+  });
+  expect((await instance.cli(["gestures"])).stdout).toContain("with ctrl+shift: run tmux -V");
+});
