@@ -9,6 +9,7 @@ export default defineConfig(({ mode }) => ({
     env: { DBUS_SYSTEM_BUS_ADDRESS: "disabled:" },
     // Tests wait for events from real processes; the limit only bounds a failure.
     testTimeout: 60_000,
+    expect: { poll: { timeout: 30_000 } },
     hookTimeout: 60_000,
   },
 }));

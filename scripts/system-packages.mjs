@@ -30,6 +30,7 @@ const needs = {
   test: {
     "doctest-dev": header("doctest/doctest.h"),
     xvfb: program("Xvfb"),
+    xclip: program("xclip"),
     xinput: program("xinput"),
     "x11-xserver-utils": program("xmodmap"),
     "x11-apps": program("xwd"),

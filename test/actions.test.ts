@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { Instance } from "./support/instance.js";
+import { Instance, isRunning } from "./support/instance.js";
 
 test("undo reverses switches, latest first", async () => {
   const instance = new Instance();
@@ -9,7 +9,10 @@ test("undo reverses switches, latest first", async () => {
   await instance.cli(["switch", "three"]);
   expect((await instance.cli(["undo"])).stdout).toBe("Undone: → two");
   expect((await instance.cli(["undo"])).stdout).toBe("Undone: → one");
-  expect(await instance.cli(["undo"])).toMatchObject({ code: 1, stderr: "There is nothing to undo." });
+  expect(await instance.cli(["undo"])).toMatchObject({
+    code: 1,
+    stderr: "There is nothing to undo.",
+  });
 });
 
 test("the cooldown stops the action, and the feed still shows the gesture", async () => {
@@ -66,14 +69,14 @@ describe("run", () => {
     const command = ["sh", "-c", "sleep 600 & echo $!; wait"];
     const { output, timedOut } = await run({ command, timeoutSeconds: 1 });
     expect(timedOut).toBe(true);
-    const stat = `/proc/${Number(output)}/stat`;
-    // An orphan that nobody has reaped yet is dead too.
-    await expect.poll(() => !existsSync(stat) || /\) Z/.test(readFileSync(stat, "utf8"))).toBe(true);
+    await expect.poll(() => isRunning(Number(output))).toBe(false);
   });
 
   test("names a program that is missing", async () => {
     const { client } = await new Instance().serve();
-    await expect(client.request("action.run", { action: "run", command: ["nope"] })).rejects.toMatchObject({
+    await expect(
+      client.request("action.run", { action: "run", command: ["nope"] }),
+    ).rejects.toMatchObject({
       code: "refused",
       message: expect.stringContaining("Cannot run nope"),
     });

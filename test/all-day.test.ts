@@ -24,12 +24,17 @@ describe("Esc after release", () => {
     await tap(KEY.escape);
     expect((await handled()).outcome).toBe("cancelled");
     expect((await client.request("state.get", {})).activeAgent).toBe("one");
-    await expect(client.request("action.run", { action: "undo" })).rejects.toThrow("nothing to undo");
+    await expect(client.request("action.run", { action: "undo" })).rejects.toThrow(
+      "nothing to undo",
+    );
   });
 
   test("stops an action that cannot be reversed, which otherwise runs when the time is up", async () => {
     const bindings = { "l-shape": { action: "run", command: ["echo", "ran"] } };
-    const { mouse, tap, handled, gestures, events, nextEvent } = await start({ confirmMs: 2000, bindings });
+    const { mouse, tap, handled, gestures, events, nextEvent } = await start({
+      confirmMs: 2000,
+      bindings,
+    });
     await mouse.draw(ell);
     await gestures.next(({ topic }) => topic === "gesture.recognized");
     await tap(KEY.escape);
@@ -66,7 +71,9 @@ test("the wheel steps through agents, and a modifier selects its own binding", a
 });
 
 test("keys reaches the focused window", async () => {
-  const { mouse, probe } = await start({ bindings: { "swipe-right": { action: "keys", keys: "shift+a" } } });
+  const { mouse, probe } = await start({
+    bindings: { "swipe-right": { action: "keys", keys: "shift+a" } },
+  });
   await mouse.draw(right);
   expect((await probe.take(4)).map(({ type, detail }) => `${type} ${detail}`)).toEqual([
     `keydown ${KEY.shift}`,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Instance, isAlive, shellAgent } from "./support/instance.js";
+import { Instance, isRunning, shellAgent } from "./support/instance.js";
 import { openTerminal } from "./support/terminal.js";
 
 const fullScreen = shellAgent(
@@ -91,7 +91,7 @@ test("the agent gets the terminal's size less the status line, and outlives a de
   terminal.type("\x1dd");
   await terminal.exited;
   const { agents } = await client.request("state.get", {});
-  expect(isAlive(agents[0].pid)).toBe(true);
+  expect(isRunning(agents[0].pid)).toBe(true);
 });
 
 test("a terminal query is answered once", async () => {

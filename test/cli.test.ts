@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Instance, isAlive, shellAgent } from "./support/instance.js";
+import { Instance, isRunning, shellAgent } from "./support/instance.js";
 
 test("start, switch, status and stop", async () => {
   const instance = new Instance();
@@ -18,13 +18,13 @@ test("start, switch, status and stop", async () => {
   expect((await instance.cli(["status"])).stdout).toMatch(
     new RegExp(`\\*  two .* pid ${agent.pid}`),
   );
-  expect(await instance.cli(["switch", "four"])).toMatchObject({
+  expect(await instance.cli(["switch", "fourth"])).toMatchObject({
     code: 1,
-    stderr: 'There is no agent "four". The agents are: one, two, three.',
+    stderr: 'There is no agent "fourth"; expected one of: one, two, three',
   });
 
   expect(await instance.json(["stop"])).toEqual({ stopped: true });
-  expect(isAlive(agent.pid)).toBe(false);
+  expect(isRunning(agent.pid)).toBe(false);
   expect(await instance.json(["stop"])).toEqual({ stopped: false });
 });
 

@@ -67,10 +67,22 @@ test.each([
   [gesturesIn, '{\n"hold": 1 }', /:2:9: hold: unknown key/],
   [gesturesIn, '{ "bindings": {\n"circle": "explode" } }', /:2:11: bindings.circle: .*agent.next/],
   [gesturesIn, '{ "holdms": 300 }', /holdms: unknown key; did you mean "holdMs"/],
-  [gesturesIn, '{ "bindings": { "crtl+circle": "undo" } }', /unknown modifier; did you mean "ctrl"/],
+  [
+    gesturesIn,
+    '{ "bindings": { "crtl+circle": "undo" } }',
+    /unknown modifier; did you mean "ctrl"/,
+  ],
   [gesturesIn, '{ "bindings": { "circle": [{ "action": "key" }] } }', /did you mean "keys"/],
-  [gesturesIn, '{ "bindings": { "circle": { "action": "run", "command": "ls -l" } } }', /as a list/],
-  [gesturesIn, '{ "bindings": { "circle": { "action": "keys", "keys": "ctrl+nope" } } }', /circle.keys: .*nope/],
+  [
+    gesturesIn,
+    '{ "bindings": { "circle": { "action": "run", "command": "ls -l" } } }',
+    /as a list/,
+  ],
+  [
+    gesturesIn,
+    '{ "bindings": { "circle": { "action": "keys", "keys": "ctrl+nope" } } }',
+    /circle.keys: .*nope/,
+  ],
   [agentsIn, '{ "agents": [{ "id": "a", "comand": "x" }] }', /did you mean "command"/],
 ])("a broken file is reported with line and cause (%#)", (load, content, message) => {
   expect(() => load(content)).toThrow(message);

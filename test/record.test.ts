@@ -196,7 +196,7 @@ test("why explains each fate of a stroke, and --learn makes it a sample", async 
   expect((await instance.cli(["why"])).stderr).toContain("No stroke has been drawn");
   expect(await why(line([0, 0], [30, 0]))).toContain("Too short: 30 px, and a gesture needs 80");
   expect(await why(directionsOutline("left"))).toContain("Recognised as swipe-left: not bound");
-  expect(await why(directionsOutline("down-right"))).toContain("l-shape: Sidebar");
+  expect(await why(directionsOutline("down-right"))).toContain("l-shape: Sidebar open");
   expect(await why(directionsOutline("down-right"))).toContain("l-shape: cooling down");
   expect(await why(zed())).toMatch(/Not recognised.*threshold of 0\.\d\d.* 0\.\d\d/s);
 

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { Instance, isAlive, shellAgent } from "./support/instance.js";
+import { Instance, isRunning, shellAgent } from "./support/instance.js";
 
 async function start(prepare) {
   const instance = new Instance();
@@ -56,11 +56,13 @@ test("a bad file is reported and leaves the last good one running", async () => 
 test("agents.json reloads, and an agent that is running is never dropped", async () => {
   const { instance, client, stateWhere } = await start();
   const { pid } = await client.request("agent.switch", { agent: "two" });
-  instance.write("agents.json", { agents: [shellAgent("new"), { ...shellAgent("one"), name: "一" }] });
+  instance.write("agents.json", {
+    agents: [shellAgent("new"), { ...shellAgent("one"), name: "一" }],
+  });
   const state = await stateWhere(({ agents }) => agents[0].id === "new");
   expect(state.agents.map(({ name }) => name)).toEqual(["new", "一", "two"]);
   expect(state).toEqual(await client.request("state.get", {}));
-  expect(isAlive(pid)).toBe(true);
+  expect(isRunning(pid)).toBe(true);
 });
 
 test("the generated files match the schemas", () => {

@@ -6,7 +6,7 @@ import { connect, limits } from "../src/client/index.js";
 import { builtinOutlines, strokeAlong } from "../src/gestures/outlines.js";
 import { decode, encode } from "../src/protocol/codec.js";
 import { Feed } from "./support/feed.js";
-import { Instance, isAlive, shellAgent } from "./support/instance.js";
+import { Instance, isRunning, shellAgent } from "./support/instance.js";
 
 const draw = (client, name) =>
   client.request("stroke.submit", { points: strokeAlong(builtinOutlines.get(name)) });
@@ -27,7 +27,7 @@ describe("discovery", () => {
     service.child.kill("SIGTERM");
     expect(await service.exited).toBe(0);
     expect([file, sockets].filter(existsSync)).toEqual([]);
-    expect([agent.pid, input.pid].filter(isAlive)).toEqual([]);
+    expect([agent.pid, input.pid].filter(isRunning)).toEqual([]);
   });
 
   test("a second service refuses to start and leaves the first untouched", async () => {
@@ -78,6 +78,7 @@ describe("gestures", () => {
     await draw(client, "swipe-up");
     expect((await nextEvent("gesture.handled")).payload.outcome).toBe("unfocused");
     await client.request("focus.set", { focus: "input" });
+    await client.request("draft.set", { agent: "one", text: "hello" });
     await draw(client, "swipe-up");
     expect(await nextEvent("panel.submit")).toMatchObject({ agentId: "one" });
   });

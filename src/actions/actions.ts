@@ -1,17 +1,8 @@
-import type { Action, ActionName, PanelAction } from "../protocol/actions.js";
+import type { Action, ActionName } from "../protocol/actions.js";
 import type { ActionContext, ActionDefinition, Effect } from "./action.js";
-import { labelOf } from "./bindings.js";
+import { attend, clear, copyReply, interrupt, submit, toggle } from "./panel.js";
 import { run } from "./run.js";
 import { step, switchTo } from "./switching.js";
-
-function announce(topic: PanelAction): ActionDefinition {
-  return {
-    run({ workspace, publish }, action) {
-      publish(topic, {}, workspace.scope());
-      return { message: labelOf(action) };
-    },
-  };
-}
 
 export const actions: { [Name in ActionName]: ActionDefinition<Name> } = {
   "agent.next": step(1),
@@ -20,11 +11,13 @@ export const actions: { [Name in ActionName]: ActionDefinition<Name> } = {
     instant: true,
     run: ({ workspace }, { agent }) => switchTo(workspace, workspace.agent(agent)),
   },
-  "panel.submit": announce("panel.submit"),
-  "panel.menu": announce("panel.menu"),
-  "panel.sidebar": announce("panel.sidebar"),
-  "session.clear": announce("session.clear"),
-  "reply.copy": announce("reply.copy"),
+  "agent.attention": attend,
+  "agent.interrupt": interrupt,
+  "panel.submit": submit,
+  "panel.menu": toggle("menu"),
+  "panel.sidebar": toggle("sidebar"),
+  "session.clear": clear,
+  "reply.copy": copyReply,
   undo: { run: async ({ undo }) => ({ message: `Undone: ${await undo.reverse()}` }) },
   pause: { run: ({ input }) => input.update({ paused: true }).then(() => ({ message: "paused" })) },
   keys: {

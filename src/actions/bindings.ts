@@ -50,6 +50,8 @@ const labels: Record<ActionName, string> = {
   "agent.next": "Next agent",
   "agent.previous": "Previous agent",
   "agent.switch": "Switch to",
+  "agent.attention": "Agent that needs you",
+  "agent.interrupt": "Interrupt",
   "panel.submit": "Submit",
   "panel.menu": "Menu",
   "panel.sidebar": "Sidebar",

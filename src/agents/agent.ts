@@ -1,157 +1,227 @@
-import { EventEmitter, once } from "node:events";
-import { closeSync, constants, openSync } from "node:fs";
-import { resolve } from "node:path";
-import { type IPty, spawn } from "node-pty";
-import which from "which";
+import { EventEmitter } from "node:events";
+import { existsSync } from "node:fs";
 import type { AgentDefinition } from "../config/agents.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
-import type { AgentStatus } from "../protocol/state.js";
+import type { Publish } from "../protocol/events.js";
+import type { AgentState, AgentStatus } from "../protocol/state.js";
 import { Screen } from "../screen/screen.js";
-import { splitUnfinished } from "../screen/sequences.js";
+import type { History } from "../store/history.js";
+import { Conversation } from "./conversation.js";
+import type { HookServer } from "./hook-server.js";
+import type { Launch, Size } from "./launch.js";
+import type { Ask, AskOptions } from "./prompt-queue.js";
+import { PtyLaunch } from "./pty-launch.js";
+import { TurnRunner } from "./turn-runner.js";
 
-export interface Size {
-  cols: number;
-  rows: number;
+/** What every agent needs from the service. */
+export interface Habitat {
+  env: NodeJS.ProcessEnv;
+  hooks: HookServer;
+  history: History;
+  publish: Publish;
 }
 
 interface AgentEvents {
-  /** The status changed. */
+  /** The status may have changed. */
   changed: [];
   output: [data: string];
   /** The screen changed in a way that output does not describe: it was replaced or resized. */
   repaint: [];
 }
 
-/** Time to tidy up after a hang-up before the process is killed. */
-const stopGraceMs = 2000;
 const lastOutputLines = 20;
 
-/** One program in a PTY, and the screen that it has drawn. */
+/** One agent in one workspace, across its launches: starting, stopping, sleeping and waking. */
 export class Agent extends EventEmitter<AgentEvents> {
-  #pty: IPty | null = null;
+  readonly conversation: Conversation;
+  readonly turns: TurnRunner;
+  /** It has a reply that the user has not looked at. */
+  unseen = false;
+  #launch: Launch | null = null;
   #screen: Screen | null = null;
-  #exit: AgentStatus["exit"] = null;
   #size: Size = { cols: 80, rows: 24 };
+  #exit: AgentStatus["exit"] = null;
+  #asleep = false;
+  #stopping: Promise<void> | null = null;
+  /** Start again as soon as the launch that is being stopped has ended. */
+  #startNext = false;
+  #betweenLaunches: (() => void) | null = null;
 
   constructor(
     public definition: AgentDefinition,
-    private readonly folder: string,
-    private readonly env: NodeJS.ProcessEnv,
+    readonly folder: string,
+    private readonly habitat: Habitat,
   ) {
     super();
+    const seat = { workspace: folder, agentId: this.id };
+    this.conversation = new Conversation(seat, habitat.history, habitat.publish);
+    this.turns = new TurnRunner(this.id, this.conversation);
+    this.turns.on("changed", () => this.emit("changed"));
   }
 
   get id(): string {
     return this.definition.id;
   }
 
+  get state(): AgentState {
+    const { machine, currentTurn } = this.turns;
+    if (this.#asleep) return "asleep";
+    if (!machine) return this.#exit ? "exited" : "stopped";
+    if (machine.dialog) return "blocked";
+    if (machine.phase === "starting" || machine.phase === "unknown") return machine.phase;
+    return currentTurn || (machine.phase !== "idle" && machine.phase !== "settling")
+      ? "working"
+      : "idle";
+  }
+
   get status(): AgentStatus {
     const { id, name, kind } = this.definition;
-    const state = this.#pty ? "idle" : this.#exit ? "exited" : "stopped";
-    return { id, name, kind, state, pid: this.#pty?.pid ?? null, exit: this.#exit };
+    return {
+      id,
+      name,
+      kind,
+      state: this.state,
+      pid: this.#launch?.pid ?? null,
+      exit: this.#exit,
+      dialog: this.turns.machine?.dialog ?? null,
+      unseen: this.unseen,
+      sessionId: this.conversation.session.id,
+    };
+  }
+
+  get halfTyped(): boolean {
+    return this.#launch?.halfTyped ?? false;
+  }
+
+  /** Nothing would be lost or held up if it stopped now. */
+  get atRest(): boolean {
+    const busy = this.state === "working" || this.state === "blocked";
+    return !busy && this.turns.queued === 0 && !this.turns.machine?.background;
   }
 
   get screen(): Screen {
-    if (!this.#screen) {
-      this.#screen = new Screen(this.#size.cols, this.#size.rows);
-      // This screen alone answers the program's queries, whether or not anyone is watching.
-      this.#screen.terminal.onData((answer) => this.#pty?.write(answer));
-    }
+    this.#screen ??= new Screen(this.#size.cols, this.#size.rows);
     return this.#screen;
   }
 
-  /** Starts the program unless it is running. A failure to start shows as the state `exited`. */
+  /** Starts or wakes it. A failure to start shows as the state `exited`. */
   start(): void {
-    if (this.#pty) return;
-    this.#screen?.dispose();
-    this.#screen = null;
-    this.#exit = null;
-    try {
-      this.#pty = this.#spawn();
-    } catch (error) {
-      this.#exit = { reason: toFailure(error).message, code: null, lastOutput: "" };
+    if (this.#stopping) {
+      this.#startNext = true;
+      return;
     }
-    this.emit("repaint");
+    if (!this.#launch) this.#begin();
+    else if (this.#asleep) this.#launch.setSuspended(false);
+    this.#asleep = false;
     this.emit("changed");
   }
 
-  write(data: string | Uint8Array): void {
-    if (!this.#pty) {
-      throw new FlickmuxError(
-        "agent_not_running",
-        `${this.definition.name} is not running. Start it: flickmux switch ${this.id}`,
-      );
-    }
-    this.#pty.write(typeof data === "string" ? data : Buffer.from(data));
+  /** Queues a prompt, and starts the agent if need be. */
+  ask(options: AskOptions): Ask {
+    const ask = this.turns.ask(options);
+    this.start();
+    if (!this.#stopping) this.turns.pump();
+    return ask;
+  }
+
+  /** The user's own keys. */
+  type(data: string | Uint8Array): void {
+    if (this.#asleep) this.start();
+    this.#running().type(data, this.state === "blocked");
+  }
+
+  interrupt(): void {
+    this.#running().interrupt();
   }
 
   resize({ cols, rows }: Size): void {
     if (cols === this.#size.cols && rows === this.#size.rows) return;
     this.#size = { cols, rows };
     this.#screen?.terminal.resize(cols, rows);
+    this.#launch?.resize(this.#size);
+    this.emit("repaint");
+  }
+
+  sleep(): void {
+    if (this.state !== "idle" || !this.atRest || this.definition.sleep === "never") return;
+    this.#asleep = true;
+    // Exiting would lose what the user has half typed.
+    if (this.definition.sleep === "exit" && !this.halfTyped) void this.stop();
+    else this.#launch?.setSuspended(true);
+    this.emit("changed");
+  }
+
+  stop(): Promise<void> {
+    this.#startNext = false;
+    this.#stopping ??= this.#launch?.stop() ?? null;
+    return this.#stopping ?? Promise.resolve();
+  }
+
+  /** `between` runs while no process does. */
+  async restart(between: () => void = () => {}): Promise<void> {
+    const stopped = this.stop();
+    this.#betweenLaunches = between;
+    if (this.#stopping) this.#startNext = true;
+    else this.start();
+    await stopped;
+  }
+
+  #running(): Launch {
+    if (this.#launch && !this.#stopping) return this.#launch;
+    throw new FlickmuxError(
+      "agent_not_running",
+      `${this.definition.name} is not running. Start it: flickmux switch ${this.id}`,
+    );
+  }
+
+  #begin(): void {
+    const { definition, folder, turns } = this;
+    const between = this.#betweenLaunches;
+    this.#betweenLaunches = null;
+    this.#screen?.dispose();
+    this.#screen = null;
+    this.#exit = null;
     try {
-      this.#pty?.resize(cols, rows);
-    } catch {
-      // The PTY closes a moment before its exit is reported.
+      between?.();
+      if (!existsSync(folder)) throw new Error(`its workspace, ${folder}, no longer exists`);
+      const resumeId = this.conversation.session.nativeId;
+      this.#launch = new PtyLaunch(
+        { ...this.habitat, definition, folder, screen: this.screen, resumeId },
+        {
+          output: (data) => this.emit("output", data),
+          signal: (signal) => this.#stopping || turns.signal(signal),
+          hook: (call) => (this.#stopping ? undefined : turns.hook(call)),
+          exit: (reason, code) => this.#onExit(reason, code),
+        },
+      );
+      turns.attach(this.#launch, definition.silenceMs);
+    } catch (error) {
+      this.#onExit(toFailure(error).message, null);
     }
     this.emit("repaint");
   }
 
-  async stop(): Promise<void> {
-    const pty = this.#pty;
-    if (!pty) return;
-    const force = setTimeout(() => pty.kill("SIGKILL"), stopGraceMs);
-    pty.kill();
-    while (this.#pty === pty) await once(this, "changed");
-    clearTimeout(force);
+  #onExit(cause: string, code: number | null): void {
+    const asked = this.#stopping !== null;
+    const resuming =
+      this.#launch && this.state === "starting" && this.conversation.session.nativeId;
+    const reason = resuming
+      ? `${cause} while resuming its conversation; to start afresh: flickmux agents restart ${this.id} --fresh`
+      : cause;
+    const lastOutput = this.screen
+      .text()
+      .split("\n")
+      .slice(-lastOutputLines)
+      .join("\n")
+      .slice(-4000);
+    const again = this.#startNext;
+    this.#launch = null;
+    this.#stopping = null;
+    this.#startNext = false;
+    this.#exit = asked ? null : { reason, code, lastOutput };
+    this.#asleep &&= asked;
+    this.turns.detach(asked ? "the agent was stopped" : reason, again);
+    if (again) this.start();
+    else this.emit("changed");
   }
-
-  #spawn(): IPty {
-    const { command, args } = this.definition;
-    const env = {
-      ...this.env,
-      COLORTERM: "truecolor",
-      ...this.definition.env,
-    } as NodeJS.ProcessEnv;
-    const located = command.includes("/") ? resolve(this.folder, command) : command;
-    const program = which.sync(located, { path: env.PATH, nothrow: true });
-    if (!program) throw new Error(`command not found: ${command}`);
-
-    const pty = spawn(program, args, {
-      name: "xterm-256color",
-      cwd: this.folder,
-      env,
-      ...this.#size,
-    });
-    holdOpen(pty);
-    let held = "";
-    pty.onData((data) => {
-      const [whole, rest] = splitUnfinished(held + data);
-      held = rest;
-      if (whole === "") return;
-      this.screen.write(whole);
-      this.emit("output", whole);
-    });
-    pty.onExit(({ exitCode, signal }) => {
-      this.#pty = null;
-      this.#exit = {
-        reason: signal ? `ended by signal ${signal}` : `exited with code ${exitCode}`,
-        code: signal ? null : exitCode,
-        lastOutput: this.screen.text().split("\n").slice(-lastOutputLines).join("\n").slice(-4000),
-      };
-      this.emit("changed");
-    });
-    return pty;
-  }
-}
-
-/**
- * Node takes a hang-up after a short read for the end of a stream, and a PTY's reads are always
- * short, so a program's last output would be lost. With the far end held open there is no hang-up.
- */
-function holdOpen(pty: IPty): void {
-  const { ptsName } = pty as IPty & { ptsName?: string };
-  if (!ptsName) return;
-  const descriptor = openSync(ptsName, constants.O_RDWR | constants.O_NOCTTY);
-  pty.onExit(() => closeSync(descriptor));
 }

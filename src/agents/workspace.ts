@@ -1,21 +1,31 @@
+import { isDeepStrictEqual } from "node:util";
 import type { AgentDefinition } from "../config/agents.js";
+import { suggest } from "../config/suggest.js";
 import { FlickmuxError } from "../protocol/errors.js";
-import type { Publish } from "../protocol/events.js";
-import { Agent, type Size } from "./agent.js";
+import type { State } from "../protocol/state.js";
+import { Agent, type Habitat } from "./agent.js";
+import { Attention } from "./attention.js";
+import { handOff } from "./hand-off.js";
+import type { Size } from "./launch.js";
 import type { Viewer } from "./viewer.js";
+
+const handOffPrompts = 3;
 
 /** A project folder: its agents, which of them is active, and who is watching. */
 export class Workspace {
   agents: Agent[];
+  readonly panel: State["panel"] = { menu: false, sidebar: false };
   #active: Agent;
+  /** The coding agent that the user prompted last, which a hand-off tells of. */
+  #promptedLast: Agent | null = null;
+  #userIsAway = false;
   /** In order of use. The last one sets the size. */
   readonly #viewers = new Set<Viewer>();
 
   constructor(
     readonly folder: string,
     definitions: AgentDefinition[],
-    private readonly env: NodeJS.ProcessEnv,
-    private readonly publish: Publish,
+    private readonly habitat: Habitat,
   ) {
     this.agents = definitions.map((definition) => this.#create(definition));
     this.#active = this.#at(0);
@@ -25,11 +35,15 @@ export class Workspace {
     return this.#active;
   }
 
+  get drafts(): Record<string, string> {
+    return this.habitat.history.drafts(this.folder);
+  }
+
   agent(id: string): Agent {
     const agent = this.agents.find((candidate) => candidate.id === id);
     if (agent) return agent;
-    const ids = this.agents.map((candidate) => candidate.id).join(", ");
-    throw new FlickmuxError("unknown_agent", `There is no agent "${id}". The agents are: ${ids}.`);
+    const ids = this.agents.map((candidate) => candidate.id);
+    throw new FlickmuxError("unknown_agent", `There is no agent "${id}"; ${suggest(id, ids)}`);
   }
 
   /** The agent `steps` places after the active one, wrapping around. */
@@ -41,10 +55,14 @@ export class Workspace {
   switchTo(agent: Agent): void {
     const from = this.#active;
     this.#prepare(agent);
-    if (agent === from) return;
-    this.#active = agent;
-    this.#repaint();
-    this.publish("agent.switched", { from: from.id, to: agent.id }, this.scope(agent));
+    if (agent !== from) {
+      this.#active = agent;
+      this.#repaint();
+      this.habitat.publish("agent.switched", { from: from.id, to: agent.id }, this.scope(agent));
+      agent.turns.handOff = handOffBetween(this.#promptedLast ?? from, agent);
+    }
+    agent.unseen = false;
+    for (const one of [from, agent]) one.emit("changed");
   }
 
   /** A new command applies from the agent's next start. One that is running is never dropped. */
@@ -57,14 +75,32 @@ export class Workspace {
     const running = this.agents.filter((agent) => !listed.includes(agent) && agent.status.pid);
     this.agents = [...listed, ...running];
     const agents = this.agents.map((agent) => agent.status);
-    this.publish("agents.changed", { agents }, { workspace: this.folder });
+    this.habitat.publish("agents.changed", { agents }, { workspace: this.folder });
     if (!this.agents.includes(this.#active)) this.switchTo(this.#at(0));
+  }
+
+  setPanel(part: keyof State["panel"], open: boolean): void {
+    this.panel[part] = open;
+    this.habitat.publish(`panel.${part}`, { open }, this.scope());
+  }
+
+  setDraft(agent: Agent, text: string): void {
+    const scope = this.scope(agent);
+    this.habitat.history.saveDraft(scope, text);
+    this.habitat.publish("draft.changed", { text }, scope);
+  }
+
+  /** Its front ends are open, and have reported that another window has the focus. */
+  setUserAway(away: boolean): void {
+    this.#userIsAway = away;
+    this.#active.emit("changed");
   }
 
   addViewer(viewer: Viewer): void {
     this.#prepare(this.#active, viewer.size);
     this.#viewers.add(viewer);
     viewer.show(this.#active);
+    this.#active.emit("changed");
   }
 
   /** Makes this viewer's size the one that counts. */
@@ -77,6 +113,7 @@ export class Workspace {
   removeViewer(viewer: Viewer): void {
     this.#viewers.delete(viewer);
     if (this.#size) this.#active.resize(this.#size);
+    this.#active.emit("changed");
   }
 
   scope(agent: Agent = this.#active): { workspace: string; agentId: string } {
@@ -99,7 +136,7 @@ export class Workspace {
 
   #prepare(agent: Agent, size: Size | undefined = this.#size): void {
     if (size) agent.resize(size);
-    if (agent.status.state === "stopped") agent.start();
+    if (agent.state === "stopped" || agent.state === "asleep") agent.start();
   }
 
   #repaint(): void {
@@ -107,8 +144,18 @@ export class Workspace {
   }
 
   #create(definition: AgentDefinition): Agent {
-    const agent = new Agent(definition, this.folder, this.env);
-    agent.on("changed", () => this.publish("agent.changed", agent.status, this.scope(agent)));
+    const agent = new Agent(definition, this.folder, this.habitat);
+    const shown = (): boolean => agent === this.#active && this.#viewers.size > 0;
+    const seen = (): boolean => shown() && !this.#userIsAway;
+    const attention = new Attention(agent, { shown, seen }, this.habitat.env);
+
+    let published = agent.status;
+    agent.on("changed", () => {
+      attention.review();
+      if (isDeepStrictEqual(agent.status, published)) return;
+      published = agent.status;
+      this.habitat.publish("agent.changed", published, this.scope(agent));
+    });
     agent.on("repaint", () => {
       if (agent === this.#active) this.#repaint();
     });
@@ -116,6 +163,14 @@ export class Workspace {
       if (agent !== this.#active) return;
       for (const viewer of this.#viewers) viewer.forward(agent, data);
     });
+    agent.turns.on("prompted", () => {
+      this.#promptedLast = agent;
+    });
     return agent;
   }
+}
+
+function handOffBetween(from: Agent, to: Agent): string | null {
+  if (from === to || !from.definition.handOff || !to.definition.handOff) return null;
+  return handOff(from.definition.name, from.conversation.lastPrompts(handOffPrompts));
 }

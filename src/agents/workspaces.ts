@@ -2,8 +2,8 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import type { AgentDefinition } from "../config/agents.js";
 import { FlickmuxError } from "../protocol/errors.js";
-import type { Publish } from "../protocol/events.js";
 import type { Focus } from "../protocol/methods.js";
+import type { Habitat } from "./agent.js";
 import { Workspace } from "./workspace.js";
 
 /** Every workspace in use, and which of them a gesture acts on. */
@@ -16,8 +16,7 @@ export class Workspaces {
   constructor(
     startFolder: string,
     private definitions: AgentDefinition[],
-    private readonly env: NodeJS.ProcessEnv,
-    private readonly publish: Publish,
+    private readonly habitat: Habitat,
   ) {
     this.#usedLast = this.#open(startFolder);
   }
@@ -25,6 +24,10 @@ export class Workspaces {
   /** That of the front end focused last, else the one used last. */
   get current(): Workspace {
     return [...this.#frontEnds.values()].at(-1)?.workspace ?? this.#usedLast;
+  }
+
+  get all(): Workspace[] {
+    return [...this.#byFolder.values()];
   }
 
   get focus(): Focus {
@@ -51,10 +54,12 @@ export class Workspaces {
       return;
     }
     this.#frontEnds.set(frontEnd, { workspace, focus });
+    this.#noteWhereUserIs();
   }
 
   forgetFrontEnd(frontEnd: string): void {
     this.#frontEnds.delete(frontEnd);
+    this.#noteWhereUserIs();
   }
 
   redefine(definitions: AgentDefinition[]): void {
@@ -63,13 +68,20 @@ export class Workspaces {
   }
 
   async stop(): Promise<void> {
-    await Promise.all([...this.#byFolder.values()].map((workspace) => workspace.stop()));
+    await Promise.all(this.all.map((workspace) => workspace.stop()));
+  }
+
+  #noteWhereUserIs(): void {
+    for (const workspace of this.all) {
+      const own = [...this.#frontEnds.values()].filter((one) => one.workspace === workspace);
+      workspace.setUserAway(own.length > 0 && own.every(({ focus }) => focus === "none"));
+    }
   }
 
   #open(folder: string): Workspace {
     const root = workspaceRoot(folder);
     const workspace =
-      this.#byFolder.get(root) ?? new Workspace(root, this.definitions, this.env, this.publish);
+      this.#byFolder.get(root) ?? new Workspace(root, this.definitions, this.habitat);
     this.#byFolder.set(root, workspace);
     return workspace;
   }

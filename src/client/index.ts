@@ -7,6 +7,14 @@ export { limits } from "../protocol/limits.js";
 export type { Focus, Method, RequestOf, ResponseOf } from "../protocol/methods.js";
 export { reduce } from "../protocol/reducer.js";
 export type { AgentStatus, InputStatus, State } from "../protocol/state.js";
+export type {
+  AskResult,
+  SearchHit,
+  Session,
+  SessionSummary,
+  Step,
+  Turn,
+} from "../protocol/turns.js";
 export {
   Client,
   type ConnectOptions,

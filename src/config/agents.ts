@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { basename } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import which from "which";
 import * as z from "zod";
 import { userShell } from "../platform/login-environment.js";
@@ -21,12 +21,25 @@ const AgentEntry = z.strictObject({
   command: z.string().min(1).optional(),
   args: z.array(z.string()).optional(),
   env: z.record(z.string(), z.string()).optional(),
-  configDir: z.string().min(1).optional(),
+  configDir: z.string().min(1).optional().describe("An isolated configuration folder."),
+  silenceMs: z
+    .number()
+    .min(50)
+    .max(600_000)
+    .optional()
+    .describe("Silence that ends a terminal agent's turn."),
+  sleep: z.enum(["suspend", "exit", "never"]).optional(),
+  sleepAfterSeconds: z.number().positive().max(604_800).optional(),
 });
 type AgentEntry = z.infer<typeof AgentEntry>;
 
 export const AgentsFile = z.strictObject({
   $schema: z.string().optional(),
+  handOff: z
+    .boolean()
+    .default(true)
+    .describe("Tell the next coding agent what you were asking the last."),
+  notifications: z.boolean().default(true),
   agents: z
     .array(AgentEntry)
     .min(1, "list at least one agent, or delete the file to use the ones found on PATH")
@@ -40,6 +53,8 @@ export const AgentsFile = z.strictObject({
     .optional(),
 });
 
+type AgentsFile = z.infer<typeof AgentsFile>;
+
 export interface AgentDefinition {
   id: string;
   name: string;
@@ -47,9 +62,15 @@ export interface AgentDefinition {
   command: string;
   args: string[];
   env: Record<string, string>;
+  configDir: string | null;
+  silenceMs: number;
+  sleep: "suspend" | "exit" | "never";
+  sleepAfterMs: number;
+  handOff: boolean;
+  notify: boolean;
 }
 
-const configDirVariables: Partial<Record<AgentKind, string>> = {
+export const configDirVariables: Partial<Record<AgentKind, string>> = {
   claude: "CLAUDE_CONFIG_DIR",
   codex: "CODEX_HOME",
   pi: "PI_CODING_AGENT_DIR",
@@ -58,8 +79,10 @@ const configDirVariables: Partial<Record<AgentKind, string>> = {
 
 /** The agents that `file` lists or, without a list, the ones found on `env`'s PATH. */
 export function loadAgents(file: string, env: NodeJS.ProcessEnv): AgentDefinition[] {
-  const { agents } = parseJsonc(file, readText(file) ?? "", AgentsFile);
-  return (agents ?? discoverAgents(env)).map(define);
+  const settings = parseJsonc(file, readText(file) ?? "", AgentsFile);
+  return (settings.agents ?? discoverAgents(env)).map((entry) =>
+    define(entry, settings, dirname(file)),
+  );
 }
 
 function discoverAgents(env: NodeJS.ProcessEnv): AgentEntry[] {
@@ -73,12 +96,14 @@ function discoverAgents(env: NodeJS.ProcessEnv): AgentEntry[] {
   return found.length > 0 ? [...found, shell] : [shell, repl];
 }
 
-function define(entry: AgentEntry): AgentDefinition {
+function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentDefinition {
   const known = Object.hasOwn(knownAgents, entry.id);
   const kind = entry.kind ?? (known ? AgentKind.parse(entry.id) : "terminal");
   const env = { ...entry.env };
   const variable = configDirVariables[kind];
-  if (variable && entry.configDir) env[variable] = entry.configDir;
+  const configDir =
+    variable && entry.configDir ? resolve(folder, expandHome(entry.configDir)) : null;
+  if (variable && configDir) env[variable] = configDir;
   return {
     id: entry.id,
     name: entry.name ?? ((known && knownAgents[entry.id]) || entry.id),
@@ -86,6 +111,13 @@ function define(entry: AgentEntry): AgentDefinition {
     command: expandHome(entry.command ?? (kind === "terminal" ? entry.id : kind)),
     args: (entry.args ?? []).map(expandHome),
     env: Object.fromEntries(Object.entries(env).map(([name, value]) => [name, expandHome(value)])),
+    configDir,
+    silenceMs: entry.silenceMs ?? 2000,
+    // In a shell, a quiet build looks idle.
+    sleep: entry.sleep ?? (kind === "terminal" ? "never" : "suspend"),
+    sleepAfterMs: (entry.sleepAfterSeconds ?? 300) * 1000,
+    handOff: settings.handOff && kind !== "terminal",
+    notify: settings.notifications,
   };
 }
 

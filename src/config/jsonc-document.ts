@@ -42,7 +42,7 @@ export class JsoncDocument {
     if (name) this.#splice(name.offset, name.length, JSON.stringify(key));
   }
 
-  remove(path: string[]): void {
+  remove(path: Path): void {
     const property = this.#find(path)?.parent;
     if (!property) return;
     const previous = property.parent?.children?.findLast(({ offset }) => offset < property.offset);

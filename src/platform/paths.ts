@@ -10,6 +10,7 @@ export interface Paths {
   lockFile: string;
   editLockFile: string;
   logFile: string;
+  databaseFile: string;
 }
 
 /** Where one instance keeps its files: all in `home`, or in the OS's usual folders. */
@@ -27,6 +28,7 @@ export function resolvePaths(home: string | undefined = process.env.FLICKMUX_HOM
     connectionFile: join(stateDir, "connection.json"),
     lockFile: join(stateDir, "service.lock"),
     editLockFile: join(stateDir, "edit.lock"),
+    databaseFile: join(stateDir, "history.db"),
     logFile: join(stateDir, "service.log"),
   };
 }

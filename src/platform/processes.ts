@@ -1,11 +1,61 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { hasCode } from "../protocol/errors.js";
 
-/** Signals the process group that `leader` heads. It is no error if the group has ended. */
-export function signalGroup(leader: number | undefined, signal: NodeJS.Signals): void {
-  if (!leader) return;
+/** Process ids with their start times, which tell a process from a later one with the same id. */
+export type Family = Map<number, string>;
+
+function signal(pid: number, name: NodeJS.Signals): void {
   try {
-    process.kill(-leader, signal);
+    process.kill(pid, name);
   } catch (error) {
     if (!hasCode(error, "ESRCH") && !hasCode(error, "EPERM")) throw error;
   }
+}
+
+/** Signals the process group that `leader` heads. It is no error if the group has ended. */
+export function signalGroup(leader: number | undefined, name: NodeJS.Signals): void {
+  if (leader && process.platform !== "win32") signal(-leader, name);
+}
+
+export function signalFamily(family: Family, name: NodeJS.Signals): void {
+  for (const pid of family.keys()) signal(pid, name);
+}
+
+/**
+ * The processes in `leader`'s session, those of `known` that still run, and all their descendants.
+ * A daemon that has left both its session and its parent, as a tmux server does, is not among them.
+ * Only Linux can tell.
+ */
+export function familyOf(leader: number, known: Family = new Map()): Family {
+  const all = process.platform === "linux" ? listProcesses() : [];
+  const family: Family = new Map();
+  for (let size = -1; size !== family.size; ) {
+    size = family.size;
+    for (const { pid, parent, session, startedAt } of all) {
+      if (session === leader || family.has(parent) || known.get(pid) === startedAt)
+        family.set(pid, startedAt);
+    }
+  }
+  return family;
+}
+
+function listProcesses(): { pid: number; parent: number; session: number; startedAt: string }[] {
+  return readdirSync("/proc").flatMap((name) => {
+    if (!/^\d+$/.test(name)) return [];
+    try {
+      const stat = readFileSync(`/proc/${name}/stat`, "latin1");
+      // The fields after the command's name, which may itself hold spaces and brackets.
+      const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+      return [
+        {
+          pid: Number(name),
+          parent: Number(fields[1]),
+          session: Number(fields[3]),
+          startedAt: fields[19] ?? "",
+        },
+      ];
+    } catch {
+      return []; // It ended meanwhile.
+    }
+  });
 }

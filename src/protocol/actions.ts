@@ -1,22 +1,18 @@
 import * as z from "zod";
 
-/** Actions that front ends carry out. The service publishes each as an event of the same name. */
-export const panelActions = [
+/** Actions that need nothing but their name. */
+export const PlainAction = z.enum([
+  "agent.next",
+  "agent.previous",
+  "agent.attention",
+  "agent.interrupt",
   "panel.submit",
   "panel.menu",
   "panel.sidebar",
   "session.clear",
   "reply.copy",
-] as const;
-export type PanelAction = (typeof panelActions)[number];
-
-/** Actions that need nothing but their name. */
-export const PlainAction = z.enum([
-  "agent.next",
-  "agent.previous",
   "undo",
   "pause",
-  ...panelActions,
 ]);
 
 /** The fields of every action. Bindings and `action.run` each add their own to these. */

@@ -9,6 +9,8 @@ export const errorCodes = {
   agent_not_running: "The agent has no process to receive input.",
   invalid_stroke: "The stroke cannot be recognised: it is malformed or past a limit.",
   invalid_config: "A configuration file is broken.",
+  not_found: "No session or task has that id.",
+  storage: "The database cannot be read or written.",
   refused: "The action does not apply in the present state.",
   input_unavailable: "The input process is restarting.",
   already_running: "Another service owns this state folder.",

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { ActionName } from "./actions.js";
 import { AgentStatus, InputStatus } from "./state.js";
+import { Turn } from "./turns.js";
 
 const empty = z.object({});
 
@@ -26,8 +27,11 @@ export const eventTopics = {
     message: z.string(),
   }),
   "panel.submit": empty,
-  "panel.menu": empty,
-  "panel.sidebar": empty,
+  "panel.menu": z.object({ open: z.boolean() }),
+  "panel.sidebar": z.object({ open: z.boolean() }),
+  "draft.changed": z.object({ text: z.string() }),
+  "turn.changed": Turn,
+  "session.deleted": empty,
   "session.clear": empty,
   "reply.copy": empty,
 };

@@ -9,6 +9,14 @@ export const limits = {
   terminalRows: 500,
   scrollbackLines: 2000,
   agents: 100,
+  promptBytes: 1024 * 1024,
+  queuedPrompts: 100,
+  /** Tool calls recorded for one turn. */
+  steps: 1000,
+  /** Of a reply that is taken from a program's output, the end is kept. */
+  printedChars: 1024 * 1024,
+  printedLines: 20_000,
+  handOffChars: 200,
   undoSteps: 50,
   runOutputChars: 16 * 1024,
   gestures: 4000,

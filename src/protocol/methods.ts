@@ -5,6 +5,7 @@ import { RequestId } from "./frames.js";
 import { Match, Points, RecentStroke } from "./gestures.js";
 import { limits } from "./limits.js";
 import { AgentStatus, InputStatus, State } from "./state.js";
+import { AskResult, SearchHit, Session, SessionSummary, Turn } from "./turns.js";
 
 export const Display = z.object({
   DISPLAY: z.string().nullish(),
@@ -20,6 +21,8 @@ export const Focus = z
 export type Focus = z.infer<typeof Focus>;
 
 const empty = z.object({});
+const sessionId = z.string().min(4).describe("A session's id, or the start of it.");
+const all = z.boolean().nullish().describe("In every workspace.");
 const size = {
   cols: z.int().min(2).max(limits.terminalCols),
   rows: z.int().min(1).max(limits.terminalRows),
@@ -51,6 +54,60 @@ export const methods = {
   "focus.set": { request: request({ focus: Focus }), response: empty },
 
   "agent.switch": { request: request({ agent: z.string() }), response: AgentStatus },
+  "agent.ask": {
+    request: request({
+      agent: z.string(),
+      prompt: z.string(),
+      turnId: z
+        .string()
+        .min(8)
+        .max(64)
+        .nullish()
+        .describe("To follow the turn's events. An id is used once."),
+      timeoutSeconds: z.number().positive().max(604_800).nullish(),
+      waitOnDialog: z.boolean().nullish(),
+    }),
+    response: AskResult,
+  },
+  "turn.withdraw": {
+    request: request({ agent: z.string(), turnId: z.string() }),
+    response: z.object({ withdrawn: z.boolean() }),
+  },
+  "agent.restart": {
+    request: request({ agent: z.string(), fresh: z.boolean().nullish() }),
+    response: AgentStatus,
+  },
+  "agent.reset": {
+    request: request({ agent: z.string() }),
+    response: z.object({ backup: z.string() }),
+  },
+  "draft.set": {
+    request: request({ agent: z.string(), text: z.string().max(limits.promptBytes) }),
+    response: empty,
+  },
+  "session.resume": { request: request({ session: sessionId }), response: AgentStatus },
+  "history.list": {
+    request: request({ agent: z.string().nullish(), all }),
+    response: z.object({ sessions: z.array(SessionSummary) }),
+  },
+  "history.get": {
+    request: request({ session: sessionId }),
+    response: z.object({ session: Session, turns: z.array(Turn) }),
+  },
+  "history.search": {
+    request: request({
+      text: z
+        .string()
+        .min(1)
+        .max(1000)
+        .regex(/^[^\0]*$/),
+      limit: z.int().min(1).max(1000).nullish(),
+      all,
+    }),
+    response: z.object({ hits: z.array(SearchHit) }),
+  },
+  "history.delete": { request: request({ session: sessionId }), response: empty },
+
   "action.run": {
     request: actionWith(request({}).shape),
     response: z.object({ message: z.string() }),

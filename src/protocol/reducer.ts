@@ -20,6 +20,14 @@ export function reduce(before: State, event: ServiceEvent): State {
       return { ...state, agents: event.payload.agents };
     case "config.problems":
       return { ...state, configProblems: event.payload.problems };
+    case "panel.menu":
+      return { ...state, panel: { ...state.panel, menu: event.payload.open } };
+    case "panel.sidebar":
+      return { ...state, panel: { ...state.panel, sidebar: event.payload.open } };
+    case "draft.changed": {
+      const drafts = Object.entries({ ...state.drafts, [event.agentId ?? ""]: event.payload.text });
+      return { ...state, drafts: Object.fromEntries(drafts.filter(([, text]) => text !== "")) };
+    }
     case "input.changed":
       return { ...state, input: event.payload };
     default:

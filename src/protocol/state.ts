@@ -25,6 +25,9 @@ export const AgentStatus = z.object({
     .object({ reason: z.string(), code: z.int().nullable(), lastOutput: z.string() })
     .nullable()
     .describe("Why an exited agent ended, or could not start."),
+  dialog: z.string().nullable().describe("What a blocked agent is asking."),
+  unseen: z.boolean().describe("It replied while it was out of view."),
+  sessionId: z.string(),
 });
 export type AgentStatus = z.infer<typeof AgentStatus>;
 
@@ -43,6 +46,8 @@ export const State = z.object({
   workspace: z.string(),
   activeAgent: z.string(),
   agents: z.array(AgentStatus),
+  panel: z.object({ menu: z.boolean(), sidebar: z.boolean() }),
+  drafts: z.record(z.string(), z.string()).describe("Unsent text by agent id."),
   input: InputStatus,
   configProblems: z
     .array(z.string())

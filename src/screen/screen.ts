@@ -20,7 +20,7 @@ export class Screen {
   readonly #serializer: SerializeAddon;
   #cursorStyle = 0;
 
-  constructor(cols: number, rows: number) {
+  constructor(cols: number, rows: number, scrollback: number = limits.scrollbackLines) {
     // Loaded on first use: a service with no agent running has no need of their memory.
     const xterm: typeof import("@xterm/headless") = require("@xterm/headless");
     const serialize: typeof import("@xterm/addon-serialize") = require("@xterm/addon-serialize");
@@ -29,7 +29,7 @@ export class Screen {
     this.terminal = new xterm.Terminal({
       cols,
       rows,
-      scrollback: limits.scrollbackLines,
+      scrollback,
       allowProposedApi: true,
       logLevel: "off",
     });

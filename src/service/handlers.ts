@@ -1,9 +1,10 @@
 import { perform } from "../actions/actions.js";
-import { switchTo } from "../actions/switching.js";
 import type { Workspace } from "../agents/workspace.js";
 import { applyDisplay } from "../platform/display.js";
 import type { State } from "../protocol/state.js";
+import { agentHandlers } from "./agent-handlers.js";
 import { gestureHandlers } from "./gesture-handlers.js";
+import { historyHandlers } from "./history-handlers.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
 import { terminalHandlers } from "./terminal-handlers.js";
@@ -19,6 +20,8 @@ export function createHandlers(parts: Parts): Handlers {
       workspace: workspace.folder,
       activeAgent: workspace.active.id,
       agents: workspace.agents.map((agent) => agent.status),
+      panel: workspace.panel,
+      drafts: workspace.drafts,
       input: input.status,
       configProblems: config.problems,
     };
@@ -27,6 +30,8 @@ export function createHandlers(parts: Parts): Handlers {
   return {
     ...terminalHandlers(workspaces),
     ...gestureHandlers(parts),
+    ...agentHandlers(parts),
+    ...historyHandlers(parts),
 
     "state.get": ({ workspace }) => stateOf(workspaces.find(workspace)),
 
@@ -68,15 +73,6 @@ export function createHandlers(parts: Parts): Handlers {
       }
       await input.update({ focus: workspaces.focus });
       return {};
-    },
-
-    "agent.switch": (request) => {
-      const workspace = workspaces.use(request.workspace);
-      const agent = workspace.agent(request.agent);
-      const restart = agent.status.state === "exited";
-      surroundings.undo.push(switchTo(workspace, agent));
-      if (restart) agent.start();
-      return agent.status;
     },
 
     "action.run": async (request) => {

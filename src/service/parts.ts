@@ -1,10 +1,12 @@
 import type { Surroundings } from "../actions/action.js";
 import { Dispatcher } from "../actions/dispatcher.js";
 import { UndoStack } from "../actions/undo-stack.js";
+import type { HookServer } from "../agents/hook-server.js";
 import { Workspaces } from "../agents/workspaces.js";
 import type { LiveConfig } from "../config/live-config.js";
 import { Supervisor } from "../input/supervisor.js";
 import { currentDisplay } from "../platform/display.js";
+import type { History } from "../store/history.js";
 import type { Endpoints } from "../transport/connection-file.js";
 import type { EventLog } from "./event-log.js";
 
@@ -12,6 +14,8 @@ export interface Foundation {
   config: LiveConfig;
   events: EventLog;
   endpoints: Endpoints;
+  hooks: HookServer;
+  history: History;
   /** The environment that agents and commands start with. */
   env: NodeJS.ProcessEnv;
   shutdown: AbortController;
@@ -26,9 +30,9 @@ export interface Parts extends Foundation {
 
 /** Creates the service's parts and connects each to the others. Nothing is started. */
 export function assemble(foundation: Foundation): Parts {
-  const { config, events, endpoints, env, shutdown } = foundation;
+  const { config, events, endpoints, hooks, history, env, shutdown } = foundation;
   const { publish } = events;
-  const workspaces = new Workspaces(process.cwd(), config.agents, env, publish);
+  const workspaces = new Workspaces(process.cwd(), config.agents, { env, hooks, history, publish });
   const input = new Supervisor(endpoints.gestures, () => config.gestures, currentDisplay());
   const surroundings = { publish, input, env, undo: new UndoStack(), shutdown: shutdown.signal };
   const dispatcher = new Dispatcher(() => config.gestures, workspaces, surroundings);

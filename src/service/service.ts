@@ -1,11 +1,19 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { HookServer } from "../agents/hook-server.js";
 import { LiveConfig } from "../config/live-config.js";
 import { tryLock } from "../platform/lock.js";
 import { loginEnvironment } from "../platform/login-environment.js";
 import type { Paths } from "../platform/paths.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { InputStatus } from "../protocol/state.js";
-import { type Connection, createEndpoints, removeEndpoints } from "../transport/connection-file.js";
+import { Database } from "../store/database.js";
+import { History } from "../store/history.js";
+import {
+  type Connection,
+  createEndpoints,
+  removeEndpoints,
+  socketPath,
+} from "../transport/connection-file.js";
 import { ControlServer } from "../transport/control-server.js";
 import { EventLog } from "./event-log.js";
 import { createHandlers } from "./handlers.js";
@@ -54,11 +62,19 @@ export async function runService({
 
     const env = { ...(await loginEnvironment()), FLICKMUX_SERVICE_PID: String(process.pid) };
     const config = new LiveConfig(paths, env);
+    const database = new Database(paths.databaseFile);
+    cleanups.push(() => database.close());
+    const history = new History(database);
+    history.closeUnfinished();
+
     const endpoints = createEndpoints(paths.stateDir);
     cleanups.push(() => removeEndpoints(endpoints));
     await events.publisher.bind(endpoints.events);
+    const hooks = new HookServer(socketPath(endpoints, "hooks"));
+    await hooks.listen();
+    cleanups.push(() => hooks.close());
 
-    const parts = assemble({ config, events, endpoints, env, shutdown });
+    const parts = assemble({ config, events, endpoints, hooks, history, env, shutdown });
     cleanups.push(
       () => parts.workspaces.stop(),
       () => parts.input.stop(),

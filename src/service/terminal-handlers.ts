@@ -65,7 +65,7 @@ export function terminalHandlers(
       const stream = request.stream == null ? null : streamOf(peer, request.stream);
       stream?.workspace.useViewer(stream.viewer);
       const workspace = workspaces.use(stream?.workspace.folder ?? request.workspace);
-      workspace.agent(request.agent).write(request.data);
+      workspace.agent(request.agent).type(request.data);
       return {};
     },
 

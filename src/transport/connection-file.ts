@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { hasCode } from "../protocol/errors.js";
 
 export interface Endpoints {
@@ -37,8 +37,13 @@ export function createEndpoints(stateDir: string): Endpoints {
   };
 }
 
+/** A place for one more socket in the same private folder. */
+export function socketPath(endpoints: Endpoints, name: string): string {
+  return join(dirname(endpoints.control.slice("ipc://".length)), name);
+}
+
 export function removeEndpoints(endpoints: Endpoints): void {
-  rmSync(dirname(endpoints.control.slice("ipc://".length)), { recursive: true, force: true });
+  rmSync(socketPath(endpoints, "."), { recursive: true, force: true });
 }
 
 /** Null when no service has announced itself. A killed service leaves its file behind. */

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -21,15 +21,20 @@ export function shellAgent(id, script = "exec cat") {
   return { id, command: "sh", args: ["-c", `echo "I am ${id}"; ${script}`] };
 }
 
+export function statusAgent(id) {
+  return { id, command: process.execPath, args: [resolve("test/support/status-agent.mjs"), id] };
+}
+
 export function linesOf(stream) {
   const lines = new Feed<string>();
   createInterface({ input: stream }).on("line", lines.push);
   return lines;
 }
 
-export function isAlive(pid) {
+/** An orphan that has died and not been reaped does not count. */
+export function isRunning(pid) {
   try {
-    return process.kill(pid, 0);
+    return !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
   } catch {
     return false;
   }

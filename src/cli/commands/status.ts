@@ -21,7 +21,7 @@ function describe(
     agent.id === activeAgent ? "*" : "",
     agent.id,
     agent.state,
-    agent.exit?.reason ?? (agent.pid ? `pid ${agent.pid}` : ""),
+    agent.exit?.reason ?? agent.dialog ?? (agent.pid ? `pid ${agent.pid}` : ""),
   ]);
   const lastWords = agents
     .filter(({ exit }) => exit?.lastOutput)

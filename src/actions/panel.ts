@@ -1,0 +1,108 @@
+import type { Agent } from "../agents/agent.js";
+import { copyToClipboard } from "../platform/desktop.js";
+import { FlickmuxError } from "../protocol/errors.js";
+import type { Session } from "../protocol/turns.js";
+import type { ActionDefinition } from "./action.js";
+import { switchTo } from "./switching.js";
+
+function refuse(message: string): never {
+  throw new FlickmuxError("refused", message);
+}
+
+export function toggle(part: "menu" | "sidebar"): ActionDefinition {
+  return {
+    instant: true,
+    run({ workspace }) {
+      const set = (open: boolean): string => {
+        workspace.setPanel(part, open);
+        return `${part === "menu" ? "Menu" : "Sidebar"} ${open ? "open" : "closed"}`;
+      };
+      const before = workspace.panel[part];
+      return { message: set(!before), undo: () => set(before) };
+    },
+  };
+}
+
+/** Sends the active agent's draft, or else what the user has typed into the agent itself. */
+export const submit: ActionDefinition = {
+  run({ workspace, publish }) {
+    const agent = workspace.active;
+    const { name } = agent.definition;
+    const draft = workspace.drafts[agent.id] ?? "";
+    if (draft.trim() !== "") {
+      agent.ask({ prompt: draft, origin: "asked", waitOnDialog: true, timeoutMs: draftTimeoutMs });
+      workspace.setDraft(agent, "");
+    } else if (agent.state !== "idle" && agent.state !== "working") {
+      refuse(
+        agent.state === "blocked" ? `${name} is waiting for an answer` : `${name} is not ready`,
+      );
+    } else if (agent.halfTyped) {
+      agent.type("\r");
+    } else {
+      refuse("There is nothing to submit");
+    }
+    publish("panel.submit", {}, workspace.scope());
+    return { message: `Sent to ${name}` };
+  },
+};
+
+/** Nobody waits for a draft's reply, and the turn ahead of it may be long. */
+const draftTimeoutMs = 24 * 3_600_000;
+
+/**
+ * Restarts an agent on another session, by default a new one. Nothing is typed into it, so this
+ * cannot go wrong in a dialog or on a half-typed line.
+ */
+export async function changeSession(agent: Agent, session?: Session): Promise<void> {
+  const { name, kind } = agent.definition;
+  if (kind === "terminal") refuse(`${name} is a terminal and has no conversation to clear`);
+  if (!agent.atRest) refuse(`${name} is in the middle of a turn`);
+  await agent.restart(() => agent.conversation.open(session));
+}
+
+export const clear: ActionDefinition = {
+  async run({ workspace, publish }) {
+    const agent = workspace.active;
+    const before = agent.conversation.session;
+    if (agent.halfTyped) refuse(`${agent.definition.name} has text in its input box`);
+    await changeSession(agent);
+    publish("session.clear", {}, { ...workspace.scope(agent), sessionId: before.id });
+    return {
+      message: `Cleared ${agent.definition.name}`,
+      undo: () => changeSession(agent, before).then(() => "the conversation is back"),
+    };
+  },
+};
+
+export function lastReplyOf(agent: Agent): string {
+  return agent.conversation.lastReply ?? refuse(`${agent.definition.name} has not replied yet`);
+}
+
+export const copyReply: ActionDefinition = {
+  async run({ workspace, publish, env }) {
+    const agent = workspace.active;
+    await copyToClipboard(env, lastReplyOf(agent));
+    publish("reply.copy", {}, workspace.scope(agent));
+    return { message: "Reply copied" };
+  },
+};
+
+export const interrupt: ActionDefinition = {
+  run({ workspace: { active } }) {
+    const { name } = active.definition;
+    if (active.state !== "working" && active.state !== "blocked") refuse(`${name} is not working`);
+    active.interrupt();
+    return { message: `Interrupted ${name}` };
+  },
+};
+
+/** Goes to the next agent that waits for the user or, failing that, has a reply not yet seen. */
+export const attend: ActionDefinition = {
+  instant: true,
+  run({ workspace }) {
+    const inOrder = workspace.agents.map((_, steps) => workspace.neighbour(steps + 1));
+    const agent =
+      inOrder.find(({ state }) => state === "blocked") ?? inOrder.find(({ unseen }) => unseen);
+    return switchTo(workspace, agent ?? refuse("No agent needs you"));
+  },
+};

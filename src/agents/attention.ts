@@ -1,0 +1,55 @@
+import { notify } from "../platform/desktop.js";
+import type { Turn } from "../protocol/turns.js";
+import type { Agent } from "./agent.js";
+
+export interface Sight {
+  /** A front end is showing the agent. */
+  shown(): boolean;
+  /** It is shown, and the user has not turned to another window. */
+  seen(): boolean;
+}
+
+/** Calls the user to an agent that is out of view, and puts it to sleep when nobody needs it. */
+export class Attention {
+  #sleep: NodeJS.Timeout | undefined;
+  #dialog: string | null = null;
+
+  constructor(
+    private readonly agent: Agent,
+    private readonly sight: Sight,
+    private readonly env: NodeJS.ProcessEnv,
+  ) {
+    agent.turns.on("ended", (turn) => this.#onTurnEnded(turn));
+  }
+
+  /** Call it whenever the agent's state, or the view of it, may have changed. */
+  review(): void {
+    const { agent, sight } = this;
+    if (sight.seen()) agent.unseen = false;
+
+    const { dialog, state } = agent.status;
+    if (dialog && !this.#dialog && !sight.seen()) this.#notify("needs you", dialog);
+    this.#dialog = dialog;
+
+    if (state !== "idle" || sight.shown() || !agent.atRest) {
+      clearTimeout(this.#sleep);
+      this.#sleep = undefined;
+    } else {
+      this.#sleep ??= setTimeout(() => agent.sleep(), agent.definition.sleepAfterMs).unref();
+    }
+  }
+
+  #onTurnEnded({ origin, status, evidence, reply, message }: Turn): void {
+    // A delegated reply goes to the agent that asked, and a shell going quiet is no news.
+    const news = origin === "asked" || (origin === "typed" && evidence !== "idle");
+    if (this.sight.seen() || !news || (status !== "done" && status !== "failed")) return;
+    this.agent.unseen = true;
+    if (evidence !== "idle")
+      this.#notify(status === "done" ? "finished" : "failed", message ?? reply ?? "");
+  }
+
+  #notify(what: string, detail: string): void {
+    const { name, notify: wanted } = this.agent.definition;
+    if (wanted) notify(this.env, `${name} ${what}`, detail.slice(0, 200));
+  }
+}

@@ -1,0 +1,110 @@
+import { randomUUID } from "node:crypto";
+import { toFailure } from "../protocol/errors.js";
+import type { Publish } from "../protocol/events.js";
+import { limits } from "../protocol/limits.js";
+import type { Session, Step, Turn } from "../protocol/turns.js";
+import { type History, newSession, type Seat } from "../store/history.js";
+
+/** The record of one agent's turns: which session they belong to, stored and published. */
+export class Conversation {
+  #session: Session;
+  #stored: boolean;
+
+  constructor(
+    private readonly seat: Seat,
+    private readonly history: History,
+    private readonly publish: Publish,
+  ) {
+    const current = history.currentSession(seat);
+    this.#session = current ?? newSession(seat);
+    this.#stored = current !== undefined;
+  }
+
+  get session(): Session {
+    return this.#session;
+  }
+
+  get lastReply(): string | undefined {
+    return this.history.lastReply(this.#session.id);
+  }
+
+  lastPrompts(count: number): string[] {
+    return this.history.lastPrompts(this.#session.id, count);
+  }
+
+  /** Makes `session` current, by default a new one. */
+  open(session: Session = newSession(this.seat)): void {
+    this.history.makeCurrent(session);
+    this.#session = session;
+    this.#stored = true;
+  }
+
+  /**
+   * Follows the agent into the conversation that its hook names, since the user can clear or resume
+   * there too. An id is kept only once it has a prompt: until then there is nothing to resume.
+   */
+  follow(nativeId: string, hasPrompt: boolean): void {
+    if (nativeId === this.#session.nativeId) return;
+    const known = this.history.sessionByNativeId(this.seat, nativeId);
+    const session = known ?? (this.#session.nativeId ? newSession(this.seat) : this.#session);
+    this.open(hasPrompt ? { ...session, nativeId } : session);
+  }
+
+  /** A new turn. Nothing is stored until `save`. */
+  createTurn(origin: Turn["origin"], prompt: string, id: string = randomUUID()): Turn {
+    return {
+      id,
+      sessionId: this.#session.id,
+      origin,
+      prompt,
+      handOff: null,
+      status: "queued",
+      reply: null,
+      evidence: null,
+      message: null,
+      steps: [],
+      createdAt: Date.now(),
+      startedAt: null,
+      endedAt: null,
+    };
+  }
+
+  /** Throws if the turn cannot be stored. */
+  save(turn: Turn): void {
+    if (!this.#stored) this.open(this.#session);
+    this.history.saveTurn(turn);
+    this.#announce(turn);
+  }
+
+  /** Changes a turn that is under way. If the disk fails, the agent and its caller still go on. */
+  update(turn: Turn, change: Partial<Turn>): void {
+    Object.assign(turn, change, { sessionId: this.#session.id });
+    try {
+      this.save(turn);
+    } catch (error) {
+      console.error(toFailure(error).message);
+      this.#announce(turn);
+    }
+  }
+
+  updateStep(turn: Turn, { id, title, status }: Pick<Step, "id" | "title" | "status">): void {
+    const known = turn.steps.find((step) => step.id === id);
+    if (!known && turn.steps.length >= limits.steps) return;
+    const now = Date.now();
+    const step: Step = {
+      id,
+      title: title.slice(0, 300) || (known?.title ?? ""),
+      status,
+      startedAt: known?.startedAt ?? now,
+      endedAt: status === "done" || status === "failed" ? now : null,
+    };
+    const steps = known
+      ? turn.steps.map((one) => (one === known ? step : one))
+      : [...turn.steps, step];
+    this.update(turn, { steps });
+  }
+
+  #announce(turn: Turn): void {
+    this.publish("turn.changed", { ...turn }, { ...this.seat, sessionId: turn.sessionId });
+  }
+}

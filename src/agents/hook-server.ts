@@ -1,0 +1,70 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { rmSync } from "node:fs";
+import { createServer, type Socket } from "node:net";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { toFailure } from "../protocol/errors.js";
+
+export interface HookRegistration {
+  /** For the agent's environment. The token ties each call to one launch. */
+  env: Record<string, string>;
+  close(): void;
+}
+
+const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+
+/** The shell command that agents run as a hook. Outside flickmux it does nothing. */
+export const hookCommand: string = [
+  process.execPath,
+  fileURLToPath(new URL("./hook-relay.cjs", import.meta.url)),
+]
+  .map(quoted)
+  .join(" ");
+
+/**
+ * Receives agents' hooks: a line of `{ token, payload }`, where the payload is JSON text, answered
+ * by JSON or by nothing. It is a plain socket because loading ZeroMQ would double a hook's start-up.
+ */
+export class HookServer {
+  readonly #handlers = new Map<string, (payload: unknown) => unknown>();
+  readonly #server = createServer((socket) => this.#serve(socket));
+
+  constructor(private readonly path: string) {}
+
+  async listen(): Promise<void> {
+    rmSync(this.path, { force: true });
+    await once(this.#server.listen(this.path), "listening");
+  }
+
+  register(handler: (payload: unknown) => unknown): HookRegistration {
+    const token = randomUUID();
+    this.#handlers.set(token, handler);
+    return {
+      env: { FLICKMUX_HOOK_SOCKET: this.path, FLICKMUX_HOOK_TOKEN: token },
+      close: () => this.#handlers.delete(token),
+    };
+  }
+
+  close(): void {
+    this.#server.close();
+  }
+
+  #serve(socket: Socket): void {
+    socket.unref();
+    createInterface(socket)
+      .on("error", () => socket.destroy())
+      .once("line", (line) => {
+        try {
+          const { token, payload } = JSON.parse(line);
+          socket.end(JSON.stringify(this.#handlers.get(token)?.(JSON.parse(payload))) ?? "");
+        } catch (error) {
+          // A parser's message would quote the payload, and prompts stay out of the log.
+          console.error(
+            `A hook failed: ${error instanceof SyntaxError ? "not JSON" : toFailure(error).message}`,
+          );
+          socket.end();
+        }
+      });
+  }
+}

@@ -1,0 +1,31 @@
+import type { Screen } from "../../screen/screen.js";
+import type { HookSignal } from "../turn-machine.js";
+
+export interface LaunchContext {
+  /** A shell command that relays a hook's stdin to the service and prints the answer. */
+  hookCommand: string;
+  /** The agent's own id of the conversation to resume. */
+  resumeId: string | null;
+  /** The user's arguments from agents.json. */
+  args: string[];
+}
+
+export interface HookCall {
+  signals: HookSignal[];
+  /** The agent's own id of the conversation that the call is about. */
+  sessionId?: string;
+  /** Present if this hook can add context to the prompt: the answer that does so. */
+  withContext?(text: string): unknown;
+}
+
+/** All that is particular to one kind of coding agent. */
+export interface Adapter {
+  launch(context: LaunchContext): { args: string[]; env?: Record<string, string> };
+  translate(payload: unknown): HookCall;
+  /** The keystrokes that enter `text` as a plain prompt and submit it. It has no control characters. */
+  submit(text: string): string;
+  /** The input box is showing, empty, with no picker or dialog over it. Asked after the user has typed. */
+  inputIsEmpty(screen: Screen): boolean;
+  interruptKeys: string;
+  clearInputKeys: string;
+}

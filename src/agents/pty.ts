@@ -1,0 +1,98 @@
+import { spawnSync } from "node:child_process";
+import { closeSync, constants, openSync } from "node:fs";
+import { resolve } from "node:path";
+import { type IPty, spawn } from "node-pty";
+import which from "which";
+import { type Family, familyOf, signalFamily, signalGroup } from "../platform/processes.js";
+import { splitUnfinished } from "../screen/sequences.js";
+import type { Size } from "./launch.js";
+
+export interface PtyOptions extends Size {
+  command: string;
+  args: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** Never cut inside an escape sequence. */
+  onOutput(data: string): void;
+  onExit(reason: string, code: number | null): void;
+}
+
+/** Time to tidy up after a hang-up before the process is killed. */
+const stopGraceMs = 2000;
+
+/** A program in a pseudo-terminal. When it ends, so does everything that it started. */
+export class Pty {
+  readonly #pty: IPty;
+  readonly #exited: Promise<void>;
+  readonly #farEnd: number | null;
+  #family: Family = new Map();
+
+  constructor({ command, args, onOutput, onExit, ...options }: PtyOptions) {
+    const located = command.includes("/") ? resolve(options.cwd, command) : command;
+    const program = which.sync(located, { path: options.env.PATH, nothrow: true });
+    if (!program) throw new Error(`command not found: ${command}`);
+    this.#pty = spawn(program, args, { name: "xterm-256color", ...options });
+
+    // Node takes a hang-up after a short read for the end of a stream, and a PTY's reads are always
+    // short, so a program's last output would be lost. With the far end held open there is none.
+    const { ptsName } = this.#pty as IPty & { ptsName?: string };
+    this.#farEnd = ptsName ? openSync(ptsName, constants.O_RDWR | constants.O_NOCTTY) : null;
+
+    let held = "";
+    this.#pty.onData((data) => {
+      const [whole, rest] = splitUnfinished(held + data);
+      held = rest;
+      if (whole !== "") onOutput(whole);
+    });
+    this.#exited = new Promise((done) => {
+      this.#pty.onExit(({ exitCode, signal }) => {
+        if (this.#farEnd !== null) closeSync(this.#farEnd);
+        signalFamily(familyOf(this.pid, this.#family), "SIGKILL");
+        signalGroup(this.pid, "SIGKILL");
+        onExit(
+          signal ? `ended by signal ${signal}` : `exited with code ${exitCode}`,
+          signal ? null : exitCode,
+        );
+        done();
+      });
+    });
+  }
+
+  get pid(): number {
+    return this.#pty.pid;
+  }
+
+  /** Whether the kernel is collecting input by lines, which silently cuts a long one. */
+  get collectsLines(): boolean {
+    if (this.#farEnd === null) return false;
+    const { stdout } = spawnSync("stty", ["-a"], { stdio: [this.#farEnd], encoding: "utf8" });
+    return /\sicanon/.test(stdout ?? "");
+  }
+
+  write(data: string | Uint8Array): void {
+    this.#pty.write(typeof data === "string" ? data : Buffer.from(data));
+  }
+
+  resize({ cols, rows }: Size): void {
+    try {
+      this.#pty.resize(cols, rows);
+    } catch {
+      // The PTY closes a moment before its exit is reported.
+    }
+  }
+
+  setSuspended(suspended: boolean): void {
+    signalGroup(this.pid, suspended ? "SIGSTOP" : "SIGCONT");
+  }
+
+  async stop(): Promise<void> {
+    // Noted now: once the program is gone, children in sessions of their own cannot be traced to it.
+    this.#family = familyOf(this.pid);
+    const force = setTimeout(() => this.#pty.kill("SIGKILL"), stopGraceMs);
+    this.#pty.kill();
+    signalFamily(this.#family, "SIGHUP");
+    this.setSuspended(false);
+    await this.#exited;
+    clearTimeout(force);
+  }
+}

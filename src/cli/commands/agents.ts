@@ -1,0 +1,29 @@
+import type { Command } from "commander";
+import { connectOrStart, using } from "../connection.js";
+import { type JsonOption, jsonFlag, report } from "../output.js";
+
+export function define(command: Command): void {
+  command
+    .command("restart <agent>")
+    .description("stop an agent and start it again on the same conversation")
+    .option("--fresh", "begin a new conversation; the old one stays in the history")
+    .option(...jsonFlag)
+    .action((agent: string, options: JsonOption & { fresh?: boolean }) =>
+      using(connectOrStart(), async (client) => {
+        const status = await client.request("agent.restart", { agent, fresh: options.fresh });
+        if (status.exit) throw new Error(`${status.name} could not start: ${status.exit.reason}`);
+        report(options, status, `Restarted ${status.name}.`);
+      }),
+    );
+
+  command
+    .command("reset <agent>")
+    .description("move an agent's isolated configDir to a backup")
+    .option(...jsonFlag)
+    .action((agent: string, options: JsonOption) =>
+      using(connectOrStart(), async (client) => {
+        const result = await client.request("agent.reset", { agent });
+        report(options, result, `Its configuration is now in ${result.backup}.`);
+      }),
+    );
+}

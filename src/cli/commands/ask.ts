@@ -1,0 +1,61 @@
+import { randomUUID } from "node:crypto";
+import type { Command } from "commander";
+import type { Turn } from "../../client/index.js";
+import { oneLine } from "../../screen/sequences.js";
+import { connectOrStart, using } from "../connection.js";
+import { type JsonOption, jsonFlag, report } from "../output.js";
+import { positiveNumber, promptText } from "../prompt-text.js";
+
+interface Options extends JsonOption {
+  timeout?: number;
+  waitOnDialog?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<agent>")
+    .argument("<prompt>", "- reads it from stdin")
+    .option(
+      "--timeout <seconds>",
+      "default: 600, or 90 for an agent judged by silence",
+      positiveNumber,
+    )
+    .option("--wait-on-dialog", "let the user answer a dialog, instead of returning `blocked`")
+    .option(...jsonFlag)
+    .action(async (agent: string, text: string, options: Options) => {
+      const prompt = await promptText(text);
+      const turnId = randomUUID();
+      const result = await using(connectOrStart(), async (client) => {
+        const show = progress(agent);
+        await client.follow((_, event) => {
+          if (event?.topic === "turn.changed" && event.payload.id === turnId) show(event.payload);
+        });
+        process.once("SIGINT", () =>
+          client.request("turn.withdraw", { agent, turnId }).finally(() => process.exit(130)),
+        );
+        const { timeout: timeoutSeconds, waitOnDialog } = options;
+        return client.request("agent.ask", { agent, prompt, turnId, timeoutSeconds, waitOnDialog });
+      });
+
+      if (options.json || result.reply) report(options, result, result.reply ?? "");
+      if (result.status === "done") return;
+      console.error(
+        oneLine(`${agent}: ${result.status}${result.message ? `: ${result.message}` : ""}`),
+      );
+      process.exitCode = 1;
+    });
+}
+
+/** Prints each new thing about a turn once. */
+function progress(agent: string): (turn: Turn) => void {
+  const shown = new Set<string>();
+  const once = (key: string, line: string): void => {
+    if (!shown.has(key)) console.error(oneLine(line));
+    shown.add(key);
+  };
+  return ({ status, message, steps }) => {
+    if (status === "queued" && message) once(message, `${agent}: waiting, ${message}`);
+    if (status === "running") once("running", `${agent}: working`);
+    for (const step of steps) once(`${step.id} ${step.status}`, `  ${step.status}: ${step.title}`);
+  };
+}

@@ -1,0 +1,136 @@
+import type { Command } from "commander";
+import type { Client, ResponseOf, Turn } from "../../client/index.js";
+import { oneLine } from "../../screen/sequences.js";
+import { connectOrStart, using } from "../connection.js";
+import { columns, type JsonOption, jsonFlag, report } from "../output.js";
+
+type Recorded = ResponseOf<"history.get">;
+type Scoped = JsonOption & { all?: boolean };
+
+const allFlag = ["--all", "in every workspace"] as const;
+
+export function define(command: Command): void {
+  command
+    .command("show [agent]", { isDefault: true })
+    .description(
+      "print an agent's prompts and replies, or one session's; with neither, list sessions",
+    )
+    .option(...allFlag)
+    .option(...jsonFlag)
+    .action((subject: string | undefined, options: Scoped) =>
+      using(connectOrStart(), async (client) => {
+        if (subject === undefined) return list(client, options);
+        const sessions = await fetch(client, subject, options);
+        const turns = sessions.flatMap((recorded) => recorded.turns);
+        const text = sessions.map(asText).join("\n\n") || `${subject} has no history here yet.`;
+        report(options, { sessions: sessions.map(({ session }) => session), turns }, text);
+      }),
+    );
+
+  command
+    .command("list")
+    .description("list sessions")
+    .option(...allFlag)
+    .option(...jsonFlag)
+    .action((options: Scoped) => using(connectOrStart(), (client) => list(client, options)));
+
+  command
+    .command("search <text>")
+    .description("find text in prompts and replies")
+    .option(...allFlag)
+    .option(...jsonFlag)
+    .action((text: string, options: Scoped) =>
+      using(connectOrStart(), async (client) => {
+        const { hits } = await client.request("history.search", { text, all: options.all });
+        const rows = hits.map((hit) => [
+          hit.sessionId.slice(0, 8),
+          hit.agentId,
+          date(hit.createdAt),
+          hit.excerpt,
+        ]);
+        report(options, { hits }, columns(rows) || "Nothing found.");
+      }),
+    );
+
+  command
+    .command("export <agent-or-session>")
+    .description("print as Markdown")
+    .action((subject: string) =>
+      using(connectOrStart(), async (client) => {
+        report({}, null, (await fetch(client, subject, {})).map(asMarkdown).join("\n\n"));
+      }),
+    );
+
+  command
+    .command("delete <session>")
+    .description("delete a session's prompts and replies")
+    .option(...jsonFlag)
+    .action((session: string, options: JsonOption) =>
+      using(connectOrStart(), async (client) => {
+        await client.request("history.delete", { session });
+        report(options, { deleted: session }, `Deleted ${session}.`);
+      }),
+    );
+}
+
+async function list(client: Client, options: Scoped): Promise<void> {
+  const { sessions } = await client.request("history.list", { all: options.all });
+  const rows = sessions.map(({ id, agentId, updatedAt, turns, title }) => [
+    id.slice(0, 8),
+    agentId,
+    date(updatedAt),
+    turns === 1 ? "1 turn" : `${turns} turns`,
+    oneLine(title),
+  ]);
+  report(options, { sessions }, columns(rows) || "There is no history here yet.");
+}
+
+/** All of an agent's sessions, oldest first, or the one session with that id. */
+async function fetch(client: Client, subject: string, { all }: Scoped): Promise<Recorded[]> {
+  const { sessions } = await client.request("history.list", { agent: subject, all });
+  const { agents } = await client.request("state.get", {});
+  const isAgent = sessions.length > 0 || agents.some(({ id }) => id === subject);
+  const ids = isAgent ? sessions.map(({ id }) => id).reverse() : [subject];
+  return Promise.all(ids.map((session) => client.request("history.get", { session })));
+}
+
+function date(time: number): string {
+  // Swedish dates are ISO dates in local time.
+  return new Date(time).toLocaleString("sv").slice(0, 16);
+}
+
+function notesOn({ handOff, steps, status, message }: Turn): string[] {
+  return [
+    ...(handOff ? [`hand-off: ${handOff}`] : []),
+    ...steps.map((step) => `${step.status}: ${oneLine(step.title)}`),
+    ...(status === "done" ? [] : [`${status}${message ? `: ${message}` : ""}`]),
+  ];
+}
+
+function asText({ session, turns }: Recorded): string {
+  const blocks = turns.map((turn) =>
+    [
+      turn.prompt.replace(/^/gm, "> "),
+      ...notesOn(turn).map((note) => `  [${note}]`),
+      turn.reply ?? "",
+    ]
+      .join("\n")
+      .trimEnd(),
+  );
+  return [
+    `── ${session.agentId}, ${date(session.createdAt)}, ${session.id.slice(0, 8)} ──`,
+    ...blocks,
+  ].join("\n\n");
+}
+
+function asMarkdown({ session, turns }: Recorded): string {
+  const blocks = turns.flatMap((turn) => [
+    `## Prompt, ${date(turn.createdAt)}`,
+    turn.prompt,
+    notesOn(turn)
+      .map((note) => `- ${note}`)
+      .join("\n"),
+    ...(turn.reply ? ["### Reply", turn.reply] : []),
+  ]);
+  return [`# ${session.agentId} in ${session.workspace}`, ...blocks].filter(Boolean).join("\n\n");
+}

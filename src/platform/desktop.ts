@@ -1,0 +1,63 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import which from "which";
+import { FlickmuxError } from "../protocol/errors.js";
+
+type CommandLine = [program: string, ...args: string[]];
+
+/** Runs the first of these programs that is installed. False if there is none, or it fails. */
+async function runFirst(
+  env: NodeJS.ProcessEnv,
+  choices: CommandLine[],
+  input = "",
+): Promise<boolean> {
+  const choice = choices.find(([program]) =>
+    which.sync(program, { path: env.PATH, nothrow: true }),
+  );
+  if (!choice) return false;
+  const [program, ...args] = choice;
+  // Detached and with no output pipe: xclip stays behind to serve the clipboard.
+  const child = spawn(program, args, {
+    env,
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+    timeout: 5000,
+  });
+  child.stdin.on("error", () => {}).end(input);
+  const [code] = await once(child, "exit").catch(() => [1]);
+  return code === 0;
+}
+
+export async function copyToClipboard(env: NodeJS.ProcessEnv, text: string): Promise<void> {
+  const choices: CommandLine[] = [];
+  if (process.platform === "darwin") choices.push(["pbcopy"]);
+  if (process.platform === "win32") {
+    const script =
+      "[Console]::InputEncoding = [Text.Encoding]::UTF8; Set-Clipboard ([Console]::In.ReadToEnd())";
+    choices.push(["powershell", "-NoProfile", "-Command", script]);
+  }
+  if (env.WAYLAND_DISPLAY) choices.push(["wl-copy"]);
+  if (env.DISPLAY)
+    choices.push(["xclip", "-selection", "clipboard"], ["xsel", "--clipboard", "--input"]);
+  if (await runFirst(env, choices, text)) return;
+  throw new FlickmuxError(
+    "refused",
+    "Cannot reach a clipboard: it needs a display, and xclip, xsel or wl-copy.",
+  );
+}
+
+/** Shows a desktop notification where there is a way to. The agent's state says the same anyway. */
+export function notify(env: NodeJS.ProcessEnv, title: string, body: string): void {
+  const plain = (text: string): string => text.replace(/\p{Cc}+/gu, " ");
+  // notify-send reads backslash escapes in a body, and notification servers read markup.
+  const inert = plain(body)
+    .replaceAll("\\", "\\\\")
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;");
+  const script =
+    "on run words\ndisplay notification (item 2 of words) with title (item 1 of words)\nend run";
+  void runFirst(env, [
+    ["notify-send", "--app-name=flickmux", "--", plain(title), inert],
+    ["osascript", "-e", script, "--", plain(title), plain(body)],
+  ]);
+}

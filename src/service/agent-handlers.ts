@@ -1,0 +1,111 @@
+import { existsSync, realpathSync, renameSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join, relative } from "node:path";
+import { changeSession } from "../actions/panel.js";
+import { switchTo } from "../actions/switching.js";
+import type { Agent } from "../agents/agent.js";
+import { configDirVariables } from "../config/agents.js";
+import { FlickmuxError } from "../protocol/errors.js";
+import type { Method } from "../protocol/methods.js";
+import type { Parts } from "./parts.js";
+import type { Handlers } from "./requests.js";
+
+type Names = Extract<Method, `agent.${string}` | `turn.${string}` | "draft.set" | "session.resume">;
+
+export function agentHandlers({ workspaces, surroundings, history, env }: Parts): Handlers<Names> {
+  const agentOf = (request: { workspace?: string | null; agent: string }): Agent =>
+    workspaces.use(request.workspace).agent(request.agent);
+
+  return {
+    "agent.switch": (request) => {
+      const agent = agentOf(request);
+      const restart = agent.state === "exited";
+      surroundings.undo.push(switchTo(workspaces.use(request.workspace), agent));
+      if (restart) agent.start();
+      return agent.status;
+    },
+
+    "agent.ask": async (request, { peer }) => {
+      const { prompt, turnId, timeoutSeconds, waitOnDialog } = request;
+      const agent = agentOf(request);
+      if (turnId && history.turn(turnId)) {
+        throw new FlickmuxError("refused", `The turn ${turnId} exists, and is not sent again.`);
+      }
+      const { turn, result } = agent.ask({
+        prompt,
+        origin: "asked",
+        turnId: turnId ?? undefined,
+        timeoutMs: timeoutSeconds ? timeoutSeconds * 1000 : undefined,
+        waitOnDialog: waitOnDialog ?? false,
+      });
+      // A prompt whose asker has left must not turn up later.
+      return result.finally(peer.onGone(() => agent.turns.withdraw(turn.id)));
+    },
+
+    "turn.withdraw": (request) => ({ withdrawn: agentOf(request).turns.withdraw(request.turnId) }),
+
+    "agent.restart": async (request) => {
+      const agent = agentOf(request);
+      await agent.restart(() => request.fresh && agent.conversation.open());
+      return agent.status;
+    },
+
+    "agent.reset": async (request) => {
+      const { definition } = agentOf(request);
+      const folder = isolatedFolder(agentOf(request), env);
+      const sharing = workspaces.all
+        .flatMap(({ agents }) => agents)
+        .filter((agent) => agent.definition.configDir === definition.configDir);
+      await Promise.all(sharing.map((agent) => agent.stop()));
+      const backup = `${folder}.backup-${new Date().toISOString().replace(/[:.]/g, "-")}`;
+      renameSync(folder, backup);
+      // The agent keeps its conversations in that folder, so there is none left to resume.
+      for (const agent of sharing) {
+        agent.conversation.open();
+        agent.emit("changed");
+      }
+      return { backup };
+    },
+
+    "draft.set": (request) => {
+      workspaces.use(request.workspace).setDraft(agentOf(request), request.text);
+      return {};
+    },
+
+    "session.resume": async ({ session: id }) => {
+      const session = history.session(id);
+      const workspace = workspaces.use(session.workspace);
+      const agent = workspace.agent(session.agentId);
+      if (agent.conversation.session.id !== session.id) await changeSession(agent, session);
+      surroundings.undo.push(switchTo(workspace, agent));
+      return agent.status;
+    },
+  };
+}
+
+/** The agent's `configDir`, provided that it holds nothing of the user's own. */
+function isolatedFolder({ definition, folder: workspace }: Agent, env: NodeJS.ProcessEnv): string {
+  const { configDir, name } = definition;
+  if (!configDir) {
+    throw new FlickmuxError(
+      "refused",
+      `${name} uses your own configuration, which flickmux never touches.`,
+    );
+  }
+  if (!existsSync(configDir))
+    throw new FlickmuxError("refused", `${configDir} does not exist yet.`);
+  const folder = realpathSync(configDir);
+  const own = [
+    workspace,
+    ...["", ".claude", ".codex", ".pi/agent", ".hermes", ".config"].map((path) =>
+      join(homedir(), path),
+    ),
+    ...Object.values(configDirVariables).flatMap((variable) => env[variable] ?? []),
+  ];
+  const held = own.filter(existsSync).find((path) => {
+    const inside = relative(folder, realpathSync(path));
+    return !inside.startsWith("..") && !isAbsolute(inside);
+  });
+  if (held) throw new FlickmuxError("refused", `${configDir} holds your own ${held}, so it stays.`);
+  return folder;
+}

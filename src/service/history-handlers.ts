@@ -1,0 +1,34 @@
+import type { Method } from "../protocol/methods.js";
+import type { Parts } from "./parts.js";
+import type { Handlers } from "./requests.js";
+
+export function historyHandlers({
+  workspaces,
+  history,
+  events,
+}: Parts): Handlers<Extract<Method, `history.${string}`>> {
+  const scopeOf = (request: { workspace?: string | null; all?: boolean | null }): string | null =>
+    request.all ? null : workspaces.find(request.workspace).folder;
+
+  return {
+    "history.list": (request) => ({
+      sessions: history.sessions(scopeOf(request), request.agent ?? null),
+    }),
+
+    "history.get": (request) => {
+      const session = history.session(request.session);
+      return { session, turns: history.turnsOf(session.id) };
+    },
+
+    "history.search": (request) => ({
+      hits: history.search(request.text, scopeOf(request), request.limit ?? 50),
+    }),
+
+    "history.delete": (request) => {
+      const { id, workspace, agentId } = history.session(request.session);
+      history.deleteSession(id);
+      events.publish("session.deleted", {}, { workspace, agentId, sessionId: id });
+      return {};
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import { chmodSync } from "node:fs";
+import Sqlite from "libsql";
+import { FlickmuxError, toFailure } from "../protocol/errors.js";
+import { migrations } from "./migrations.js";
+
+type Parameters = Record<string, string | number | null>;
+
+/** The SQLite file, at the current version. Every failure says which file and what to do. */
+export class Database {
+  readonly #sqlite: Sqlite.Database;
+  readonly #statements = new Map<string, Sqlite.Statement>();
+
+  constructor(readonly file: string) {
+    this.#sqlite = this.#guard(() => new Sqlite(file));
+    const version = this.all<{ user_version: number }>("PRAGMA user_version")[0]?.user_version ?? 0;
+    if (version > migrations.length) {
+      throw new FlickmuxError(
+        "storage",
+        `${file} was written by a newer flickmux and has been left as it is. Upgrade flickmux.`,
+      );
+    }
+    this.#guard(() => {
+      chmodSync(file, 0o600);
+      // With a write-ahead log, NORMAL survives any crash of the process without a sync per write.
+      this.#sqlite.exec(
+        `PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+         PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON`,
+      );
+    });
+    for (const [index, migration] of migrations.entries()) {
+      if (index < version) continue;
+      this.transaction(() => this.#sqlite.exec(`${migration}; PRAGMA user_version = ${index + 1}`));
+    }
+  }
+
+  all<Row>(sql: string, parameters: Parameters = {}): Row[] {
+    return this.#guard(() => this.#prepare(sql).all(parameters) as Row[]);
+  }
+
+  /** Returns the number of rows changed. */
+  run(sql: string, parameters: Parameters = {}): number {
+    return this.#guard(() => this.#prepare(sql).run(parameters).changes);
+  }
+
+  transaction<T>(work: () => T): T {
+    return this.#guard(() => {
+      this.#sqlite.exec("BEGIN IMMEDIATE");
+      try {
+        const result = work();
+        this.#sqlite.exec("COMMIT");
+        return result;
+      } finally {
+        // A full disk has rolled back already.
+        if (this.#sqlite.inTransaction) this.#sqlite.exec("ROLLBACK");
+      }
+    });
+  }
+
+  close(): void {
+    this.#sqlite.close();
+  }
+
+  #prepare(sql: string): Sqlite.Statement {
+    const statement = this.#statements.get(sql) ?? this.#sqlite.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  #guard<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof FlickmuxError) throw error;
+      const cause = toFailure(error).message;
+      const advice = /malformed|not a database/.test(cause)
+        ? "It has been left as it is. Move it aside to start afresh, or restore a backup."
+        : "Check that the disk has room and that the folder can be written.";
+      throw new FlickmuxError("storage", `${this.file}: ${cause}. ${advice}`);
+    }
+  }
+}

@@ -1,0 +1,176 @@
+import { randomUUID } from "node:crypto";
+import { FlickmuxError } from "../protocol/errors.js";
+import type { SearchHit, Session, SessionSummary, Turn } from "../protocol/turns.js";
+import type { Database } from "./database.js";
+
+/** One agent in one workspace. */
+export type Seat = { workspace: string; agentId: string };
+
+type TurnRow = Omit<Turn, "steps"> & { steps: string };
+
+const turnColumns = `id, sessionId, origin, prompt, handOff, status, reply, evidence, message, steps,
+  createdAt, startedAt, endedAt`;
+const excerptMargin = 60;
+
+/** Sessions, their turns, and each agent's draft. */
+export class History {
+  constructor(private readonly database: Database) {}
+
+  /** For start-up: what was under way when the service ended is over, and is never sent again. */
+  closeUnfinished(): void {
+    this.database.run(
+      `UPDATE turns SET status = 'interrupted', message = 'the service ended first', endedAt = :now
+       WHERE status IN ('queued', 'running')`,
+      { now: Date.now() },
+    );
+  }
+
+  currentSession(seat: Seat): Session | undefined {
+    return this.database.all<Session>(
+      `SELECT sessions.* FROM agents JOIN sessions ON sessions.id = sessionId
+       WHERE agents.workspace = :workspace AND agents.agentId = :agentId`,
+      seat,
+    )[0];
+  }
+
+  sessionByNativeId(seat: Seat, nativeId: string): Session | undefined {
+    return this.database.all<Session>(
+      "SELECT * FROM sessions WHERE workspace = :workspace AND agentId = :agentId AND nativeId = :nativeId",
+      { ...seat, nativeId },
+    )[0];
+  }
+
+  /** Stores a session and makes it its agent's current one. */
+  makeCurrent(session: Session): void {
+    const { id, workspace, agentId } = session;
+    this.database.transaction(() => {
+      this.database.run(
+        `INSERT INTO sessions VALUES (:id, :workspace, :agentId, :nativeId, :createdAt)
+         ON CONFLICT DO UPDATE SET nativeId = :nativeId`,
+        session,
+      );
+      this.database.run(
+        `INSERT INTO agents (workspace, agentId, sessionId) VALUES (:workspace, :agentId, :id)
+         ON CONFLICT DO UPDATE SET sessionId = :id`,
+        { workspace, agentId, id },
+      );
+    });
+  }
+
+  saveTurn(turn: Turn): void {
+    this.database.run(
+      `INSERT INTO turns (${turnColumns}) VALUES (${turnColumns.replace(/\w+/g, ":$&")})
+       ON CONFLICT (id) DO UPDATE SET sessionId = :sessionId, prompt = :prompt, handOff = :handOff,
+         status = :status, reply = :reply, evidence = :evidence, message = :message, steps = :steps,
+         startedAt = :startedAt, endedAt = :endedAt`,
+      { ...turn, steps: JSON.stringify(turn.steps) },
+    );
+  }
+
+  turn(id: string): Turn | undefined {
+    return this.#turns("id = :id", { id })[0];
+  }
+
+  turnsOf(sessionId: string): Turn[] {
+    return this.#turns("sessionId = :sessionId ORDER BY number", { sessionId });
+  }
+
+  /** The last prompts that the user wrote in a session, oldest first. */
+  lastPrompts(sessionId: string, count: number): string[] {
+    const turns = this.#turns(
+      `sessionId = :sessionId AND origin != 'delegated' AND startedAt IS NOT NULL
+       ORDER BY number DESC LIMIT :count`,
+      { sessionId, count },
+    );
+    return turns.map(({ prompt }) => prompt).reverse();
+  }
+
+  lastReply(sessionId: string): string | undefined {
+    const where =
+      "sessionId = :sessionId AND status = 'done' AND reply != '' ORDER BY number DESC LIMIT 1";
+    return this.#turns(where, { sessionId })[0]?.reply ?? undefined;
+  }
+
+  /** Sessions that have turns, latest first. A null filter matches all. */
+  sessions(workspace: string | null, agentId: string | null): SessionSummary[] {
+    return this.database.all<SessionSummary>(
+      `SELECT sessions.*, count(*) AS turns, max(turns.createdAt) AS updatedAt,
+         (SELECT substr(prompt, 1, 80) FROM turns AS first WHERE first.sessionId = sessions.id
+          ORDER BY createdAt LIMIT 1) AS title
+       FROM sessions JOIN turns ON sessionId = sessions.id
+       WHERE workspace = coalesce(:workspace, workspace) AND agentId = coalesce(:agentId, agentId)
+       GROUP BY sessions.id ORDER BY updatedAt DESC`,
+      { workspace, agentId },
+    );
+  }
+
+  /** By its id, or by the start of it. */
+  session(id: string): Session {
+    const [session, another] = this.database.all<Session>(
+      "SELECT * FROM sessions WHERE substr(id, 1, length(:id)) = :id LIMIT 2",
+      { id },
+    );
+    if (session && !another) return session;
+    const problem = session ? "Several sessions' ids start with" : "No session has the id";
+    throw new FlickmuxError("not_found", `${problem} "${id}". See: flickmux history`);
+  }
+
+  /** Turns that contain `text`, latest first. The text is never read as a query. */
+  search(text: string, workspace: string | null, limit: number): SearchHit[] {
+    // The index knows nothing shorter than three characters, and many Chinese words have two.
+    const indexed = [...text].length >= 3;
+    const matches = indexed
+      ? "number IN (SELECT rowid FROM turn_text WHERE turn_text MATCH :text)"
+      : "(instr(lower(prompt), lower(:text)) OR instr(lower(reply), lower(:text)))";
+    const rows = this.database.all<Omit<SearchHit, "excerpt"> & { body: string }>(
+      `SELECT sessionId, turns.id AS turnId, workspace, agentId, turns.createdAt,
+         prompt || char(10) || coalesce(reply, '') AS body
+       FROM turns CROSS JOIN sessions ON sessions.id = sessionId
+       WHERE ${matches} AND workspace = coalesce(:workspace, workspace)
+       ORDER BY number DESC LIMIT :limit`,
+      { text: indexed ? `"${text.replaceAll('"', '""')}"` : text, workspace, limit },
+    );
+    return rows.map(({ body, ...hit }) => {
+      const at = Math.max(0, body.toLowerCase().indexOf(text.toLowerCase()));
+      const excerpt = body.slice(Math.max(0, at - excerptMargin), at + text.length + excerptMargin);
+      return { ...hit, excerpt: excerpt.replace(/\s+/g, " ").trim() };
+    });
+  }
+
+  /** The current session of an agent keeps its row, so that the agent can go on and be resumed. */
+  deleteSession(id: string): void {
+    this.database.transaction(() => {
+      this.database.run("DELETE FROM turns WHERE sessionId = :id", { id });
+      this.database.run(
+        "DELETE FROM sessions WHERE id = :id AND NOT EXISTS (SELECT 1 FROM agents WHERE sessionId = :id)",
+        { id },
+      );
+    });
+  }
+
+  drafts(workspace: string): Record<string, string> {
+    const rows = this.database.all<{ agentId: string; draft: string }>(
+      "SELECT agentId, draft FROM agents WHERE workspace = :workspace AND draft != ''",
+      { workspace },
+    );
+    return Object.fromEntries(rows.map(({ agentId, draft }) => [agentId, draft]));
+  }
+
+  saveDraft(seat: Seat, draft: string): void {
+    this.database.run(
+      `INSERT INTO agents (workspace, agentId, draft) VALUES (:workspace, :agentId, :draft)
+       ON CONFLICT DO UPDATE SET draft = :draft`,
+      { ...seat, draft },
+    );
+  }
+
+  #turns(where: string, parameters: Record<string, string | number>): Turn[] {
+    return this.database
+      .all<TurnRow>(`SELECT ${turnColumns} FROM turns WHERE ${where}`, parameters)
+      .map((row) => ({ ...row, steps: JSON.parse(row.steps) }));
+  }
+}
+
+export function newSession(seat: Seat): Session {
+  return { id: randomUUID(), ...seat, nativeId: null, createdAt: Date.now() };
+}
