@@ -7,8 +7,8 @@ import { Instance } from "./support/instance.js";
 const right = line([200, 400], [600, 400]);
 const ell = [...line([300, 200], [300, 450]), ...line([300, 450], [520, 450])];
 
-async function start(gestures) {
-  const desktop = await openDesktop();
+async function start(gestures, desktopOptions) {
+  const desktop = await openDesktop(desktopOptions);
   const instance = new Instance({ env: { DISPLAY: desktop.display }, gestures });
   const service = await instance.serve();
   const tap = (key) => desktop.key(key, true).then(() => desktop.key(key, false));
@@ -57,10 +57,11 @@ test("the stroke and its live candidate are published while it is drawn", async 
 
 test("the wheel steps through agents, and a modifier selects its own binding", async () => {
   const bindings = { "shift+swipe-right": { action: "agent.switch", agent: "one" } };
-  const { mouse, key, handled } = await start({ bindings });
+  const { mouse, xtest, key, handled } = await start({ bindings });
   await mouse.press();
   for (const name of ["two", "three"]) {
-    await mouse.click([300, 300], BUTTON.wheelUp + 1);
+    // The separate mouse has no wheel.
+    await xtest.click([640, 400], BUTTON.wheelUp + 1);
     expect(await handled()).toMatchObject({ gesture: "wheel-down", message: `→ ${name}` });
   }
   await mouse.release();
@@ -104,7 +105,9 @@ describe("recovery", () => {
   });
 
   test("after the display goes away and comes back", async () => {
-    const { stop, display, client, stateWhere, handled } = await start();
+    // Far from the low numbers that other servers pick, so that none takes it in between.
+    const display = `:${2000 + (process.pid % 10_000)}`;
+    const { stop, client, stateWhere, handled } = await start({}, { display });
     const agent = await client.request("agent.switch", { agent: "one" });
     await stop();
     await stateWhere(({ input }) => input.backend === "none");

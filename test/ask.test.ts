@@ -28,7 +28,7 @@ describe("a program judged by silence", () => {
     [bash, "cd /usr; printf '\\033[31m红\\033[0m\\n50%%\\r100%%\\n'", "红\n100%"],
     [bash, "echo a\necho b", "a\nb"],
     [bash, "printf no-newline; echo", "no-newline"],
-    [python, "for n in (6, 7):\n  print(n * 7)\n \n0", "42\n49\n0"],
+    [python, "for n in (6, 7):\n  print(n * 7)\n\n0", "42\n49\n0"],
     [{ id: "node", command: process.execPath, ...quick }, "6 * 7", "42"],
     [{ id: "cat", ...quick }, "same", "same"],
     [bash, "seq 3000", Array.from({ length: 3000 }, (_, n) => n + 1).join("\n")],

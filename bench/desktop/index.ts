@@ -35,10 +35,16 @@ export interface Desktop {
  * A private X display with two mice, a keyboard and a window that reports what it receives.
  * A `bare` one leaves that window out, to make room for a window manager.
  */
-export async function startDesktop({ bare = false } = {}): Promise<Desktop> {
+export async function startDesktop({
+  bare = false,
+  display,
+}: {
+  bare?: boolean;
+  display?: string;
+} = {}): Promise<Desktop> {
   // Checked first, so that a missing tool leaves no server behind.
   findTool();
-  const xvfb = await startXvfb();
+  const xvfb = await startXvfb(display);
   const hands = new Tool(xvfb.display);
   const probe = new Probe(xvfb.display);
   const stop = async (): Promise<void> => {

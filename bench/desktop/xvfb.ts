@@ -9,13 +9,23 @@ export interface Xvfb {
   stop(): Promise<void>;
 }
 
-/** Starts a private X server on a free display number, and resolves once it accepts clients. */
-export async function startXvfb(): Promise<Xvfb> {
+/** Starts a private X server on `display`, or a free one, and resolves once it accepts clients. */
+export async function startXvfb(display?: string): Promise<Xvfb> {
   const screen = `${SCREEN.width}x${SCREEN.height}x24`;
   // With -terminate the server leaves with its last client, so a crashed run strands nothing.
   const server = spawn(
     "Xvfb",
-    ["-displayfd", "1", "-nolisten", "tcp", "-terminate", "-screen", "0", screen],
+    [
+      ...(display ? [display] : []),
+      "-displayfd",
+      "1",
+      "-nolisten",
+      "tcp",
+      "-terminate",
+      "-screen",
+      "0",
+      screen,
+    ],
     { stdio: ["ignore", "pipe", "pipe"] },
   );
   let log = "";

@@ -55,6 +55,7 @@ export class Instance {
       SHELL: "/bin/sh",
       LANG: "C.UTF-8",
       HOME: this.home,
+      DBUS_SYSTEM_BUS_ADDRESS: "disabled:",
       FLICKMUX_HOME: this.home,
       ...env,
     };
