@@ -44,6 +44,7 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
       await openApp({ name: "Editor", area: RIGHT_HALF });
       await mouse.draw(UP_ON_LEFT);
       expect(await game.take(2)).toMatchObject([{ type: "press", y: 600 }, { type: "release" }]);
+      expect(await hook.call("setPaused", false)).toEqual([]);
       await mouse.move([900, 300]);
       await hook.call("setPaused", false);
       await mouse.draw(DOWN_ON_RIGHT);
@@ -165,6 +166,16 @@ describe.runIf(process.platform === "linux")("x11", () => {
     const stroke = await hook.next();
     expect(stroke).toMatchObject({ name: "swipe-left", window: { class: "Film" } });
     expect([stroke.points[0], stroke.points.at(-3)]).toEqual([900, 400]);
+  });
+
+  test("the pointer wakes the hook only as it crosses between windows", async () => {
+    const { display, mouse, openApp } = await startOpenbox();
+    await openApp({ name: "Game", area: LEFT_HALF });
+    await openApp({ name: "Editor", area: RIGHT_HALF });
+    const hook = await hookOn("x11", display, { exclude: [{ class: "Game" }] });
+    const before = hook.sleeps();
+    for (const position of line([50, 300], [1200, 300], 1000)) await mouse.move(position);
+    expect(hook.sleeps() - before).toBeLessThan(50);
   });
 
   test("the desktop is not a full-screen window", async () => {

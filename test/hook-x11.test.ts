@@ -174,11 +174,9 @@ describe.runIf(process.platform === "linux")("x11", () => {
   test("the hook thread sleeps while the pointer moves", async () => {
     const desktop = await startHook("x11");
     await expectNothingMore(desktop);
-    const status = () => desktop.hook.threads().find((text) => /Name:\sflickmux-hook/.test(text));
-    const sleeps = () => Number(/^voluntary_ctxt_switches:\s(\d+)/m.exec(status() ?? "")?.[1]);
-    const before = sleeps();
+    const before = desktop.hook.sleeps();
     for (const position of line([0, 0], [1000, 700], 500)) await desktop.mouse.move(position);
     // The few allow for the end of the replay above.
-    expect(sleeps() - before).toBeLessThan(5);
+    expect(desktop.hook.sleeps() - before).toBeLessThan(5);
   });
 });

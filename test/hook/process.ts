@@ -56,7 +56,11 @@ export function spawnHook(
         events.push(event);
       return events;
     },
-    threads,
+    /** How often the hook thread has gone to sleep. */
+    sleeps() {
+      const status = threads().find((text) => /Name:\sflickmux-hook/.test(text));
+      return Number(/^voluntary_ctxt_switches:\s(\d+)/m.exec(status ?? "")?.[1]);
+    },
     async configure(changes: Partial<HookSettings>, recognizer = {}) {
       child.send({ type: "configure", settings: { ...SETTINGS, ...changes }, recognizer });
       expect(await next()).toEqual({ type: "configured" });
