@@ -2,6 +2,7 @@
 import { parseArgs } from "node:util";
 import { toFailure } from "../src/protocol/errors.js";
 import { startDesktop } from "./desktop/index.js";
+import { measureFrontEnd } from "./front-end.js";
 import type { Percentiles } from "./percentiles.js";
 import { measureRecognition } from "./recognition/latency.js";
 import { measureReleaseLatency } from "./release-latency.js";
@@ -43,6 +44,13 @@ async function measureOnDesktop(): Promise<void> {
   row("Release to subscriber, flickmux", latency.flickmux, "ms");
   row("Release to subscriber, bare uiohook-napi", latency.bareListener, "ms");
   say(`  flickmux takes ${ratio.toFixed(2)} times as long at p50.`);
+
+  const { switchRepaint, echo } = await measureFrontEnd(service, ours);
+  Object.assign(results, { releaseToRepaintMs: switchRepaint, keyToEchoMs: echo });
+  row("Release to the next agent repainted", switchRepaint, "ms");
+  row("Key to echo, flickmux", echo.flickmux, "ms");
+  if (echo.tmux) row("Key to echo, tmux", echo.tmux, "ms");
+  else say("  tmux is not installed, so there is nothing to compare that with.");
 
   const rest = await measureRest(service, ours);
   results.rest = rest;

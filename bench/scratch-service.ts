@@ -8,14 +8,20 @@ import { type Client, connect } from "../src/client/index.js";
 
 export interface ScratchService {
   client: Client;
+  home: string;
+  env: NodeJS.ProcessEnv;
   stop(): Promise<void>;
 }
 
-const cliPath = fileURLToPath(new URL("../src/cli/main.js", import.meta.url));
+/** Fills the screen with coloured text, says whose it is, and then echoes. */
+const fullScreen = String.raw`for n in $(seq 200); do printf '\033[3%sm%0100d\033[m\n' $((n % 7)) $n$$; done
+  echo end-of-$0; exec cat`;
+
+export const cliPath: string = fileURLToPath(new URL("../src/cli/main.js", import.meta.url));
 
 /** Nothing of the user's, and above all not their display. */
 export function bareEnvironment(display: string): NodeJS.ProcessEnv {
-  return { PATH: "/usr/bin:/bin", SHELL: "/bin/sh", DISPLAY: display };
+  return { PATH: "/usr/bin:/bin", SHELL: "/bin/sh", LANG: "C.UTF-8", DISPLAY: display };
 }
 
 /** Resolves once a child has sent its first message, and fails if it ends before that. */
@@ -33,11 +39,12 @@ export async function end(child: ChildProcess): Promise<void> {
 /** The real service on `display`, with a home of its own and two running agents. */
 export async function startScratchService(display: string): Promise<ScratchService> {
   const home = mkdtempSync(join(tmpdir(), "flickmux-bench-"));
-  const agents = ["one", "two"].map((id) => ({ id, command: "sh" }));
+  const agents = ["one", "two"].map((id) => ({ id, command: "sh", args: ["-c", fullScreen, id] }));
   writeFileSync(join(home, "agents.json"), JSON.stringify({ agents }));
+  const env = { ...bareEnvironment(display), HOME: home, FLICKMUX_HOME: home };
   const service = spawn(process.execPath, [cliPath, "serve"], {
     cwd: home,
-    env: { ...bareEnvironment(display), HOME: home, FLICKMUX_HOME: home },
+    env,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
   let client: Client | undefined;
@@ -52,7 +59,7 @@ export async function startScratchService(display: string): Promise<ScratchServi
     const { input } = await client.request("state.get", {});
     if (input.backend !== "x11") throw new Error(`The hook is off: ${input.reason}`);
     for (const { id } of agents) await client.request("agent.switch", { agent: id });
-    return { client, stop };
+    return { client, home, env, stop };
   } catch (error) {
     await stop();
     throw error;

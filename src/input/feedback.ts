@@ -2,6 +2,8 @@ import { type Overlay, openOverlay } from "../../bindings/overlay.js";
 import { toFailure } from "../protocol/errors.js";
 
 const outcomeMs = 900;
+/** Too short to see, and long enough for the gesture to reach subscribers before any redrawing. */
+const tidyMs = 4;
 
 /** The trail and the hint, as far as the user has them on. With no overlay it shows nothing. */
 export class Feedback {
@@ -9,6 +11,7 @@ export class Feedback {
   #overlay: Overlay | null = null;
   #hint: string | null = null;
   #drawing = false;
+  #tidy: NodeJS.Timeout | undefined;
 
   /** Follows the hook: `display` is where it runs, or null when it does not. */
   useDisplay(display: string | null): void {
@@ -27,6 +30,7 @@ export class Feedback {
   /** `label` names what releasing now would do. */
   extend(points: Float64Array, first: boolean, label: string | null): void {
     this.#drawing = true;
+    clearTimeout(this.#tidy);
     if (this.settings.trail) this.#overlay?.extendTrail(points, first);
     if (!this.settings.hint || (label === this.#hint && !first)) return;
     this.#hint = label;
@@ -36,16 +40,20 @@ export class Feedback {
 
   endStroke(): void {
     this.#drawing = false;
-    this.#overlay?.clearTrail();
-    // It stays a moment, so that the outcome replaces it without a flicker.
-    if (this.#hint) this.#overlay?.showHint(this.#hint, "pending", outcomeMs);
-    this.#hint = null;
+    this.#tidy = setTimeout(() => this.#finishStroke(), tidyMs);
   }
 
   showOutcome(text: string, good: boolean): void {
     // The outcome of the last stroke must not pass for the hint of this one.
-    if (this.settings.hint && !this.#drawing) {
-      this.#overlay?.showHint(text, good ? "done" : "failed", outcomeMs);
-    }
+    if (this.#drawing) return;
+    this.#hint = null;
+    if (this.settings.hint) this.#overlay?.showHint(text, good ? "done" : "failed", outcomeMs);
+  }
+
+  #finishStroke(): void {
+    this.#overlay?.clearTrail();
+    // It stays a moment, so that the outcome replaces it without a flicker.
+    if (this.#hint) this.#overlay?.showHint(this.#hint, "pending", outcomeMs);
+    this.#hint = null;
   }
 }

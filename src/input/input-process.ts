@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { Call, InputCalls, Notice, Report } from "./messages.js";
 
-/** The process is small and mostly idle, so a small young generation and one worker are enough. */
-const nodeFlags = ["--max-semi-space-size=1", "--v8-pool-size=1"];
+/** The process runs little JavaScript. Without the optimising compiler it is 4 MiB smaller. */
+const nodeFlags = ["--max-semi-space-size=1", "--v8-pool-size=1", "--no-opt", "--always-sparkplug"];
 const exitGraceMs = 1000;
 const heartbeatMs = 5000;
 /** Longer than the hook itself may block on a hung display. */

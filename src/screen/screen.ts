@@ -5,11 +5,22 @@ import { limits } from "../protocol/limits.js";
 
 const require = createRequire(import.meta.url);
 
+/** Rows of the screen, both ends included. */
+export interface Rows {
+  start: number;
+  end: number;
+}
+
 /** State that xterm.js keeps but does not expose. Its version is pinned for this reason. */
 interface Internals {
-  writeSync(data: string): void;
   buffer: { scrollTop: number; scrollBottom: number };
   coreMouseService: { activeEncoding: string };
+  _inputHandler: {
+    parse(data: string): void;
+    eraseInDisplay(parameters: { params: number[] }): boolean;
+    _parser: { reset(): void };
+    onRequestRefreshRows(listener: (rows?: Rows) => void): unknown;
+  };
   coreService: { isCursorHidden: boolean };
 }
 
@@ -19,6 +30,7 @@ export class Screen {
   readonly #internals: Internals;
   readonly #serializer: SerializeAddon;
   #cursorStyle = 0;
+  #changed: Rows = { start: 0, end: Infinity };
 
   constructor(cols: number, rows: number, scrollback: number = limits.scrollbackLines) {
     // Loaded on first use: a service with no agent running has no need of their memory.
@@ -39,6 +51,20 @@ export class Screen {
     // The default tables predate emoji being two cells wide.
     this.terminal.loadAddon(new unicode.Unicode11Addon());
     this.terminal.unicode.activeVersion = "11";
+    this.#internals._inputHandler.onRequestRefreshRows(
+      ({ start, end } = { start: 0, end: Infinity }) => {
+        this.#changed = {
+          start: Math.min(start, this.#changed.start),
+          end: Math.max(end, this.#changed.end),
+        };
+      },
+    );
+    // Erasing up to the very last cell makes xterm.js throw. It means erasing everything.
+    this.terminal.parser.registerCsiHandler({ final: "J" }, ([extent]) => {
+      const { cursorX, cursorY } = this.terminal.buffer.active;
+      const atEnd = cursorX >= this.terminal.cols - 1 && cursorY === this.terminal.rows - 1;
+      return extent === 1 && atEnd && this.#internals._inputHandler.eraseInDisplay({ params: [2] });
+    });
     this.terminal.parser.registerCsiHandler({ intermediates: " ", final: "q" }, ([style]) => {
       this.#cursorStyle = Number(style ?? 0);
       return false;
@@ -50,7 +76,21 @@ export class Screen {
    * is held back by its PTY with nothing queued here.
    */
   write(data: string): void {
-    this.#internals.writeSync(data);
+    const handler = this.#internals._inputHandler;
+    try {
+      handler.parse(data);
+    } catch (error) {
+      // A fault in the emulator may cost some output, and must never cost the other agents.
+      console.error(`The terminal emulator failed: ${error}`);
+      handler._parser.reset();
+    }
+  }
+
+  /** The rows that output may have changed since the last call. */
+  takeChangedRows(): Rows {
+    const changed = this.#changed;
+    this.#changed = { start: Infinity, end: 0 };
+    return changed;
   }
 
   get cursorHidden(): boolean {

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { resolvePaths } from "../../platform/paths.js";
 import { toFailure } from "../../protocol/errors.js";
@@ -9,6 +10,8 @@ export function define(command: Command): void {
 }
 
 export async function serveInForeground(): Promise<void> {
+  // Left to grow, the young generation keeps 8 MiB or more that a service at rest has no use for.
+  setFlagsFromString("--semi-space-growth-factor=1");
   const { runService } = await import("../../service/service.js");
   const paths = resolvePaths();
   const shutdown = new AbortController();

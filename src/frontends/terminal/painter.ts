@@ -35,6 +35,8 @@ function inputModes(screen: Screen | null): string {
 export class Painter {
   #rows: string[] = [];
   #modes = "";
+  /** What the rows were painted from. While it stays the same, only changed rows are looked at. */
+  #source: { screen: Screen; top: number } | null = null;
 
   /** After a resize, what the terminal shows is unknown. */
   forget(): void {
@@ -48,9 +50,15 @@ export class Painter {
     const height = size.rows - 1;
     // Another viewer may have made the screen taller than this terminal; keep the cursor in view.
     const skipped = Math.max(0, buffer.cursorY + 1 - height);
+    const top = buffer.viewportY + skipped;
+    const unmoved = this.#source?.screen === screen && this.#source.top === top;
+    this.#source = { screen, top };
+    const { start, end } = screen.takeChangedRows();
     const rows = Array.from({ length: height }, (_, y) => {
+      const painted = this.#rows[y];
+      if (painted && unmoved && skipped === 0 && (y < start || y > end)) return painted;
       const inside = y + skipped < screen.terminal.rows;
-      const line = inside ? buffer.getLine(buffer.viewportY + skipped + y) : undefined;
+      const line = inside ? buffer.getLine(top + y) : undefined;
       return renderRow(line, size.cols, cell);
     });
     rows.push(statusLine);
