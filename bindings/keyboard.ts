@@ -7,6 +7,13 @@ const native = addon as {
 
 let previous: Promise<unknown> = Promise.resolve();
 
+/** Runs `type` once all earlier typing has ended, so that keys never land amid another's. */
+export function withKeyboard(type: () => Promise<void>): Promise<void> {
+  const typed = previous.then(type);
+  previous = Promise.allSettled([typed]);
+  return typed;
+}
+
 /**
  * Types the shortcuts, after those of any earlier call. Unless `windowId` is null, it stops and
  * rejects as soon as that top-level window is not the focused one.
@@ -16,7 +23,5 @@ export function sendKeys(
   shortcuts: Shortcut[],
   windowId: number | null,
 ): Promise<void> {
-  const sent = previous.then(() => native.sendKeys(display, shortcuts, windowId));
-  previous = Promise.allSettled([sent]);
-  return sent;
+  return withKeyboard(() => native.sendKeys(display, shortcuts, windowId));
 }

@@ -4,6 +4,7 @@
 #include "addon/keyboard_object.h"
 #include "addon/listener_object.h"
 #include "addon/overlay_object.h"
+#include "addon/paste_object.h"
 #include "addon/recognizer_object.h"
 
 namespace {
@@ -14,6 +15,7 @@ Napi::Object init(Napi::Env env, Napi::Object exports) {
   exports.Set("Listener", flickmux::ListenerObject::define(env));
   exports.Set("Overlay", flickmux::OverlayObject::define(env));
   exports.Set("sendKeys", flickmux::defineSendKeys(env));
+  exports.Set("pasteInto", flickmux::definePasteInto(env));
   return exports;
 }
 

@@ -66,19 +66,6 @@ std::set<Modifiers> toModifierSets(Napi::Value value) {
   return sets;
 }
 
-WindowRule toRule(Napi::Value value) {
-  const auto field = [&](const char* key) -> std::optional<std::string> {
-    const Napi::Value text = value.ToObject().Get(key);
-    if (text.IsUndefined()) return std::nullopt;
-    return text.ToString().Utf8Value();
-  };
-  WindowRule rule{field("class"), field("title")};
-  if (!rule.className && !rule.title) {
-    throw Napi::TypeError::New(value.Env(), "each rule of exclude needs a class or a title");
-  }
-  return rule;
-}
-
 Settings toSettings(Napi::Object given) {
   Settings settings{
       .trigger = toTrigger(given.Get("trigger")),
@@ -128,6 +115,19 @@ Napi::Float64Array fromStroke(Napi::Env env, Stroke stroke) {
 }
 
 }  // namespace
+
+WindowRule toRule(Napi::Value value) {
+  const auto field = [&](const char* key) -> std::optional<std::string> {
+    const Napi::Value text = value.ToObject().Get(key);
+    if (text.IsUndefined()) return std::nullopt;
+    return text.ToString().Utf8Value();
+  };
+  WindowRule rule{field("class"), field("title")};
+  if (!rule.className && !rule.title) {
+    throw Napi::TypeError::New(value.Env(), "a window rule needs a class or a title");
+  }
+  return rule;
+}
 
 Configuration toConfiguration(Napi::Value settings, Napi::Value recognizer) {
   return {toSettings(settings.ToObject()), RecognizerObject::from(recognizer)};

@@ -6,6 +6,9 @@
 
 namespace flickmux {
 
+// From a WindowRule of bindings/hook.ts. Throws on one that would match every window.
+WindowRule toRule(Napi::Value value);
+
 // From HookSettings and a Recognizer, which is copied. Throws on a missing or senseless setting.
 Configuration toConfiguration(Napi::Value settings, Napi::Value recognizer);
 

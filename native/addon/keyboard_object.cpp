@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "addon/typing_worker.h"
 #include "output/keyboard.h"
 
 #ifdef FLICKMUX_X11_OUTPUT
@@ -40,39 +41,20 @@ Shortcut toShortcut(const Napi::Object& value) {
   return shortcut;
 }
 
-// Runs on Node's thread pool, since it waits for the display and between shortcuts.
-class KeySender : public Napi::AsyncWorker {
- public:
-  explicit KeySender(const Napi::CallbackInfo& info)
-      : AsyncWorker(info.Env()), done_(info.Env()), display_(info[0].ToString()) {
-    const auto shortcuts = info[1].As<Napi::Array>();
-    for (std::uint32_t index = 0; index < shortcuts.Length(); ++index) {
-      shortcuts_.push_back(toShortcut(shortcuts.Get(index).ToObject()));
-    }
-    if (!info[2].IsNull()) window_ = info[2].As<Napi::Number>().Int64Value();
-  }
-
-  Napi::Promise promise() const { return done_.Promise(); }
-
- private:
-  void Execute() override { sendKeys(*openKeyboard(display_), shortcuts_, window_); }
-  void OnOK() override { done_.Resolve(Env().Undefined()); }
-  void OnError(const Napi::Error& error) override { done_.Reject(error.Value()); }
-
-  Napi::Promise::Deferred done_;
-  std::string display_;
-  std::vector<Shortcut> shortcuts_;
-  std::optional<std::uint64_t> window_;
-};
-
 }  // namespace
 
 Napi::Function defineSendKeys(Napi::Env env) {
   return Napi::Function::New(env, [](const Napi::CallbackInfo& info) {
-    // A queued worker deletes itself.
-    auto* sender = new KeySender(info);
-    sender->Queue();
-    return sender->promise();
+    const std::string display = info[0].ToString();
+    const auto given = info[1].As<Napi::Array>();
+    std::vector<Shortcut> shortcuts(given.Length());
+    for (std::uint32_t index = 0; index < shortcuts.size(); ++index) {
+      shortcuts[index] = toShortcut(given.Get(index).ToObject());
+    }
+    std::optional<std::uint64_t> window;
+    if (!info[2].IsNull()) window = info[2].As<Napi::Number>().Int64Value();
+    return TypingWorker::start(info.Env(),
+                               [=] { sendKeys(*openKeyboard(display), shortcuts, window); });
   });
 }
 

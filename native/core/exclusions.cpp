@@ -13,6 +13,8 @@ std::string lowered(std::string text) {
   return text;
 }
 
+}  // namespace
+
 bool matches(const WindowRule& rule, const Window& window) {
   if (rule.className) {
     const std::string wanted = lowered(*rule.className);
@@ -20,8 +22,6 @@ bool matches(const WindowRule& rule, const Window& window) {
   }
   return !rule.title || lowered(window.title).find(lowered(*rule.title)) != std::string::npos;
 }
-
-}  // namespace
 
 bool Exclusions::cover(const Window& window, bool holdsFrontEnd) const {
   if (fullScreen && window.fullScreen && !window.desktop && !holdsFrontEnd) return true;

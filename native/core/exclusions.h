@@ -25,6 +25,8 @@ struct WindowRule {
   std::optional<std::string> title{};
 };
 
+bool matches(const WindowRule& rule, const Window& window);
+
 // The windows that get the untouched button.
 struct Exclusions {
   std::vector<WindowRule> rules{};

@@ -1,6 +1,7 @@
 // The input process. It runs apart from the service, so that a crash in a hook costs no agent and
 // a busy service delays no gesture. Its one argument is the endpoint to publish on.
 import { sendKeys } from "../../bindings/keyboard.js";
+import { pasteInto } from "../../bindings/paste.js";
 import { createRecognizer } from "../gestures/recognizer.js";
 import { applyDisplay } from "../platform/display.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
@@ -28,6 +29,15 @@ function report(message: Report): void {
 function configured(): StrokeFeed {
   if (feed) return feed;
   throw new FlickmuxError("input_unavailable", "The input process is still starting. Try again.");
+}
+
+async function typeOnX(what: string, type: (display: string) => Promise<void>): Promise<void> {
+  try {
+    if (!xDisplay) throw new Error(`${what} needs the mouse hook to be on an X11 display.`);
+    await type(xDisplay);
+  } catch (error) {
+    throw new FlickmuxError("refused", toFailure(error).message);
+  }
 }
 
 const keeper = new HookKeeper(
@@ -62,14 +72,10 @@ const calls: InputCalls = {
   submit: (points, workspace) => configured().submit(points, workspace),
   recent: () => configured().recent(),
   showOutcome: (text, good) => feedback.showOutcome(text, good),
-  async sendKeys(keys, windowId) {
-    try {
-      if (!xDisplay) throw new Error("Sending keys needs the mouse hook to be on an X11 display.");
-      await sendKeys(xDisplay, parseShortcuts(keys), windowId);
-    } catch (error) {
-      throw new FlickmuxError("refused", toFailure(error).message);
-    }
-  },
+  sendKeys: (keys, windowId) =>
+    typeOnX("Sending keys", (display) => sendKeys(display, parseShortcuts(keys), windowId)),
+  pasteInto: (rule, text) =>
+    typeOnX("Pasting into a window", (display) => pasteInto(display, rule, text)),
 };
 
 process.on("message", async ({ id, name, args }: Call) => {

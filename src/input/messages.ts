@@ -1,3 +1,4 @@
+import type { WindowRule } from "../../bindings/hook.js";
 import type { GesturesConfig } from "../config/gestures.js";
 import type { Failure } from "../protocol/errors.js";
 import type { Match, Points, RecentStroke } from "../protocol/gestures.js";
@@ -24,6 +25,7 @@ export interface InputCalls {
   recent(): RecentStroke[];
   showOutcome(text: string, good: boolean): void;
   sendKeys(keys: string, windowId: number | null): Promise<void>;
+  pasteInto(rule: WindowRule, text: string): Promise<void>;
 }
 
 export interface Call {

@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 const logind = ["--system", "--dest", "org.freedesktop.login1"];
 
 /** `auto` is this process's session or, under a user's service manager, their graphical one. */
-async function isLocked(signal: AbortSignal): Promise<boolean> {
+export async function isLocked(signal: AbortSignal): Promise<boolean> {
   const { stdout } = await promisify(execFile)(
     "gdbus",
     [

@@ -7,32 +7,15 @@
 #include <utility>
 #include <vector>
 
+#include "backends/x11/properties.h"
+
 namespace flickmux::x11 {
 namespace {
-
-constexpr std::uint32_t kMaxTextBytes = 4096;
-constexpr std::uint32_t kMaxListBytes = 1 << 20;
 
 xcb_atom_t intern(xcb_connection_t* xcb, std::string_view name) {
   const auto reply =
       own(xcb_intern_atom_reply(xcb, xcb_intern_atom(xcb, 0, name.size(), name.data()), nullptr));
   return reply ? reply->atom : xcb_atom_t{XCB_NONE};
-}
-
-// Empty if the property is missing, or the window has gone.
-template <typename Values>
-Values property(xcb_connection_t* xcb, xcb_window_t window, xcb_atom_t name,
-                std::uint32_t maxBytes) {
-  using Value = typename Values::value_type;
-  const auto reply = own(xcb_get_property_reply(
-      xcb, xcb_get_property(xcb, 0, window, name, XCB_ATOM_ANY, 0, maxBytes / 4), nullptr));
-  if (!reply || reply->format != 8 * sizeof(Value)) return {};
-  const auto* first = static_cast<const Value*>(xcb_get_property_value(reply.get()));
-  return Values(first, first + reply->value_len);
-}
-
-std::vector<std::uint32_t> list(xcb_connection_t* xcb, xcb_window_t window, xcb_atom_t name) {
-  return property<std::vector<std::uint32_t>>(xcb, window, name, kMaxListBytes);
 }
 
 bool holds(const std::vector<std::uint32_t>& values, std::uint32_t value) {
@@ -133,18 +116,9 @@ void Windows::readRoot() {
 
 void Windows::read(xcb_window_t id, Client& client) const {
   xcb_connection_t* xcb = display_.xcb();
-  const auto text = [&](xcb_atom_t name) {
-    return property<std::string>(xcb, id, name, kMaxTextBytes);
-  };
-  Window window{.id = id,
-                .title = text(atoms_.name),
-                .fullScreen = holds(list(xcb, id, atoms_.state), atoms_.fullScreen),
-                .desktop = holds(list(xcb, id, atoms_.type), atoms_.desktop)};
-  if (window.title.empty()) window.title = text(XCB_ATOM_WM_NAME);
-  std::istringstream names(text(XCB_ATOM_WM_CLASS));
-  std::getline(names, window.instance, '\0');
-  std::getline(names, window.className, '\0');
-  client.window = std::move(window);
+  client.window = readNames(xcb, id, atoms_.name);
+  client.window.fullScreen = holds(list(xcb, id, atoms_.state), atoms_.fullScreen);
+  client.window.desktop = holds(list(xcb, id, atoms_.type), atoms_.desktop);
   const xcb_window_t frame = frameOf(xcb, id);
   if (frame != std::exchange(client.frame, frame)) client.crossingsSelected = false;
   client.stale = false;

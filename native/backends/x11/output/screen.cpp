@@ -54,6 +54,18 @@ std::unique_ptr<xcb_query_pointer_reply_t, Free> Screen::pointer() const {
   return expect(xcb_query_pointer_reply(xcb(), xcb_query_pointer(xcb(), root()), nullptr));
 }
 
+xcb_window_t Screen::inputFocus() const {
+  return expect(xcb_get_input_focus_reply(xcb(), xcb_get_input_focus(xcb()), nullptr))->focus;
+}
+
+bool Screen::isWithin(xcb_window_t window, std::uint64_t outer) const {
+  while (window != XCB_NONE && window != outer) {
+    const auto tree = own(xcb_query_tree_reply(xcb(), xcb_query_tree(xcb(), window), nullptr));
+    window = tree ? tree->parent : XCB_NONE;
+  }
+  return window != XCB_NONE;
+}
+
 // The size in info() is the one at connection, before any monitor was plugged in.
 Rect Screen::bounds() const {
   const auto size = expect(xcb_get_geometry_reply(xcb(), xcb_get_geometry(xcb(), root()), nullptr));

@@ -39,6 +39,9 @@ class Screen {
   xcb_atom_t atom(std::string_view name) const;
 
   std::unique_ptr<xcb_query_pointer_reply_t, Free> pointer() const;
+  xcb_window_t inputFocus() const;
+  // Whether `window` is `outer` or lies inside it.
+  bool isWithin(xcb_window_t window, std::uint64_t outer) const;
   Rect bounds() const;
   // Never empty.
   std::vector<Rect> monitors() const;

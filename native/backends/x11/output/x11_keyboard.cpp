@@ -33,18 +33,12 @@ class X11Keyboard : public Keyboard {
 
   bool hasFocus(std::uint64_t window) override {
     if (const xcb_window_t active = activeWindow(); active != XCB_NONE) return active == window;
-    xcb_window_t focus =
-        screen_.expect(xcb_get_input_focus_reply(xcb(), xcb_get_input_focus(xcb()), nullptr))
-            ->focus;
+    xcb_window_t focus = screen_.inputFocus();
     // With no window manager, keys go to the window under the pointer.
     if (focus == XCB_INPUT_FOCUS_POINTER_ROOT || focus == screen_.root()) {
       focus = screen_.pointer()->child;
     }
-    while (focus != XCB_NONE && focus != window) {
-      const auto tree = own(xcb_query_tree_reply(xcb(), xcb_query_tree(xcb(), focus), nullptr));
-      focus = tree ? tree->parent : XCB_NONE;
-    }
-    return focus != XCB_NONE;
+    return screen_.isWithin(focus, window);
   }
 
   void type(const Shortcut& shortcut) override {
