@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { drive } from "./support/driver.js";
 import { Instance, isRunning, shellAgent, statusAgent } from "./support/instance.js";
 
 const quick = { silenceMs: 700 };
@@ -8,19 +9,7 @@ const python = { id: "python", command: "/usr/bin/python3", args: ["-q"], ...qui
 
 async function start(...agents) {
   const instance = new Instance({ agents });
-  const service = await instance.serve();
-  const { client, events } = service;
-  const agent = agents[0].id;
-  return {
-    ...service,
-    instance,
-    ask: (prompt, more) => client.request("agent.ask", { agent, prompt, ...more }),
-    type: (data) => client.request("terminal.write", { agent, data }),
-    screen: async () => (await client.request("terminal.read", { agent })).data,
-    turnWhere: async (check) =>
-      (await events.next(({ topic, payload }) => topic === "turn.changed" && check(payload)))
-        .payload,
-  };
+  return { instance, ...(await drive(instance, agents[0].id)) };
 }
 
 describe("a program judged by silence", () => {

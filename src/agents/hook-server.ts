@@ -3,24 +3,15 @@ import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
 import { toFailure } from "../protocol/errors.js";
 
 export interface HookRegistration {
   /** For the agent's environment. The token ties each call to one launch. */
   env: Record<string, string>;
+  /** A path beside the socket that `close` removes. */
+  privateFile: string;
   close(): void;
 }
-
-const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
-
-/** The shell command that agents run as a hook. Outside flickmux it does nothing. */
-export const hookCommand: string = [
-  process.execPath,
-  fileURLToPath(new URL("./hook-relay.cjs", import.meta.url)),
-]
-  .map(quoted)
-  .join(" ");
 
 /**
  * Receives agents' hooks: a line of `{ token, payload }`, where the payload is JSON text, answered
@@ -40,9 +31,14 @@ export class HookServer {
   register(handler: (payload: unknown) => unknown): HookRegistration {
     const token = randomUUID();
     this.#handlers.set(token, handler);
+    const privateFile = `${this.path}-${randomUUID()}.json`;
     return {
+      privateFile,
       env: { FLICKMUX_HOOK_SOCKET: this.path, FLICKMUX_HOOK_TOKEN: token },
-      close: () => this.#handlers.delete(token),
+      close: () => {
+        this.#handlers.delete(token);
+        rmSync(privateFile, { force: true });
+      },
     };
   }
 

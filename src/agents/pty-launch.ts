@@ -1,9 +1,10 @@
 import { mkdirSync } from "node:fs";
 import type { AgentDefinition } from "../config/agents.js";
+import { hookCommand } from "../platform/hook-command.js";
 import type { Screen } from "../screen/screen.js";
-import { type HookServer, hookCommand } from "./hook-server.js";
+import type { HookServer } from "./hook-server.js";
 import { InputBox } from "./input-box.js";
-import type { Adapter } from "./kinds/adapter.js";
+import type { Adapter, HookCall } from "./kinds/adapter.js";
 import { adapters } from "./kinds/index.js";
 import type { Launch, LaunchListener, Size } from "./launch.js";
 import { Pty } from "./pty.js";
@@ -22,6 +23,8 @@ export interface PtyLaunchOptions {
 
 /** Time for a key to show on the screen. */
 const echoMs = 300;
+/** A second interrupt this soon ends Hermes, and opens a menu in the others. */
+const doubleInterruptMs = 2500;
 /** What the kernel keeps of one line, on Linux. */
 const longestLineBytes = 4095;
 
@@ -34,6 +37,9 @@ export class PtyLaunch implements Launch {
   #transcript: Transcript | null = null;
   /** Our last prompt may be sitting in the input box, and the user has not touched it since. */
   #leftover = false;
+  #speaksStatus = false;
+  #boxShown = false;
+  #interruptedAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     { definition, folder, env, hooks, screen, resumeId }: PtyLaunchOptions,
@@ -44,46 +50,55 @@ export class PtyLaunch implements Launch {
     const adapter = adapters[definition.kind];
     this.#adapter = adapter;
     this.#screen = screen;
-    const launch = adapter?.launch({ hookCommand, resumeId, args: definition.args }) ?? {
-      args: definition.args,
-    };
     const registration = hooks.register(
-      (payload) => adapter && listener.hook(adapter.translate(payload)),
+      (payload) => adapter && this.#onHook(adapter.translate(payload)),
     );
+    const { args } = definition;
+    const { privateFile } = registration;
 
     // They are passed on after the whole chunk is on the screen, where their handlers will look.
     const statuses: Signal[] = [];
-    this.#pty = new Pty({
-      command: definition.command,
-      args: launch.args,
-      cwd: folder,
-      env: {
-        ...env,
-        COLORTERM: "truecolor",
-        ...definition.env,
-        ...launch.env,
-        ...registration.env,
-      },
-      cols: screen.terminal.cols,
-      rows: screen.terminal.rows,
-      onOutput: (data) => {
-        screen.write(data);
-        this.#transcript?.append(data);
-        listener.output(data);
-        for (const signal of [...statuses.splice(0), { type: "output" } as const])
-          listener.signal(signal);
-      },
-      onExit: (reason, code) => {
-        registration.close();
-        listener.exit(reason, code);
-      },
-    });
+    try {
+      const launch = adapter?.launch({ hookCommand, resumeId, args, folder, privateFile }) ?? {
+        args,
+      };
+      this.#pty = new Pty({
+        command: definition.command,
+        args: launch.args,
+        cwd: folder,
+        env: {
+          ...env,
+          COLORTERM: "truecolor",
+          ...definition.env,
+          ...launch.env,
+          ...registration.env,
+        },
+        cols: screen.terminal.cols,
+        rows: screen.terminal.rows,
+        onOutput: (data) => {
+          screen.write(data);
+          this.#transcript?.append(data);
+          listener.output(data);
+          for (const signal of [...statuses.splice(0), { type: "output" } as const])
+            listener.signal(signal);
+          this.#watchForBox();
+        },
+        onExit: (reason, code) => {
+          registration.close();
+          listener.exit(reason, code);
+        },
+      });
+    } catch (error) {
+      registration.close();
+      throw error;
+    }
 
     // This screen alone answers the program's queries, whether or not anyone is watching.
     screen.terminal.onData((answer) => this.#pty.write(answer));
     screen.terminal.parser.registerOscHandler(statusCode, (body) => {
       const status = parseStatus(body);
       if (status) statuses.push(status);
+      this.#speaksStatus = true;
       if (body === "?") this.#pty.write(statusQuery);
       return true;
     });
@@ -105,27 +120,30 @@ export class PtyLaunch implements Launch {
     const typing = "the user has typed something there and not sent it";
     const { touchedAt, halfTyped } = this.#box;
     if (!this.#adapter) return halfTyped ? typing : null;
-    if (touchedAt === null && !this.#leftover) return null;
+    // With no status, a dialog can open unannounced.
+    if (touchedAt === null && !this.#leftover && this.#speaksStatus) return null;
 
     // Keys alone cannot tell: Enter may have opened a picker or added a line.
-    if (touchedAt !== null && performance.now() - touchedAt < echoMs) return typing;
+    const clearing = "clearing its input box";
+    if (touchedAt !== null && performance.now() - touchedAt < echoMs)
+      return this.#leftover ? clearing : typing;
     if (this.#adapter.inputIsEmpty(this.#screen)) {
       this.#box.clear();
       this.#leftover = false;
       return null;
     }
-    if (!this.#leftover) return typing;
+    if (!this.#leftover) return touchedAt === null ? "its input box is not showing" : typing;
     // An early interrupt puts the prompt back in the box, and the next would be glued to it.
-    this.#leftover = false;
     this.#box.touchedAt = performance.now();
     this.#pty.write(this.#adapter.clearInputKeys);
-    return "clearing its input box";
+    return clearing;
   }
 
   submit(prompt: string): void {
     this.#transcript = new Transcript(this.#screen, prompt);
     this.#pty.write(this.#adapter ? this.#adapter.submit(prompt) : this.#plainKeys(prompt));
     this.#leftover = this.hooks;
+    this.#interruptedAt = Number.NEGATIVE_INFINITY;
   }
 
   takePrinted(): { prompt: string; reply: string } {
@@ -152,6 +170,8 @@ export class PtyLaunch implements Launch {
     if (takesLines && began && !this.#transcript?.submitted)
       this.#transcript = new Transcript(this.#screen, null);
     this.#pty.write(data);
+    if (typed === this.#adapter?.interruptKeys)
+      this.listener.signal({ type: "escape", byUser: true });
     if (takesLines && submitted) {
       if (this.#transcript) this.#transcript.submitted = true;
       this.listener.signal({ type: "sent" });
@@ -159,8 +179,10 @@ export class PtyLaunch implements Launch {
   }
 
   interrupt(): void {
+    if (this.hooks && performance.now() - this.#interruptedAt < doubleInterruptMs) return;
+    this.#interruptedAt = performance.now();
     this.#pty.write(this.#adapter?.interruptKeys ?? "\x03");
-    if (!this.hooks) this.listener.signal({ type: "interrupted" });
+    this.listener.signal(this.hooks ? { type: "escape", byUser: false } : { type: "interrupted" });
   }
 
   resize(size: Size): void {
@@ -173,6 +195,17 @@ export class PtyLaunch implements Launch {
 
   stop(): Promise<void> {
     return this.#pty.stop();
+  }
+
+  #onHook(call: HookCall): unknown {
+    if (call.signals.some(({ type }) => type === "reply")) this.#leftover = false;
+    return this.listener.hook(call);
+  }
+
+  #watchForBox(): void {
+    if (this.#boxShown || this.#speaksStatus || !this.#adapter?.inputIsEmpty(this.#screen)) return;
+    this.#boxShown = true;
+    this.listener.signal({ type: "ready" });
   }
 
   #plainKeys(prompt: string): string {

@@ -4,7 +4,7 @@ export const statusCode = 7501;
 /** A program sends this to learn whether its terminal wants the status. The answer is the same. */
 export const statusQuery = `\x1b]${statusCode};?\x1b\\`;
 
-const states = ["idle", "working", "blocked", "done", "error"] as const;
+const states = ["idle", "working", "blocked", "done", "error", "clear"] as const;
 
 /** Reads `state=…[:kind=…][:msg=base64][:id=…]`. Null for a state that is not known. */
 export function parseStatus(body: string): StatusSignal | null {

@@ -1,7 +1,6 @@
 import type { Evidence, Step } from "../protocol/turns.js";
 
 export type HookSignal =
-  | { type: "ready" }
   | { type: "prompt"; text: string }
   | { type: "step"; id: string; title: string; status: Step["status"] }
   | { type: "dialog"; message: string }
@@ -13,7 +12,7 @@ export type HookSignal =
 /** OSC 7501. A record with an `id` is about a sub-task or a start-up dialog. */
 export interface StatusSignal {
   type: "status";
-  state: "idle" | "working" | "blocked" | "done" | "error";
+  state: "idle" | "working" | "blocked" | "done" | "error" | "clear";
   message: string;
   id: string;
 }
@@ -23,6 +22,10 @@ export type Signal =
   | StatusSignal
   /** A prompt was submitted: by flickmux, or by the user in an agent that has no hooks to say so. */
   | { type: "sent" }
+  /** The input box is on the screen, which is all that an agent with no status shows of being ready. */
+  | { type: "ready" }
+  /** The interrupt key was pressed. The user's may only have closed a picker. */
+  | { type: "escape"; byUser: boolean }
   | { type: "output" }
   /** The deadline has come. */
   | { type: "tick" };
@@ -33,6 +36,8 @@ export interface Ending {
   /** Absent when no hook gave it, and the printed text has to serve. */
   reply?: string;
   message?: string;
+  /** Work that runs in the background may yet add to the reply. */
+  provisional?: boolean;
 }
 
 export type Phase =
@@ -43,7 +48,7 @@ export type Phase =
   /** Submitted, and not yet confirmed as taken. */
   | "sent"
   | "working"
-  /** The status says that the turn is over; the hook with the exact reply may be just behind. */
+  /** One signal says that the turn is over, and a better one may be just behind. */
   | "ending"
   /** The turn is over, and an agent with no status needs a moment to show its input box again. */
   | "settling";
@@ -51,7 +56,11 @@ export type Phase =
 const startMs = 30_000;
 const acceptMs = 15_000;
 const hookLagMs = 500;
+/** A reply is worth a longer wait. */
+const replyLagMs = 2000;
 const settleMs = 250;
+/** An input box is drawn before it takes an Enter, and before the first status. */
+const boxReadyMs = 3000;
 /** A plain program has started once its first output has been followed by this much quiet. */
 const bannerQuietMs = 400;
 
@@ -65,6 +74,9 @@ export class TurnMachine {
   #statusBusy = false;
   /** How the turn will end, once the signal that is still awaited has come. */
   #ending: Ending | null = null;
+  /** What a hook said that the coming dialog is about. */
+  #question = "";
+  #boxShown = false;
   readonly #dialogs = new Map<string, string>();
 
   constructor(
@@ -88,7 +100,15 @@ export class TurnMachine {
   step(signal: Signal, now: number): Ending | null {
     switch (signal.type) {
       case "ready":
-        if (this.#starting && !this.#speaksStatus) this.#enter("settling", now + settleMs);
+        if (!this.#starting || this.#speaksStatus) return null;
+        this.#boxShown = true;
+        this.#enter("starting", now + boxReadyMs);
+        return null;
+      case "escape":
+        // With no status, nothing tells of an interrupt in Claude Code.
+        if (this.#speaksStatus || this.phase !== "working") return null;
+        this.#ending = { status: "interrupted", evidence: null };
+        if (!signal.byUser) this.#enter("ending", now + replyLagMs);
         return null;
       case "sent":
         if (this.bySilence) this.#enter("working", now + this.silenceMs);
@@ -108,14 +128,21 @@ export class TurnMachine {
         return previous;
       }
       case "step":
-        if (signal.status !== "pending" && !this.#speaksStatus) this.#dialogs.delete("");
+        if (this.#speaksStatus || this.phase !== "working") return null;
+        this.#dialogs.delete("");
+        this.#ending = null;
         return null;
       case "dialog":
-        this.#dialogs.set("", signal.message);
+        // One of the user's own hooks may answer in their place, and only the status shows that.
+        if (this.#speaksStatus) this.#question = signal.message;
+        else this.#dialogs.set("", signal.message);
         return null;
       case "reply":
         this.background = signal.background ?? false;
-        return this.#onHookEnding({ status: "done", evidence: "hook", reply: signal.text }, now);
+        return this.#onHookEnding(
+          { status: "done", evidence: "hook", reply: signal.text, provisional: this.background },
+          now,
+        );
       case "failed":
         return this.#onHookEnding(
           { status: "failed", evidence: "hook", message: signal.message },
@@ -137,31 +164,40 @@ export class TurnMachine {
   #onHookEnding(ending: Ending, now: number): Ending | null {
     if (this.phase !== "working" && this.phase !== "ending") return null;
     if (!this.#speaksStatus) return this.#end(ending, "settling", now + settleMs);
-    if (!this.#statusBusy) return this.#end(ending);
+    if (this.phase === "ending") return this.#end(ending);
     // One of the user's own Stop hooks may yet send the agent back to work.
     this.#ending = ending;
+    // The status can lag a whole short turn behind, and would be taken for the next one's.
+    // And it stays `working` for as long as the turn's background work runs.
+    if (!this.#statusBusy || ending.provisional) this.deadline = now + replyLagMs;
     return null;
   }
 
   #onStatus({ state, message, id }: StatusSignal, now: number): Ending | null {
-    if (this.bySilence) this.deadline = this.#starting ? now + startMs : null;
+    if (!this.#speaksStatus && this.#starting) this.deadline = now + startMs;
+    else if (this.bySilence) this.deadline = null;
     this.#speaksStatus = true;
+    this.#boxShown = false;
     if (state !== "blocked") this.#dialogs.delete(id);
-    else this.#dialogs.set(id, message || this.#dialogs.get(id) || "a dialog is open");
-    if (id !== "" || state === "blocked") return null;
+    else this.#dialogs.set(id, message || this.#question || "a dialog is open");
+    if (id !== "" || state === "blocked" || state === "clear") return null;
+    this.#question = "";
 
     const wasBusy = this.#statusBusy;
     this.#statusBusy = state === "working";
     if (state === "working") {
-      if (this.phase === "ending") this.#ending = null;
-      if (!this.#starting) this.#enter("working");
+      if (this.phase === "ending") return this.#end(this.#ending, "working");
+      const newsOfBackground = wasBusy && (this.phase === "idle" || this.#ending?.provisional);
+      if (!this.#starting && !newsOfBackground) this.#enter("working");
       return null;
     }
     if (this.#starting) return this.#end(null);
     // Codex sends a stray `idle` when text is pasted.
     if (state === "idle" && !wasBusy) return null;
     if (this.phase !== "working" && this.phase !== "sent") return null;
-    if (this.#ending) return this.#end(this.#ending);
+    // A reply that was followed by an interrupt or an error was not the last word.
+    const overtaken = this.#ending?.status === "done" && state !== "done";
+    if (this.#ending && !overtaken) return this.#end({ ...this.#ending, provisional: false });
 
     const status = ({ done: "done", error: "failed", idle: "interrupted" } as const)[state];
     const ending: Ending = {
@@ -171,23 +207,25 @@ export class TurnMachine {
     };
     if (!this.hooks) return this.#end(ending);
     this.#ending = ending;
-    this.#enter("ending", now + hookLagMs);
+    this.#enter("ending", now + (state === "done" ? replyLagMs : hookLagMs));
     return null;
   }
 
   #onDeadline(): Ending | null {
     switch (this.phase) {
       case "starting":
-        this.#enter(this.bySilence ? "idle" : "unknown");
+        this.#enter(this.bySilence || this.#boxShown ? "idle" : "unknown");
         return null;
       case "sent":
         return this.#end({
           status: "failed",
           evidence: null,
-          message: "the agent did not take the prompt",
+          message: this.#speaksStatus
+            ? "the agent did not take the prompt"
+            : "no hook confirmed the prompt; Hermes has none until you run `flickmux agents setup hermes`",
         });
       case "working":
-        return this.#end({ status: "done", evidence: "idle" });
+        return this.#end(this.#ending ?? { status: "done", evidence: "idle" });
       case "ending":
         return this.#end(this.#ending);
       case "settling":

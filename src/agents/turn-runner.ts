@@ -92,7 +92,7 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
     const { machine } = this.#run;
     const { phase, dialog, deadline } = machine;
     const ending = machine.step(signal, performance.now());
-    if (ending) this.#onEnding(ending, machine);
+    if (ending) this.#onEnding(ending);
     this.#record(signal);
 
     // Output only ever moves a deadline later, and the tick that comes early sets the timer again.
@@ -104,6 +104,7 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
     }
     if (machine.phase === phase && machine.dialog === dialog && !ending) return;
 
+    if (machine.dialog !== dialog) this.#markPending(machine.dialog !== null);
     const ask = this.#current?.ask;
     if (machine.dialog && ask && !ask.options.waitOnDialog) {
       ask.answer("blocked", `it is waiting for the user: ${machine.dialog}`);
@@ -185,9 +186,17 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
     if (signal.type === "prompt" && this.currentTurn?.origin !== "delegated") this.emit("prompted");
   }
 
-  #onEnding(ending: Ending, machine: TurnMachine): void {
+  /** A dialog holds up the tool call that was announced last. */
+  #markPending(pending: boolean): void {
+    const turn = this.#current?.turn;
+    const step = turn?.steps.findLast(({ status }) => status === (pending ? "running" : "pending"));
+    if (!turn || !step) return;
+    this.conversation.updateStep(turn, { ...step, status: pending ? "pending" : "running" });
+  }
+
+  #onEnding(ending: Ending): void {
     const current = this.#current;
-    if (current?.ask?.waiting && ending.status === "done" && machine.background) {
+    if (current?.ask?.waiting && ending.provisional) {
       const message = "it has work running in the background";
       this.conversation.update(current.turn, { reply: ending.reply ?? null, message });
     } else {

@@ -8,6 +8,10 @@ export interface LaunchContext {
   resumeId: string | null;
   /** The user's arguments from agents.json. */
   args: string[];
+  /** The agent's working directory. */
+  folder: string;
+  /** A path that only the user can read, free for this launch and removed after it. */
+  privateFile: string;
 }
 
 export interface HookCall {
@@ -24,8 +28,9 @@ export interface Adapter {
   translate(payload: unknown): HookCall;
   /** The keystrokes that enter `text` as a plain prompt and submit it. It has no control characters. */
   submit(text: string): string;
-  /** The input box is showing, empty, with no picker or dialog over it. Asked after the user has typed. */
+  /** The input box is showing, empty, with no picker or dialog over it. */
   inputIsEmpty(screen: Screen): boolean;
   interruptKeys: string;
+  /** Sent until the box is empty, so they must do no harm in an empty one. */
   clearInputKeys: string;
 }

@@ -17,6 +17,16 @@ export function define(command: Command): void {
     );
 
   command
+    .command("setup <agent>")
+    .description("add flickmux's hooks to Hermes's config.yaml; shows the change and asks first")
+    .option("--yes", "do not ask")
+    .option(...jsonFlag)
+    .action(async (agent: string, options: JsonOption & { yes?: boolean }) => {
+      const { setUpHermes } = await import("../setup-hermes.js");
+      await setUpHermes(agent, options);
+    });
+
+  command
     .command("reset <agent>")
     .description("move an agent's isolated configDir to a backup")
     .option(...jsonFlag)

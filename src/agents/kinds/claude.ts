@@ -1,0 +1,56 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import * as z from "zod";
+import { parseJsonc } from "../../config/jsonc.js";
+import type { Adapter } from "./adapter.js";
+import { ruledLine } from "./input-line.js";
+import { deleteRows, paste, plainPrompt } from "./keystrokes.js";
+import { takeOption } from "./options.js";
+import { translateSharedHook } from "./shared-hooks.js";
+
+const events = [
+  "SessionStart",
+  "UserPromptSubmit",
+  "PreToolUse",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "PermissionRequest",
+  "Stop",
+  "StopFailure",
+];
+
+const Settings = z.looseObject({ hooks: z.record(z.string(), z.array(z.unknown())).default({}) });
+
+/** A paste of over 800 characters or 3 lines is marked as pasted, and its instructions trusted less. */
+const smallPastes = /[^\n]{1,390}\n?|\n/gu;
+
+const taskNotification = /^<task-notification>.*?<summary>(.*?)<\/summary>/s;
+
+export const claude: Adapter = {
+  launch({ hookCommand, resumeId, args, folder, privateFile }) {
+    // Only the last --settings counts, so ours has to hold the user's. Their settings files still apply.
+    const { values, rest } = takeOption(args, ["--settings"]);
+    const given = values.at(-1) ?? "{}";
+    const settings = given.trimStart().startsWith("{")
+      ? parseJsonc("--settings", given, Settings)
+      : parseJsonc(given, readFileSync(resolve(folder, given), "utf8"), Settings);
+    const ours = { hooks: [{ type: "command", command: hookCommand }] };
+    for (const event of events) settings.hooks[event] = [...(settings.hooks[event] ?? []), ours];
+    // Settings can hold keys, and anyone can read a command line.
+    writeFileSync(privateFile, JSON.stringify(settings), { mode: 0o600 });
+    return {
+      args: ["--settings", privateFile, ...(resumeId ? ["--resume", resumeId] : []), ...rest],
+    };
+  },
+  translate(payload) {
+    const call = translateSharedHook(payload);
+    const [signal] = call.signals;
+    // The end of background work comes as a prompt that nobody wrote.
+    const summary = signal?.type === "prompt" && taskNotification.exec(signal.text)?.[1];
+    return summary ? { signals: [{ type: "prompt", text: `[${summary}]` }] } : call;
+  },
+  submit: (text) => `${plainPrompt(text).replace(smallPastes, paste)}\r`,
+  inputIsEmpty: (screen) => /^[❯>]$/.test(ruledLine(screen)?.typed ?? ""),
+  interruptKeys: "\x1b",
+  clearInputKeys: deleteRows,
+};

@@ -1,0 +1,79 @@
+import { createHash } from "node:crypto";
+import type { Adapter } from "./adapter.js";
+import { cursorLine } from "./input-line.js";
+import { deleteRows, pasteAndEnter } from "./keystrokes.js";
+import { takeOption } from "./options.js";
+import { translateSharedHook } from "./shared-hooks.js";
+
+/** Each event's time limit in seconds. Codex allows `Interrupt` no more than 3. */
+const events = {
+  UserPromptSubmit: 30,
+  PreToolUse: 30,
+  PostToolUse: 30,
+  PermissionRequest: 30,
+  Stop: 30,
+  Interrupt: 3,
+};
+
+const tomlStrings = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
+
+export const codex: Adapter = {
+  launch({ hookCommand, resumeId, args }) {
+    const { values, rest } = takeOption(args, ["-c", "--config"], (value) =>
+      /^hooks\s*[.=]/.test(value),
+    );
+    const settings = withHooks(values, hookCommand).flatMap((setting) => ["-c", setting]);
+    // A shared background server would run the hooks without this launch's environment.
+    return {
+      args: [...(resumeId ? ["resume", resumeId] : []), "--no-daemon", ...settings, ...rest],
+    };
+  },
+  translate: translateSharedHook,
+  submit: pasteAndEnter,
+  inputIsEmpty(screen) {
+    const line = cursorLine(screen);
+    return line?.typed === "›" && line.hasPlaceholder;
+  },
+  interruptKeys: "\x1b",
+  clearInputKeys: deleteRows,
+};
+
+/**
+ * A later `-c` for a key replaces an earlier one, so ours go into the user's own lists. They go
+ * last because Codex knows a trusted hook by its place.
+ */
+function withHooks(given: string[], command: string): string[] {
+  const members = new Map(given.map(keyAndMembers));
+  const append = (key: string, member: string): void => {
+    members.set(key, [members.get(key), member].filter(Boolean).join(","));
+  };
+  for (const [event, timeout] of Object.entries(events)) {
+    const theirs = members.get(event)?.replace(tomlStrings, "") ?? "";
+    const place = theirs.match(/\bhooks\s*=/g)?.length ?? 0;
+    append(
+      event,
+      `{hooks=[{type="command",command=${JSON.stringify(command)},timeout=${timeout}}]}`,
+    );
+    append("state", trust(event, place, command, timeout));
+  }
+  return [...members].map(
+    ([key, list]) => `hooks.${key}=${key === "state" ? `{${list}}` : `[${list}]`}`,
+  );
+}
+
+function keyAndMembers(setting: string): [string, string] {
+  const [, key, members] = /^hooks\.(\w+)\s*=\s*[[{](.*?)[\s,]*[\]}]\s*$/s.exec(setting) ?? [];
+  if (key) return [key, members?.trim() ?? ""];
+  throw new Error("in agents.json, give Codex each event's hooks as -c hooks.EVENT=[…]");
+}
+
+/**
+ * Trusts this one hook for this one launch. The format is undocumented: if it changes, Codex asks
+ * the user to review the hooks, which shows as a dialog like any other.
+ */
+function trust(event: string, place: number, command: string, timeout: number): string {
+  const name = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
+  const hook = { event_name: name, hooks: [{ async: false, command, timeout, type: "command" }] };
+  const hash = createHash("sha256").update(JSON.stringify(hook)).digest("hex");
+  return `"/<session-flags>/config.toml:${name}:${place}:0"={trusted_hash="sha256:${hash}"}`;
+}

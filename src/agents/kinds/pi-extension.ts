@@ -1,0 +1,99 @@
+// Runs inside Pi, and reports its turns to the service as the hook relay does for other agents.
+import { connect } from "node:net";
+import { json } from "node:stream/consumers";
+import type { HookSignal } from "../turn-machine.js";
+
+type ToolEvent = { type: "tool"; id: string; name: string; input?: unknown } & {
+  status: "running" | "done" | "failed";
+};
+
+export interface PiReport {
+  piSession: string;
+  event?: HookSignal | ToolEvent;
+}
+
+interface Message {
+  role: string;
+  content: { type: string; text?: string }[];
+  stopReason?: string;
+  errorMessage?: string;
+}
+
+/** The little of Pi's extension API that is used here. */
+interface Events {
+  session_start: object;
+  before_agent_start: { prompt: string };
+  agent_start: object;
+  tool_execution_start: { toolCallId: string; toolName: string; args: unknown };
+  tool_execution_end: { toolCallId: string; toolName: string; isError: boolean };
+  agent_end: { messages: Message[] };
+  agent_settled: { aborted: boolean };
+}
+
+interface Context {
+  sessionManager: { getSessionId(): string };
+  isIdle(): boolean;
+}
+
+interface Pi {
+  on<E extends keyof Events>(
+    name: E,
+    handle: (event: Events[E], context: Context) => unknown,
+  ): void;
+}
+
+const answerMs = 5000;
+/** How long to wait for `agent_settled`, which older versions never send. */
+const settleMs = 1000;
+
+/** Resolves to the service's answer. Whatever has happened to flickmux, Pi goes on. */
+async function report(context: Context, event?: PiReport["event"]): Promise<unknown> {
+  const { FLICKMUX_HOOK_SOCKET: path, FLICKMUX_HOOK_TOKEN: token } = process.env;
+  if (!path) return undefined;
+  const payload = JSON.stringify({ piSession: context.sessionManager.getSessionId(), event });
+  const socket = connect(path).setTimeout(answerMs, () => socket.destroy());
+  socket.write(`${JSON.stringify({ token, payload })}\n`);
+  return json(socket).catch(() => undefined);
+}
+
+function outcome(last: Message | undefined, aborted: boolean): HookSignal {
+  if (aborted || last?.stopReason === "aborted") return { type: "interrupted" };
+  if (!last || last.stopReason === "error") {
+    return { type: "failed", message: last?.errorMessage ?? "the model gave no answer" };
+  }
+  return { type: "reply", text: last.content.map(({ text }) => text ?? "").join("") };
+}
+
+export default function flickmux(pi: Pi): void {
+  let last: Message | undefined;
+  let fallback: NodeJS.Timeout | undefined;
+
+  pi.on("session_start", (_, context) => report(context));
+  pi.on("before_agent_start", ({ prompt }, context) => {
+    last = undefined;
+    return report(context, { type: "prompt", text: prompt });
+  });
+  pi.on("agent_start", () => clearTimeout(fallback));
+  pi.on("tool_execution_start", ({ toolCallId: id, toolName: name, args: input }, context) =>
+    report(context, { type: "tool", id, name, input, status: "running" }),
+  );
+  pi.on("tool_execution_end", ({ toolCallId: id, toolName: name, isError }, context) =>
+    report(context, { type: "tool", id, name, status: isError ? "failed" : "done" }),
+  );
+  // This comes after every attempt, also one that Pi is about to retry.
+  pi.on("agent_end", ({ messages }, context) => {
+    last = messages.findLast(({ role }) => role === "assistant");
+    clearTimeout(fallback);
+    fallback = setTimeout(async () => {
+      try {
+        if (context.isIdle()) await report(context, outcome(last, false));
+      } catch {
+        // The context of a session that has been replaced throws.
+      }
+    }, settleMs).unref();
+  });
+  pi.on("agent_settled", ({ aborted }, context) => {
+    clearTimeout(fallback);
+    return report(context, outcome(last, aborted));
+  });
+}

@@ -1,0 +1,33 @@
+import { fileURLToPath } from "node:url";
+import type { Adapter } from "./adapter.js";
+import { ruledLine } from "./input-line.js";
+import { deleteRows, pasteAndEnter } from "./keystrokes.js";
+import type { PiReport } from "./pi-extension.js";
+import { stepTitle } from "./step-title.js";
+
+const extension = fileURLToPath(new URL("./pi-extension.js", import.meta.url));
+
+export const pi: Adapter = {
+  launch: ({ resumeId, args }) => ({
+    args: ["-e", extension, ...(resumeId ? ["--session", resumeId] : []), ...args],
+  }),
+  translate(payload) {
+    const { piSession: sessionId, event } = payload as Partial<PiReport>;
+    if (!event) return { signals: [], sessionId };
+    if (event.type === "tool") {
+      const { id, name, input, status } = event;
+      const title = input ? stepTitle(name, input) : "";
+      return { signals: [{ type: "step", id, title, status }], sessionId };
+    }
+    if (event.type !== "prompt") return { signals: [event], sessionId };
+    return {
+      signals: [event],
+      sessionId,
+      withContext: (content) => ({ message: { customType: "flickmux", content, display: true } }),
+    };
+  },
+  submit: pasteAndEnter,
+  inputIsEmpty: (screen) => ruledLine(screen)?.typed === "",
+  interruptKeys: "\x1b",
+  clearInputKeys: deleteRows,
+};

@@ -1,0 +1,71 @@
+import * as z from "zod";
+import type { HookSignal } from "../turn-machine.js";
+import type { HookCall } from "./adapter.js";
+import { stepTitle } from "./step-title.js";
+
+const text = z.string().nullish().catch(null);
+
+const Payload = z.object({
+  hook_event_name: z.string(),
+  session_id: text,
+  /** Set when a sub-agent is the subject. */
+  agent_id: text,
+  prompt: text,
+  tool_name: text,
+  tool_input: z.unknown().optional(),
+  tool_use_id: text,
+  last_assistant_message: text,
+  background_tasks: z.array(z.unknown()).nullish(),
+  error: text,
+});
+type Payload = z.infer<typeof Payload>;
+
+/** Reads the hook format that Claude Code and Codex have in common. */
+export function translateSharedHook(json: unknown): HookCall {
+  const payload = Payload.safeParse(json).data;
+  const signal = payload && signalOf(payload);
+  if (!payload || payload.agent_id) {
+    // A sub-agent's prompt and reply are not the turn's.
+    return { signals: signal?.type === "step" || signal?.type === "dialog" ? [signal] : [] };
+  }
+  const call = { signals: signal ? [signal] : [], sessionId: payload.session_id ?? undefined };
+  if (signal?.type !== "prompt") return call;
+  return {
+    ...call,
+    withContext: (additionalContext) => ({
+      hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext },
+    }),
+  };
+}
+
+function signalOf(payload: Payload): HookSignal | null {
+  const title = stepTitle(payload.tool_name, payload.tool_input);
+  const step = { type: "step", id: payload.tool_use_id ?? title, title } as const;
+  switch (payload.hook_event_name) {
+    case "UserPromptSubmit":
+      return { type: "prompt", text: payload.prompt ?? "" };
+    case "PreToolUse":
+      return { ...step, status: "running" };
+    case "PostToolUse":
+      return { ...step, status: "done" };
+    case "PostToolUseFailure":
+      return { ...step, status: "failed" };
+    case "PermissionRequest":
+      return { type: "dialog", message: `approve ${title}` };
+    case "Stop":
+      return {
+        type: "reply",
+        text: payload.last_assistant_message ?? "",
+        background: Boolean(payload.background_tasks?.length),
+      };
+    case "StopFailure":
+      return {
+        type: "failed",
+        message: payload.last_assistant_message ?? payload.error ?? "the model's API failed",
+      };
+    case "Interrupt":
+      return { type: "interrupted" };
+    default:
+      return null;
+  }
+}

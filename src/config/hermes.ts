@@ -1,0 +1,55 @@
+import { type Document, isMap, isScalar, isSeq, parseDocument, YAMLMap } from "yaml";
+import { relayName } from "../platform/hook-command.js";
+import { FlickmuxError } from "../protocol/errors.js";
+
+export const hermesEvents = [
+  "pre_llm_call",
+  "pre_tool_call",
+  "post_tool_call",
+  "on_human_input_request",
+  "post_llm_call",
+  "on_session_end",
+] as const;
+export type HermesEvent = (typeof hermesEvents)[number];
+
+/**
+ * The text of Hermes's config.yaml with flickmux's hook on each event, and the user's own hooks and
+ * comments kept. An entry from another installation of flickmux is replaced.
+ */
+export function withHooks(file: string, text: string, command: string): string {
+  const refuse = (problem: string): never => {
+    throw new FlickmuxError("invalid_config", `${file} was left as it is: ${problem}`);
+  };
+  // Hermes reads YAML 1.1, where `yes` and `off` are booleans.
+  const document: Document = parseDocument(text, { version: "1.1" });
+  if (document.errors[0]) refuse(document.errors[0].message);
+  document.contents ??= new YAMLMap();
+  if (!isMap(document.contents)) refuse("it is not a map of settings");
+
+  /** The collection at `path`, made in block style if there is none or it is empty. */
+  const collectionAt = (path: string[], empty: object): unknown => {
+    const found = document.getIn(path, true);
+    if (!found || (isScalar(found) && found.value === null)) {
+      const made = document.createNode(empty);
+      if (isScalar(found)) made.commentBefore = found.commentBefore ?? found.comment;
+      document.setIn(path, made);
+    } else if ((isMap(found) || isSeq(found)) && found.items.length === 0) found.flow = false;
+    return document.getIn(path, true);
+  };
+
+  if (!isMap(collectionAt(["hooks"], {}))) refuse("`hooks` is not a map");
+  let changed = false;
+  for (const event of hermesEvents) {
+    const entries = collectionAt(["hooks", event], []);
+    if (!isSeq(entries)) return refuse(`\`hooks.${event}\` is not a list`);
+    const ours = entries.items
+      .filter(isMap)
+      .find((entry) => String(entry.get("command")).includes(relayName));
+    changed ||= ours?.get("command") !== command;
+    if (ours) ours.set("command", command);
+    else entries.add(document.createNode({ command }));
+  }
+  if (!changed) return text;
+  const result = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return text.includes("\r\n") ? result.replace(/\r?\n/g, "\r\n") : result;
+}
