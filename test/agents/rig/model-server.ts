@@ -25,7 +25,8 @@ export interface ModelRequest {
  * A string is streamed as text. A function is awaited, which pauses the stream, and a string that
  * it returns is streamed too. An error has to come first, and takes the place of the response.
  */
-export type Part = string | ToolCall | { error: string } | ((request: ModelRequest) => unknown);
+export type Part =
+  string | ToolCall | { error: string; retry?: boolean } | ((request: ModelRequest) => unknown);
 
 const dialects: Record<string, Dialect> = {
   "/v1/messages": anthropicMessages,
@@ -64,12 +65,13 @@ export class ModelServer {
   }
 
   #choose(messages: Message[]): { marker: string | null; parts: Part[] } {
-    let round = 0;
-    for (let at = messages.length - 1; at >= 0; at--) {
-      const { role, text } = messages[at] as Message;
-      if (role === "assistant" && messages[at - 1]?.role !== "assistant") round++;
-      // After an interrupt, the next prompt shares a message with the tool's result.
-      if (role === "assistant") continue;
+    // What was said between the model's responses, the latest first.
+    const rounds = messages
+      .map(({ role, text }) => (role === "assistant" ? "\0" : `${text}\n`))
+      .join("")
+      .split(/\0+/)
+      .reverse();
+    for (const [round, text] of rounds.entries()) {
       // The newest script wins, since a hand-off quotes earlier prompts.
       const marker = [...this.#scripts.keys()].findLast((marker) => text.includes(marker));
       if (marker === undefined) continue;
@@ -93,9 +95,11 @@ export class ModelServer {
 
     const [first] = parts;
     if (typeof first === "object" && "error" in first) {
-      // No client retries a 400.
-      const error = { type: "invalid_request_error", message: first.error };
-      response.writeHead(400, { "content-type": "application/json" });
+      const error = {
+        type: first.retry ? "api_error" : "invalid_request_error",
+        message: first.error,
+      };
+      response.writeHead(first.retry ? 500 : 400, { "content-type": "application/json" });
       return void response.end(JSON.stringify({ type: "error", error }));
     }
 

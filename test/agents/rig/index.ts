@@ -1,0 +1,72 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { expect, onTestFailed, onTestFinished } from "vitest";
+import { drive } from "../../support/driver.js";
+import { Instance } from "../../support/instance.js";
+import { type CliKind, prepareCli } from "./clis.js";
+import { ModelServer } from "./model-server.js";
+
+export const never = () => new Promise(() => {});
+
+/** An entry changed to run as a version of its CLI that has no status sequence. */
+export function withoutStatus(entry) {
+  const command = join(entry.configDir, "older");
+  const words = [process.execPath, resolve("test/agents/rig/without-status.mjs"), entry.command];
+  writeFileSync(command, `#!/bin/sh\nexec "${words.join('" "')}" "$@"\n`, { mode: 0o755 });
+  return { ...entry, command };
+}
+
+/**
+ * A service with a real CLI as its first agent, and a scripted model. `others` are more CLIs, and
+ * `adjust` changes the first one's entry or its configuration before it starts.
+ */
+export async function openRig(kind: CliKind, { others = [], adjust = (entry) => entry }: any = {}) {
+  const model = await new ModelServer().start();
+  onTestFinished(() => model.stop());
+  const instance = new Instance();
+  const scratch = { home: instance.file("home"), workspace: instance.home, modelUrl: model.url };
+  mkdirSync(scratch.home);
+  const [entry, ...rest] = [kind, ...others].map((one) => prepareCli(one, scratch));
+  instance.write("agents.json", { notifications: false, agents: [adjust(entry), ...rest] });
+
+  let count = 0;
+  const rig = {
+    instance,
+    model,
+    ...(await drive(instance, kind)),
+
+    /** Scripts a turn, and returns the word that its prompt must hold. */
+    script(...responses) {
+      const marker = `turn${++count}x`;
+      model.when(marker, ...responses);
+      return marker;
+    },
+
+    /** A key at the pace of a hand. Any sooner, the CLIs take it for part of a paste or a slip. */
+    async press(key) {
+      await delay(700);
+      await rig.type(key);
+    },
+
+    requestFor: (marker) =>
+      model.requests.until(() => model.requests.items.find((one) => one.marker === marker)),
+
+    /** One whole turn. Returns its marker and all that the model was told. */
+    async turn(prompt = (marker) => marker) {
+      const reply = `Reply ${count}: "好" & <b>\n\n- it's exact`;
+      const marker = rig.script([reply.slice(0, 5), reply.slice(5)]);
+      const result = await rig.ask(prompt(marker), { timeoutSeconds: 60 });
+      expect(result).toMatchObject({ status: "done", evidence: "hook", reply });
+      const { messages } = await rig.requestFor(marker);
+      return { marker, told: messages.map(({ text }) => text).join("\n") };
+    },
+  };
+
+  let lastScreen = "";
+  onTestFinished(async () => {
+    lastScreen = await rig.screen().catch(() => "");
+  });
+  onTestFailed(() => console.error(`${lastScreen}\n${rig.service.stderr.items.join("\n")}`));
+  return rig;
+}
