@@ -39,6 +39,7 @@ export class PtyLaunch implements Launch {
   #leftover = false;
   #speaksStatus = false;
   #boxShown = false;
+  #hookHeard = false;
   #interruptedAt = Number.NEGATIVE_INFINITY;
 
   constructor(
@@ -120,6 +121,7 @@ export class PtyLaunch implements Launch {
     const typing = "the user has typed something there and not sent it";
     const { touchedAt, halfTyped } = this.#box;
     if (!this.#adapter) return halfTyped ? typing : null;
+    if (this.#adapter.readyAtFirstHook && !this.#hookHeard) return "it is starting";
     // With no status, a dialog can open unannounced.
     if (touchedAt === null && !this.#leftover && this.#speaksStatus) return null;
 
@@ -198,6 +200,7 @@ export class PtyLaunch implements Launch {
   }
 
   #onHook(call: HookCall): unknown {
+    this.#hookHeard = true;
     if (call.signals.some(({ type }) => type === "reply")) this.#leftover = false;
     return this.listener.hook(call);
   }

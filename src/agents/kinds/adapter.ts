@@ -30,6 +30,8 @@ export interface Adapter {
   submit(text: string): string;
   /** The input box is showing, empty, with no picker or dialog over it. */
   inputIsEmpty(screen: Screen): boolean;
+  /** It says `idle` before it can take a prompt, and calls its first hook once it can. */
+  readyAtFirstHook?: boolean;
   interruptKeys: string;
   /** Sent until the box is empty, so they must do no harm in an empty one. */
   clearInputKeys: string;

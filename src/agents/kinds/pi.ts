@@ -28,6 +28,7 @@ export const pi: Adapter = {
   },
   submit: pasteAndEnter,
   inputIsEmpty: (screen) => ruledLine(screen)?.typed === "",
+  readyAtFirstHook: true,
   interruptKeys: "\x1b",
   clearInputKeys: deleteRows,
 };
