@@ -16,6 +16,9 @@ constexpr milliseconds kFetchPatience{5000};
 // An application may read the clipboard several times for one paste, and a web page may insert the
 // text a moment after reading it.
 constexpr milliseconds kQuiet{250};
+// Chromium drops a paste if the clipboard changes while the page is busy with it, and nothing tells
+// when the page is done.
+constexpr milliseconds kLinger{2000};
 
 std::string describe(const WindowRule& rule) {
   std::string words = rule.className ? "the class \"" + *rule.className + "\"" : "";
@@ -87,8 +90,7 @@ struct Paste {
     clipboard.awaitQuiet(kQuiet);
   }
 
-  void giveBack(std::uint64_t previous) const {
-    clipboard.restore();
+  void returnFocus(std::uint64_t previous) const {
     // A user who has gone to another window meanwhile stays there.
     if (previous != 0 && desktop.focused() == window) moveFocus(desktop, previous);
   }
@@ -110,10 +112,14 @@ void pasteInto(Desktop& desktop, Clipboard& clipboard, Keyboard& keyboard, const
   try {
     paste.send(text);
   } catch (const std::exception&) {
-    paste.giveBack(previous);
+    clipboard.restore();
+    paste.returnFocus(previous);
     throw;
   }
-  paste.giveBack(previous);
+  clipboard.reserve();
+  paste.returnFocus(previous);
+  clipboard.awaitQuiet(kLinger);
+  clipboard.restore();
 }
 
 }  // namespace flickmux

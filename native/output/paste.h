@@ -36,6 +36,8 @@ class Clipboard {
   virtual bool awaitFetch(std::chrono::milliseconds patience) = 0;
   // Returns when the application has left the clipboard alone for that long.
   virtual void awaitQuiet(std::chrono::milliseconds quiet) = 0;
+  // From now on, other programs find nothing to paste.
+  virtual void reserve() = 0;
   // Puts back what was saved, unless something newer has replaced the offer.
   virtual void restore() = 0;
 };

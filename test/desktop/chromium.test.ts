@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { KEY, line } from "../../bench/desktop/index.js";
 import { holding, spawnHook } from "../hook/process.js";
-import { launch, PATIENT, run, scratchFolder, startOpenbox } from "../hook/programs.js";
+import { PATIENT, run, scratchFolder, startOpenbox } from "../hook/programs.js";
+import { launchChromium } from "./browser.js";
 
 // The title counts the page's menus, and shows that it has seen the pointer.
 const PAGE = `<script>
@@ -16,14 +17,7 @@ test("Chromium opens its context menu on a plain click, and not on a gesture", a
   const desktop = await startOpenbox();
   const folder = scratchFolder();
   writeFileSync(join(folder, "page.html"), PAGE);
-  launch(desktop, "chromium", [
-    ...["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"],
-    ...["--disable-background-networking", "--disable-component-update"],
-    ...["--host-resolver-rules=MAP * ~NOTFOUND", "--password-store=basic", "--start-maximized"],
-    ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
-    `--user-data-dir=${folder}/profile`,
-    `file://${folder}/page.html`,
-  ]);
+  launchChromium(desktop, `file://${folder}/page.html`);
   const windows = () => run(desktop, "xwininfo", ["-root", "-tree"]);
   let x = 100;
   const pageSays = (menus: number) => {

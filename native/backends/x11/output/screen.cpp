@@ -66,6 +66,10 @@ bool Screen::isWithin(xcb_window_t window, std::uint64_t outer) const {
   return window != XCB_NONE;
 }
 
+bool Screen::haveSameClient(xcb_window_t one, xcb_window_t other) const {
+  return ((one ^ other) & ~xcb_get_setup(xcb())->resource_id_mask) == 0;
+}
+
 // The size in info() is the one at connection, before any monitor was plugged in.
 Rect Screen::bounds() const {
   const auto size = expect(xcb_get_geometry_reply(xcb(), xcb_get_geometry(xcb(), root()), nullptr));

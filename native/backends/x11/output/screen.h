@@ -42,6 +42,8 @@ class Screen {
   xcb_window_t inputFocus() const;
   // Whether `window` is `outer` or lies inside it.
   bool isWithin(xcb_window_t window, std::uint64_t outer) const;
+  // Whether one connection made both.
+  bool haveSameClient(xcb_window_t one, xcb_window_t other) const;
   Rect bounds() const;
   // Never empty.
   std::vector<Rect> monitors() const;

@@ -78,7 +78,8 @@ SelectionOwner::Service SelectionOwner::answer(const xcb_selection_request_event
     write(to, XCB_ATOM_ATOM, 32, atoms.data(), atoms.size() * sizeof(xcb_atom_t));
   } else if (request.target == timestamp_) {
     write(to, XCB_ATOM_INTEGER, 32, &since_, sizeof since_);
-  } else if (format == formats_.end()) {
+  } else if (format == formats_.end() ||
+             (reservedFor_ && !screen_.haveSameClient(request.requestor, *reservedFor_))) {
     to.second = XCB_NONE;
   } else if (format->bytes.size() <= kPieceBytes) {
     write(to, format->type, format->unitBits, format->bytes.data(), format->bytes.size());

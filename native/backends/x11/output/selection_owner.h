@@ -24,6 +24,8 @@ class SelectionOwner {
   // been copied since construction.
   void claim();
   bool owns() const;
+  // Refuses every program but the one that owns this window.
+  void reserveFor(xcb_window_t window) { reservedFor_ = window; }
   // Handles one event. Nothing once the deadline has passed.
   std::optional<Service> serve(std::optional<Clock::time_point> deadline);
   // Sleeps between requests, and returns when something else is copied.
@@ -53,6 +55,7 @@ class SelectionOwner {
   xcb_atom_t incremental_ = screen_.atom("INCR");
   xcb_timestamp_t since_ = serverTime();
   std::map<Destination, Transfer> transfers_;
+  std::optional<xcb_window_t> reservedFor_;
   bool replaced_ = false;
 };
 

@@ -1,5 +1,6 @@
 #include "backends/x11/output/x11_clipboard.h"
 
+#include <malloc.h>
 #include <pthread.h>
 
 #include <algorithm>
@@ -16,14 +17,24 @@ namespace {
 // Bounds the wait for an application that polls the clipboard.
 constexpr std::chrono::seconds kQuietPatience{3};
 
+// glibc would keep the megabytes that a copied image passed through.
+void returnFreedMemory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
 void keepServing(std::unique_ptr<SelectionOwner> owner) {
   pthread_setname_np(pthread_self(), "flickmux-clip");
+  returnFreedMemory();
   try {
     owner->serveUntilReplaced();
   } catch (const std::exception&) {
     // The display has gone, and its clipboard with it.
     return;
   }
+  owner.reset();
+  returnFreedMemory();
 }
 
 class X11Clipboard : public Clipboard {
@@ -61,18 +72,21 @@ class X11Clipboard : public Clipboard {
     }
   }
 
+  void reserve() override { offer_->reserveFor(window_); }
+
   void restore() override {
     // Made before the check, so that its claim also yields to a copy that comes after the check.
     auto owner = std::make_unique<SelectionOwner>(display_, std::move(saved_));
     if (!holdsOffer()) return;
     owner->claim();
+    offer_.reset();
     std::thread(keepServing, std::move(owner)).detach();
   }
 
  private:
-  // Applications ask through a hidden window. The ids of one client share their high bits.
+  // Applications ask through a hidden window.
   bool isApplication(xcb_window_t requestor) const {
-    return ((requestor ^ window_) & ~xcb_get_setup(screen_.xcb())->resource_id_mask) == 0;
+    return screen_.haveSameClient(requestor, window_);
   }
 
   std::string display_;
