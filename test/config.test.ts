@@ -2,7 +2,7 @@ import { symlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { loadAgents } from "../src/config/agents.js";
+import { loadAgentsFile } from "../src/config/agents.js";
 import { loadGestures } from "../src/config/gestures.js";
 import { scratchFolder } from "./support/instance.js";
 
@@ -11,6 +11,7 @@ function fileWith(name, content) {
   writeFileSync(file, content);
   return file;
 }
+const loadAgents = (file, env) => loadAgentsFile(file, env).agents;
 const agentsIn = (content) => loadAgents(fileWith("agents.json", content), {});
 const gesturesIn = (content) => loadGestures(fileWith("gestures.json", content));
 

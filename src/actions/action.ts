@@ -3,6 +3,7 @@ import type { Supervisor } from "../input/supervisor.js";
 import type { Action, ActionName } from "../protocol/actions.js";
 import type { Publish } from "../protocol/events.js";
 import type { GestureContext } from "../protocol/gestures.js";
+import type { Tasks } from "../tasks/tasks.js";
 import type { UndoStack } from "./undo-stack.js";
 
 /** What actions can reach. */
@@ -10,6 +11,7 @@ export interface Surroundings {
   publish: Publish;
   input: Supervisor;
   undo: UndoStack;
+  tasks: Tasks;
   /** The user's login environment. */
   env: NodeJS.ProcessEnv;
   /** Aborted when the service stops. */

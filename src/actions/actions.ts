@@ -1,5 +1,6 @@
 import type { Action, ActionName } from "../protocol/actions.js";
 import type { ActionContext, ActionDefinition, Effect } from "./action.js";
+import { delegateReply } from "./delegate.js";
 import { attend, clear, copyReply, interrupt, submit, toggle } from "./panel.js";
 import { run } from "./run.js";
 import { step, switchTo } from "./switching.js";
@@ -18,6 +19,7 @@ export const actions: { [Name in ActionName]: ActionDefinition<Name> } = {
   "panel.sidebar": toggle("sidebar"),
   "session.clear": clear,
   "reply.copy": copyReply,
+  "reply.delegate": delegateReply,
   undo: { run: async ({ undo }) => ({ message: `Undone: ${await undo.reverse()}` }) },
   pause: { run: ({ input }) => input.update({ paused: true }).then(() => ({ message: "paused" })) },
   keys: {

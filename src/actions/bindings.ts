@@ -57,6 +57,7 @@ const labels: Record<ActionName, string> = {
   "panel.sidebar": "Sidebar",
   "session.clear": "Clear conversation",
   "reply.copy": "Copy reply",
+  "reply.delegate": "Send reply to",
   undo: "Undo",
   pause: "Pause gestures",
   keys: "Press",

@@ -56,6 +56,7 @@ const draftTimeoutMs = 24 * 3_600_000;
 export async function changeSession(agent: Agent, session?: Session): Promise<void> {
   const { name, kind } = agent.definition;
   if (kind === "terminal") refuse(`${name} is a terminal and has no conversation to clear`);
+  if (agent.definition.byMail) refuse(`${name} keeps its own conversation`);
   if (!agent.atRest) refuse(`${name} is in the middle of a turn`);
   await agent.restart(() => agent.conversation.open(session));
 }

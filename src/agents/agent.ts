@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { existsSync } from "node:fs";
 import type { AgentDefinition } from "../config/agents.js";
@@ -8,7 +9,8 @@ import { Screen } from "../screen/screen.js";
 import type { History } from "../store/history.js";
 import { Conversation } from "./conversation.js";
 import type { HookServer } from "./hook-server.js";
-import type { Launch, Size } from "./launch.js";
+import type { Launch, LaunchListener, Size } from "./launch.js";
+import { MailboxLaunch, type Post } from "./mailbox-launch.js";
 import type { Ask, AskOptions } from "./prompt-queue.js";
 import { PtyLaunch } from "./pty-launch.js";
 import { TurnRunner } from "./turn-runner.js";
@@ -19,6 +21,7 @@ export interface Habitat {
   hooks: HookServer;
   history: History;
   publish: Publish;
+  post(): Post;
 }
 
 interface AgentEvents {
@@ -35,6 +38,8 @@ const lastOutputLines = 20;
 export class Agent extends EventEmitter<AgentEvents> {
   readonly conversation: Conversation;
   readonly turns: TurnRunner;
+  /** In its environment, so that programs it runs can say on whose behalf they ask. */
+  readonly token: string = randomUUID();
   /** It has a reply that the user has not looked at. */
   unseen = false;
   #launch: Launch | null = null;
@@ -75,11 +80,12 @@ export class Agent extends EventEmitter<AgentEvents> {
   }
 
   get status(): AgentStatus {
-    const { id, name, kind } = this.definition;
+    const { id, name, kind, delegable } = this.definition;
     return {
       id,
       name,
       kind,
+      delegable,
       state: this.state,
       pid: this.#launch?.pid ?? null,
       exit: this.#exit,
@@ -121,6 +127,10 @@ export class Agent extends EventEmitter<AgentEvents> {
     const ask = this.turns.ask(options);
     this.start();
     if (!this.#stopping) this.turns.pump();
+    void ask.result.then(() => {
+      // Nothing else would ever end the turn of a card that nobody answers.
+      if (this.definition.byMail && this.turns.currentTurn === ask.turn) this.#launch?.interrupt();
+    });
     return ask;
   }
 
@@ -185,15 +195,19 @@ export class Agent extends EventEmitter<AgentEvents> {
       between?.();
       if (!existsSync(folder)) throw new Error(`its workspace, ${folder}, no longer exists`);
       const resumeId = this.conversation.session.nativeId;
-      this.#launch = new PtyLaunch(
-        { ...this.habitat, definition, folder, screen: this.screen, resumeId },
-        {
-          output: (data) => this.emit("output", data),
-          signal: (signal) => this.#stopping || turns.signal(signal),
-          hook: (call) => (this.#stopping ? undefined : turns.hook(call)),
-          exit: (reason, code) => this.#onExit(reason, code),
-        },
-      );
+      const listener: LaunchListener = {
+        output: (data) => this.emit("output", data),
+        signal: (signal) => this.#stopping || turns.signal(signal),
+        hook: (call) => (this.#stopping ? undefined : turns.hook(call)),
+        exit: (reason, code) => this.#onExit(reason, code),
+      };
+      const env = { ...this.habitat.env, FLICKMUX_AGENT: this.id, FLICKMUX_CALLER: this.token };
+      this.#launch = definition.byMail
+        ? new MailboxLaunch(this, this.habitat.post(), listener)
+        : new PtyLaunch(
+            { ...this.habitat, env, definition, folder, screen: this.screen, resumeId },
+            listener,
+          );
       turns.attach(this.#launch, definition.silenceMs);
     } catch (error) {
       this.#onExit(toFailure(error).message, null);

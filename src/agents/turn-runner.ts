@@ -22,6 +22,8 @@ const obstacleRetryMs = 150;
 export class TurnRunner extends EventEmitter<RunnerEvents> {
   /** Context to go along with the user's next prompt. */
   handOff: string | null = null;
+  /** The turn that is under way or, between turns, the last one. */
+  latestTurn: Turn | undefined;
   readonly #queue: PromptQueue;
   #run: { launch: Launch; machine: TurnMachine } | null = null;
   #current: { turn: Turn; ask?: Ask } | null = null;
@@ -140,6 +142,7 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
 
     this.#queue.take();
     this.#current = { turn: next.turn, ask: next };
+    this.latestTurn = next.turn;
     // Stored as running first: after a crash it must never look as if it were still to be sent.
     this.conversation.update(next.turn, {
       status: "running",
@@ -179,6 +182,7 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
       );
       Object.assign(turn, { status: "running", startedAt: turn.createdAt });
       this.#current = { turn };
+      this.latestTurn = turn;
       if (signal.type === "prompt") this.conversation.update(turn, {});
     } else if (signal.type === "prompt" && current.origin === "typed") {
       this.conversation.update(current, { prompt: `${current.prompt}\n\n${signal.text}` });

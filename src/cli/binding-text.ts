@@ -8,6 +8,7 @@ export function bindingFrom(action: string, words: string[], conditions: Conditi
   const fields: Record<string, object> = {
     keys: { keys: words.join(" ") },
     run: { command: words },
+    "reply.delegate": { agent: words[0], ...(words[1] && { prompt: words.slice(1).join(" ") }) },
     "agent.switch": { agent: words[0] },
   };
   const parsed = Binding.safeParse(

@@ -121,7 +121,8 @@ export class Client {
   }
 
   #request<M extends Method>(id: number, method: M, fields: RequestOf<M>): Promise<ResponseOf<M>> {
-    const payload = { workspace: this.#workspace, ...fields };
+    // Run by an agent, a program says so, and what it asks of others counts as delegation.
+    const payload = { workspace: this.#workspace, caller: process.env.FLICKMUX_CALLER, ...fields };
     return new Promise<unknown>((resolve, reject) => {
       this.#pending.set(id, { resolve, reject });
       this.#control.send({ type: "request", id, method, payload }).catch(reject);

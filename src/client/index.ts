@@ -7,6 +7,7 @@ export { limits } from "../protocol/limits.js";
 export type { Focus, Method, RequestOf, ResponseOf } from "../protocol/methods.js";
 export { reduce } from "../protocol/reducer.js";
 export type { AgentStatus, InputStatus, State } from "../protocol/state.js";
+export type { Card, Task, TaskSummary } from "../protocol/tasks.js";
 export type {
   AskResult,
   SearchHit,

@@ -5,7 +5,9 @@ import * as z from "zod";
 import { userShell } from "../platform/login-environment.js";
 import { limits } from "../protocol/limits.js";
 import { AgentKind } from "../protocol/state.js";
+import { type Delegation, delegationFields } from "./delegation.js";
 import { parseJsonc, readText } from "./jsonc.js";
+import { WindowRule } from "./window-rule.js";
 
 const knownAgents: Record<string, string> = {
   claude: "Claude Code",
@@ -15,7 +17,10 @@ const knownAgents: Record<string, string> = {
 };
 
 const AgentEntry = z.strictObject({
-  id: z.string().regex(/^[A-Za-z0-9_-]{1,48}$/, "use up to 48 letters, digits, - and _"),
+  id: z
+    .string()
+    .regex(/^[A-Za-z0-9_-]{1,48}$/, "use up to 48 letters, digits, - and _")
+    .refine((id) => id !== "auto" && id !== "user", "that id has a meaning of its own"),
   name: z.string().min(1).max(80).optional(),
   kind: AgentKind.optional(),
   command: z.string().min(1).optional(),
@@ -28,30 +33,55 @@ const AgentEntry = z.strictObject({
     .max(600_000)
     .optional()
     .describe("Silence that ends a terminal agent's turn."),
+  delegable: z
+    .boolean()
+    .optional()
+    .describe("Takes work from other agents. Default: all but terminals."),
+  window: WindowRule.optional().describe("Where a desktop agent is."),
   sleep: z.enum(["suspend", "exit", "never"]).optional(),
   sleepAfterSeconds: z.number().positive().max(604_800).optional(),
 });
 type AgentEntry = z.infer<typeof AgentEntry>;
 
-export const AgentsFile = z.strictObject({
-  $schema: z.string().optional(),
-  handOff: z
-    .boolean()
-    .default(true)
-    .describe("Tell the next coding agent what you were asking the last."),
-  notifications: z.boolean().default(true),
-  agents: z
-    .array(AgentEntry)
-    .min(1, "list at least one agent, or delete the file to use the ones found on PATH")
-    .max(limits.agents)
-    .superRefine((agents, context) => {
-      agents.forEach(({ id }, index) => {
-        if (agents.findIndex((other) => other.id === id) === index) return;
-        context.addIssue({ code: "custom", path: [index, "id"], message: `"${id}" is used twice` });
-      });
-    })
-    .optional(),
-});
+export const AgentsFile = z
+  .strictObject({
+    $schema: z.string().optional(),
+    handOff: z
+      .boolean()
+      .default(true)
+      .describe("Tell the next coding agent what you were asking the last."),
+    notifications: z.boolean().default(true),
+    ...delegationFields,
+    agents: z
+      .array(AgentEntry)
+      .min(1, "list at least one agent, or delete the file to use the ones found on PATH")
+      .max(limits.agents)
+      .superRefine((agents, context) => {
+        agents.forEach(({ id }, index) => {
+          if (agents.findIndex((other) => other.id === id) === index) return;
+          context.addIssue({
+            code: "custom",
+            path: [index, "id"],
+            message: `"${id}" is used twice`,
+          });
+        });
+      })
+      .optional(),
+  })
+  .superRefine(({ agents = [], mailbox }, context) => {
+    for (const [index, { kind, window }] of agents.entries()) {
+      const report = (message: string): void =>
+        context.addIssue({ code: "custom", path: ["agents", index], message });
+      if (isByMail(kind) && !mailbox)
+        report(`a ${kind} agent needs "mailbox": "<folder>" beside "agents"`);
+      if ((kind === "desktop") !== Boolean(window))
+        report('"kind": "desktop" and "window" go together');
+    }
+  });
+
+function isByMail(kind: AgentKind | undefined): boolean {
+  return kind === "mailbox" || kind === "desktop";
+}
 
 type AgentsFile = z.infer<typeof AgentsFile>;
 
@@ -66,6 +96,10 @@ export interface AgentDefinition {
   silenceMs: number;
   sleep: "suspend" | "exit" | "never";
   sleepAfterMs: number;
+  delegable: boolean;
+  /** It has no terminal, and is reached through the mailbox. */
+  byMail: boolean;
+  window: WindowRule | null;
   handOff: boolean;
   notify: boolean;
 }
@@ -78,11 +112,24 @@ export const configDirVariables: Partial<Record<AgentKind, string>> = {
 };
 
 /** The agents that `file` lists or, without a list, the ones found on `env`'s PATH. */
-export function loadAgents(file: string, env: NodeJS.ProcessEnv): AgentDefinition[] {
+export function loadAgentsFile(
+  file: string,
+  env: NodeJS.ProcessEnv,
+): { agents: AgentDefinition[]; delegation: Delegation } {
   const settings = parseJsonc(file, readText(file) ?? "", AgentsFile);
-  return (settings.agents ?? discoverAgents(env)).map((entry) =>
-    define(entry, settings, dirname(file)),
-  );
+  const { maxTurns, maxSiblings, routes, mailbox } = settings;
+  const folder = dirname(file);
+  return {
+    agents: (settings.agents ?? discoverAgents(env)).map((entry) =>
+      define(entry, settings, folder),
+    ),
+    delegation: {
+      maxTurns,
+      maxSiblings,
+      routes,
+      mailbox: mailbox && resolve(folder, expandHome(mailbox)),
+    },
+  };
 }
 
 function discoverAgents(env: NodeJS.ProcessEnv): AgentEntry[] {
@@ -99,6 +146,8 @@ function discoverAgents(env: NodeJS.ProcessEnv): AgentEntry[] {
 function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentDefinition {
   const known = Object.hasOwn(knownAgents, entry.id);
   const kind = entry.kind ?? (known ? AgentKind.parse(entry.id) : "terminal");
+  const byMail = isByMail(kind);
+  const coding = kind !== "terminal" && !byMail;
   const env = { ...entry.env };
   const variable = configDirVariables[kind];
   const configDir =
@@ -114,9 +163,13 @@ function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentD
     configDir,
     silenceMs: entry.silenceMs ?? 2000,
     // In a shell, a quiet build looks idle.
-    sleep: entry.sleep ?? (kind === "terminal" ? "never" : "suspend"),
+    sleep: entry.sleep ?? (coding ? "suspend" : "never"),
     sleepAfterMs: (entry.sleepAfterSeconds ?? 300) * 1000,
-    handOff: settings.handOff && kind !== "terminal",
+    // A shell has no dialogs: whatever reaches it, it runs.
+    delegable: entry.delegable ?? kind !== "terminal",
+    byMail,
+    window: entry.window ?? null,
+    handOff: settings.handOff && coding,
     notify: settings.notifications,
   };
 }

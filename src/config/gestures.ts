@@ -14,6 +14,7 @@ import { limits } from "../protocol/limits.js";
 import { parseShortcuts } from "../protocol/shortcuts.js";
 import { parseJsonc, readText } from "./jsonc.js";
 import { suggest } from "./suggest.js";
+import { WindowRule, windowFields } from "./window-rule.js";
 
 const Button = z.enum(["right", "middle", "back", "forward"]);
 type Button = z.infer<typeof Button>;
@@ -26,14 +27,9 @@ function word<Words extends z.ZodEnum>(words: Words): z.ZodPipe<z.ZodString, Wor
     .pipe(words as never);
 }
 
-const windowRule = {
-  class: z.string().min(1).optional().describe("The window's class, in any letter case."),
-  title: z.string().min(1).optional().describe("Text in the window's title, in any letter case."),
-};
-
 export const Binding = actionWith(
   {
-    ...windowRule,
+    ...windowFields,
     focus: z
       .enum(["window", "input"])
       .optional()
@@ -58,10 +54,8 @@ const Exclusion = z.union([
   z
     .string()
     .min(1)
-    .transform((name): { class: string; title?: string } => ({ class: name })),
-  z
-    .strictObject(windowRule)
-    .refine((rule) => rule.class || rule.title, "give a class, a title or both"),
+    .transform((name): WindowRule => ({ class: name })),
+  WindowRule,
 ]);
 
 const Directions = z

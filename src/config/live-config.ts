@@ -4,10 +4,11 @@ import { isDeepStrictEqual } from "node:util";
 import { watch } from "chokidar";
 import type { Paths } from "../platform/paths.js";
 import { toFailure } from "../protocol/errors.js";
-import { type AgentDefinition, loadAgents } from "./agents.js";
+import { type AgentDefinition, loadAgentsFile } from "./agents.js";
+import type { Delegation } from "./delegation.js";
 import { type GesturesConfig, loadGestures } from "./gestures.js";
 
-type Part = "gestures" | "agents" | "problems";
+type Part = "gestures" | "agentsFile" | "problems";
 
 /** Editors save in several steps, and in between the file is empty or gone. */
 const quietMs = 100;
@@ -15,7 +16,7 @@ const quietMs = 100;
 /** Both configuration files as last loaded well, and what is wrong with them now. */
 export class LiveConfig extends EventEmitter<{ changed: [part: Part] }> {
   gestures: GesturesConfig;
-  agents: AgentDefinition[];
+  agentsFile: { agents: AgentDefinition[]; delegation: Delegation };
   problems: string[] = [];
 
   /** Throws if a file is broken: there is no good configuration to keep yet. */
@@ -25,7 +26,7 @@ export class LiveConfig extends EventEmitter<{ changed: [part: Part] }> {
   ) {
     super();
     this.gestures = loadGestures(paths.gesturesFile);
-    this.agents = loadAgents(paths.agentsFile, env);
+    this.agentsFile = loadAgentsFile(paths.agentsFile, env);
   }
 
   reload(): void {
@@ -42,7 +43,7 @@ export class LiveConfig extends EventEmitter<{ changed: [part: Part] }> {
       this.emit("changed", part);
     };
     refresh("gestures", () => loadGestures(this.paths.gesturesFile));
-    refresh("agents", () => loadAgents(this.paths.agentsFile, this.env));
+    refresh("agentsFile", () => loadAgentsFile(this.paths.agentsFile, this.env));
     refresh("problems", () => problems);
   }
 

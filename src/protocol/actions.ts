@@ -20,6 +20,11 @@ export const actionShapes = [
   { action: PlainAction },
   { action: z.literal("agent.switch"), agent: z.string() },
   {
+    action: z.literal("reply.delegate"),
+    agent: z.string(),
+    prompt: z.string().optional().describe("A template, with {reply} and {agent}."),
+  },
+  {
     action: z.literal("keys"),
     keys: z.string().describe('Shortcuts for the focused window, as in "ctrl+b n".'),
   },

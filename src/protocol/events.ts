@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { ActionName } from "./actions.js";
 import { AgentStatus, InputStatus } from "./state.js";
+import { Card, TaskSummary } from "./tasks.js";
 import { Turn } from "./turns.js";
 
 const empty = z.object({});
@@ -31,6 +32,8 @@ export const eventTopics = {
   "panel.sidebar": z.object({ open: z.boolean() }),
   "draft.changed": z.object({ text: z.string() }),
   "turn.changed": Turn,
+  "card.changed": Card,
+  "task.changed": TaskSummary,
   "session.deleted": empty,
   "session.clear": empty,
   "reply.copy": empty,

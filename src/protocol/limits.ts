@@ -16,6 +16,8 @@ export const limits = {
   /** Of a reply that is taken from a program's output, the end is kept. */
   printedChars: 1024 * 1024,
   printedLines: 20_000,
+  /** Of one relay, over all its rounds. */
+  hops: 1000,
   handOffChars: 200,
   undoSteps: 50,
   runOutputChars: 16 * 1024,

@@ -5,6 +5,7 @@ import { RequestId } from "./frames.js";
 import { Match, Points, RecentStroke } from "./gestures.js";
 import { limits } from "./limits.js";
 import { AgentStatus, InputStatus, State } from "./state.js";
+import { Card, Hop, Task, TaskSummary } from "./tasks.js";
 import { AskResult, SearchHit, Session, SessionSummary, Turn } from "./turns.js";
 
 export const Display = z.object({
@@ -23,6 +24,17 @@ export type Focus = z.infer<typeof Focus>;
 const empty = z.object({});
 const sessionId = z.string().min(4).describe("A session's id, or the start of it.");
 const all = z.boolean().nullish().describe("In every workspace.");
+const taskId = z.string().min(1).describe("A task's id, or the start of it.");
+const seconds = z.number().positive().max(604_800).nullish();
+const caller = z
+  .string()
+  .nullish()
+  .describe("The value of FLICKMUX_CALLER, in a program that an agent runs.");
+const context = z
+  .array(z.string())
+  .max(20)
+  .nullish()
+  .describe("diff, tree, file:PATH[:LINES] or screen:AGENT.");
 const size = {
   cols: z.int().min(2).max(limits.terminalCols),
   rows: z.int().min(1).max(limits.terminalRows),
@@ -64,10 +76,61 @@ export const methods = {
         .max(64)
         .nullish()
         .describe("To follow the turn's events. An id is used once."),
-      timeoutSeconds: z.number().positive().max(604_800).nullish(),
+      timeoutSeconds: seconds,
+      with: context,
+      caller,
       waitOnDialog: z.boolean().nullish(),
     }),
     response: AskResult,
+  },
+  "agent.route": {
+    request: request({ prompt: z.string(), caller }),
+    response: z.object({ agent: z.string(), rule: z.string() }),
+  },
+  "task.start": {
+    request: request({
+      hops: z
+        .tuple([Hop], Hop)
+        .refine((hops) => hops.length <= limits.hops, `at most ${limits.hops} hops`),
+      prompt: z.string(),
+      title: z.string().nullish(),
+      with: context,
+      maxTurns: z.int().min(1).max(limits.hops).nullish(),
+      timeoutSeconds: seconds,
+      from: z
+        .string()
+        .max(100)
+        .nullish()
+        .describe("An outside sender's name. It reaches only delegable agents."),
+      waits: z.boolean().nullish().describe("The calling agent will wait for the result."),
+      caller,
+    }),
+    response: Card,
+  },
+  "task.wait": {
+    request: request({
+      task: taskId,
+      card: z.string().nullish().describe("Wait only for this card."),
+      timeoutSeconds: z.number().min(0).max(604_800).nullish(),
+    }),
+    response: Task,
+  },
+  "task.get": {
+    request: request({ task: taskId }),
+    response: z.object({ task: Task, turns: z.array(Turn) }),
+  },
+  "task.list": {
+    request: request({ limit: z.int().min(1).max(10_000).nullish(), all }),
+    response: z.object({ tasks: z.array(TaskSummary) }),
+  },
+  "task.cancel": { request: request({ task: taskId }), response: Task },
+  "task.continue": {
+    request: request({
+      task: taskId,
+      moreTurns: z.int().min(1).max(limits.hops).nullish(),
+      caller,
+    }),
+    response: Task,
   },
   "turn.withdraw": {
     request: request({ agent: z.string(), turnId: z.string() }),

@@ -1,6 +1,14 @@
 import * as z from "zod";
 
-export const AgentKind = z.enum(["terminal", "claude", "codex", "pi", "hermes"]);
+export const AgentKind = z.enum([
+  "terminal",
+  "claude",
+  "codex",
+  "pi",
+  "hermes",
+  "mailbox",
+  "desktop",
+]);
 export type AgentKind = z.infer<typeof AgentKind>;
 
 export const AgentState = z.enum([
@@ -26,6 +34,7 @@ export const AgentStatus = z.object({
     .nullable()
     .describe("Why an exited agent ended, or could not start."),
   dialog: z.string().nullable().describe("What a blocked agent is asking."),
+  delegable: z.boolean().describe("It takes work from other agents."),
   unseen: z.boolean().describe("It replied while it was out of view."),
   sessionId: z.string(),
 });

@@ -6,11 +6,16 @@ import { switchTo } from "../actions/switching.js";
 import type { Agent } from "../agents/agent.js";
 import { configDirVariables } from "../config/agents.js";
 import { FlickmuxError } from "../protocol/errors.js";
-import type { Method } from "../protocol/methods.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
 
-type Names = Extract<Method, `agent.${string}` | `turn.${string}` | "draft.set" | "session.resume">;
+type Names =
+  | "agent.switch"
+  | "agent.restart"
+  | "agent.reset"
+  | "turn.withdraw"
+  | "draft.set"
+  | "session.resume";
 
 export function agentHandlers({ workspaces, surroundings, history, env }: Parts): Handlers<Names> {
   const agentOf = (request: { workspace?: string | null; agent: string }): Agent =>
@@ -23,23 +28,6 @@ export function agentHandlers({ workspaces, surroundings, history, env }: Parts)
       surroundings.undo.push(switchTo(workspaces.use(request.workspace), agent));
       if (restart) agent.start();
       return agent.status;
-    },
-
-    "agent.ask": async (request, { peer }) => {
-      const { prompt, turnId, timeoutSeconds, waitOnDialog } = request;
-      const agent = agentOf(request);
-      if (turnId && history.turn(turnId)) {
-        throw new FlickmuxError("refused", `The turn ${turnId} exists, and is not sent again.`);
-      }
-      const { turn, result } = agent.ask({
-        prompt,
-        origin: "asked",
-        turnId: turnId ?? undefined,
-        timeoutMs: timeoutSeconds ? timeoutSeconds * 1000 : undefined,
-        waitOnDialog: waitOnDialog ?? false,
-      });
-      // A prompt whose asker has left must not turn up later.
-      return result.finally(peer.onGone(() => agent.turns.withdraw(turn.id)));
     },
 
     "turn.withdraw": (request) => ({ withdrawn: agentOf(request).turns.withdraw(request.turnId) }),

@@ -7,6 +7,7 @@ import { gestureHandlers } from "./gesture-handlers.js";
 import { historyHandlers } from "./history-handlers.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
+import { taskHandlers } from "./task-handlers.js";
 import { terminalHandlers } from "./terminal-handlers.js";
 
 export function createHandlers(parts: Parts): Handlers {
@@ -32,6 +33,7 @@ export function createHandlers(parts: Parts): Handlers {
     ...gestureHandlers(parts),
     ...agentHandlers(parts),
     ...historyHandlers(parts),
+    ...taskHandlers(parts),
 
     "state.get": ({ workspace }) => stateOf(workspaces.find(workspace)),
 

@@ -6,7 +6,10 @@ import { Workspaces } from "../agents/workspaces.js";
 import type { LiveConfig } from "../config/live-config.js";
 import { Supervisor } from "../input/supervisor.js";
 import { currentDisplay } from "../platform/display.js";
+import type { Cards } from "../store/cards.js";
 import type { History } from "../store/history.js";
+import { Mailbox } from "../tasks/mailbox.js";
+import { Tasks } from "../tasks/tasks.js";
 import type { Endpoints } from "../transport/connection-file.js";
 import type { EventLog } from "./event-log.js";
 
@@ -16,6 +19,7 @@ export interface Foundation {
   endpoints: Endpoints;
   hooks: HookServer;
   history: History;
+  cards: Cards;
   /** The environment that agents and commands start with. */
   env: NodeJS.ProcessEnv;
   shutdown: AbortController;
@@ -25,27 +29,50 @@ export interface Parts extends Foundation {
   workspaces: Workspaces;
   input: Supervisor;
   dispatcher: Dispatcher;
+  tasks: Tasks;
+  mailbox: Mailbox;
   surroundings: Surroundings;
 }
 
 /** Creates the service's parts and connects each to the others. Nothing is started. */
 export function assemble(foundation: Foundation): Parts {
-  const { config, events, endpoints, hooks, history, env, shutdown } = foundation;
+  const { config, events, endpoints, hooks, history, cards, env, shutdown } = foundation;
   const { publish } = events;
-  const workspaces = new Workspaces(process.cwd(), config.agents, { env, hooks, history, publish });
+  const habitat = { env, hooks, history, publish, post: (): Mailbox => mailbox };
+  const workspaces = new Workspaces(process.cwd(), config.agentsFile.agents, habitat);
   const input = new Supervisor(endpoints.gestures, () => config.gestures, currentDisplay());
-  const surroundings = { publish, input, env, undo: new UndoStack(), shutdown: shutdown.signal };
+  const tasks = new Tasks(
+    cards,
+    workspaces,
+    () => config.agentsFile.delegation,
+    publish,
+    shutdown.signal,
+  );
+  const mailbox = new Mailbox(tasks, cards, workspaces, (window, text) =>
+    input.process.call("pasteInto", window, text),
+  );
+  const surroundings = {
+    publish,
+    input,
+    tasks,
+    env,
+    undo: new UndoStack(),
+    shutdown: shutdown.signal,
+  };
   const dispatcher = new Dispatcher(() => config.gestures, workspaces, surroundings);
 
   input.on("gesture", (message) => dispatcher.receive(message));
   input.on("status", (status) => publish("input.changed", status));
   config.on("changed", (part) => {
-    if (part === "agents") workspaces.redefine(config.agents);
+    if (part === "agentsFile") {
+      workspaces.redefine(config.agentsFile.agents);
+      void mailbox.open(config.agentsFile.delegation.mailbox);
+    }
     if (part === "gestures") void input.configure().then(() => publish("gestures.changed", {}));
     if (part === "problems") {
       for (const problem of config.problems) console.error(problem);
       publish("config.problems", { problems: config.problems });
     }
   });
-  return { ...foundation, workspaces, input, dispatcher, surroundings };
+  return { ...foundation, workspaces, input, dispatcher, tasks, mailbox, surroundings };
 }

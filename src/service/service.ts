@@ -6,6 +6,7 @@ import { loginEnvironment } from "../platform/login-environment.js";
 import type { Paths } from "../platform/paths.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { InputStatus } from "../protocol/state.js";
+import { Cards } from "../store/cards.js";
 import { Database } from "../store/database.js";
 import { History } from "../store/history.js";
 import {
@@ -65,7 +66,9 @@ export async function runService({
     const database = new Database(paths.databaseFile);
     cleanups.push(() => database.close());
     const history = new History(database);
+    const cards = new Cards(database);
     history.closeUnfinished();
+    cards.closeUnfinished();
 
     const endpoints = createEndpoints(paths.stateDir);
     cleanups.push(() => removeEndpoints(endpoints));
@@ -74,13 +77,15 @@ export async function runService({
     await hooks.listen();
     cleanups.push(() => hooks.close());
 
-    const parts = assemble({ config, events, endpoints, hooks, history, env, shutdown });
+    const parts = assemble({ config, events, endpoints, hooks, history, cards, env, shutdown });
     cleanups.push(
+      () => parts.mailbox.open(undefined),
       () => parts.workspaces.stop(),
       () => parts.input.stop(),
     );
     parts.input.on("status", onInput);
     await parts.input.start();
+    await parts.mailbox.open(config.agentsFile.delegation.mailbox);
     cleanups.push(await config.watch());
 
     const handlers = createHandlers(parts);

@@ -56,4 +56,30 @@ export const migrations: readonly string[] = [
        VALUES ('delete', old.number, old.prompt, old.reply);
      INSERT INTO turn_text (rowid, prompt, reply) VALUES (new.number, new.prompt, new.reply);
    END;`,
+
+  `CREATE TABLE cards (
+     number INTEGER PRIMARY KEY,
+     id TEXT NOT NULL UNIQUE,
+     taskId TEXT NOT NULL,
+     parentId TEXT,
+     workspace TEXT NOT NULL,
+     "from" TEXT NOT NULL,
+     "to" TEXT NOT NULL,
+     turn INTEGER NOT NULL,
+     maxTurns INTEGER NOT NULL,
+     status TEXT NOT NULL,
+     title TEXT NOT NULL,
+     prompt TEXT NOT NULL,
+     reply TEXT,
+     evidence TEXT,
+     message TEXT,
+     hopsLeft TEXT NOT NULL,
+     continuedAs TEXT,
+     createdAt INTEGER NOT NULL,
+     endedAt INTEGER
+   );
+   CREATE INDEX cards_of_task ON cards (taskId, workspace);
+   CREATE INDEX unfinished_cards ON cards (status) WHERE status = 'running';
+
+   CREATE TABLE mail (hash TEXT PRIMARY KEY, direction TEXT NOT NULL) WITHOUT ROWID;`,
 ];

@@ -10,6 +10,24 @@ const status = (state, message = "") =>
   );
 const lines = createInterface({ input: process.stdin, terminal: false })[Symbol.asyncIterator]();
 
+let mcp;
+async function callTool(tool, input) {
+  mcp ??= await (await import("./mcp-client.mjs")).connectMcp({ env: process.env });
+  return (await mcp.callTool({ name: tool, arguments: input })).content[0].text;
+}
+
+/** `ask X REST` waits for X, `volley X` asks X to volley back, and `spread X N` hands out N parts. */
+async function replyTo(prompt) {
+  const [verb, other, ...rest] = prompt.split(" ");
+  if (verb === "ask") return callTool(`ask_${other}`, { prompt: rest.join(" ") });
+  if (verb === "volley") return callTool(`ask_${other}`, { prompt: `volley ${name}`, wait: false });
+  if (verb !== "spread") return prompt;
+  const parts = Array.from({ length: Number(rest[0]) }, (_, part) => `part ${part}`);
+  const replies = [];
+  for (const part of parts) replies.push(await callTool(`ask_${other}`, { prompt: part }));
+  return replies.join("|");
+}
+
 status("idle");
 for await (const prompt of lines) {
   status("working");
@@ -22,6 +40,6 @@ for await (const prompt of lines) {
     status("working");
     console.log(`answered ${value}`);
   }
-  console.log(`${name}: ${prompt}`);
+  console.log(`${name}: ${await replyTo(prompt)}`);
   status({ error: "error", "give up": "idle" }[prompt] ?? "done", "坏了");
 }

@@ -4,16 +4,17 @@ import type { Turn } from "../../client/index.js";
 import { oneLine } from "../../screen/sequences.js";
 import { connectOrStart, using } from "../connection.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
-import { positiveNumber, promptText } from "../prompt-text.js";
+import { positiveNumber, promptText, withFlag } from "../prompt-text.js";
 
 interface Options extends JsonOption {
   timeout?: number;
+  with?: string[];
   waitOnDialog?: boolean;
 }
 
 export function define(command: Command): void {
   command
-    .argument("<agent>")
+    .argument("<agent>", "its id, or auto to pick one by the keywords in the prompt")
     .argument("<prompt>", "- reads it from stdin")
     .option(
       "--timeout <seconds>",
@@ -21,11 +22,17 @@ export function define(command: Command): void {
       positiveNumber,
     )
     .option("--wait-on-dialog", "let the user answer a dialog, instead of returning `blocked`")
+    .option(...withFlag)
     .option(...jsonFlag)
-    .action(async (agent: string, text: string, options: Options) => {
+    .action(async (name: string, text: string, options: Options) => {
       const prompt = await promptText(text);
       const turnId = randomUUID();
       const result = await using(connectOrStart(), async (client) => {
+        const { agent, rule } =
+          name === "auto"
+            ? await client.request("agent.route", { prompt })
+            : { agent: name, rule: undefined };
+        if (rule) console.error(oneLine(`auto: ${agent}, by ${rule}`));
         const show = progress(agent);
         await client.follow((_, event) => {
           if (event?.topic === "turn.changed" && event.payload.id === turnId) show(event.payload);
@@ -34,13 +41,16 @@ export function define(command: Command): void {
           client.request("turn.withdraw", { agent, turnId }).finally(() => process.exit(130)),
         );
         const { timeout: timeoutSeconds, waitOnDialog } = options;
-        return client.request("agent.ask", { agent, prompt, turnId, timeoutSeconds, waitOnDialog });
+        const request = { agent, prompt, turnId, timeoutSeconds, waitOnDialog, with: options.with };
+        return { ...(await client.request("agent.ask", request)), rule };
       });
 
       if (options.json || result.reply) report(options, result, result.reply ?? "");
       if (result.status === "done") return;
       console.error(
-        oneLine(`${agent}: ${result.status}${result.message ? `: ${result.message}` : ""}`),
+        oneLine(
+          `${result.agentId}: ${result.status}${result.message ? `: ${result.message}` : ""}`,
+        ),
       );
       process.exitCode = 1;
     });

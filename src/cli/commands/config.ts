@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { loadAgents } from "../../config/agents.js";
+import { loadAgentsFile } from "../../config/agents.js";
 import { loadGestures } from "../../config/gestures.js";
 import { resolvePaths } from "../../platform/paths.js";
 import { toFailure } from "../../protocol/errors.js";
@@ -15,7 +15,7 @@ export function define(command: Command): void {
       const { gesturesFile, agentsFile } = resolvePaths();
       const files = [
         check(gesturesFile, loadGestures),
-        check(agentsFile, (file) => loadAgents(file, process.env)),
+        check(agentsFile, (file) => loadAgentsFile(file, process.env)),
       ];
       const valid = files.every(({ problem }) => problem === null);
       const lines = files.map(

@@ -1,0 +1,19 @@
+import type { ActionDefinition } from "./action.js";
+import { lastReplyOf } from "./panel.js";
+
+const defaultTemplate = "Review this reply from {agent}:\n\n{reply}";
+
+/** Sends the active agent's last reply to another. */
+export const delegateReply: ActionDefinition<"reply.delegate"> = {
+  run({ workspace, tasks }, { agent, prompt: template = defaultTemplate }) {
+    const { active } = workspace;
+    const fields: Record<string, string> = {
+      reply: lastReplyOf(active),
+      agent: active.definition.name,
+    };
+    const whole = template.includes("{reply}") ? template : `${template}\n\n{reply}`;
+    const prompt = whole.replace(/\{(reply|agent)\}/g, (_, field: string) => fields[field] ?? "");
+    tasks.delegate({ workspace: workspace.folder, from: "user", to: agent, prompt });
+    return { message: `Sent to ${workspace.agent(agent).definition.name}` };
+  },
+};

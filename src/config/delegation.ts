@@ -1,0 +1,41 @@
+import * as z from "zod";
+
+const Route = z.strictObject({
+  agents: z.array(z.string()).min(1).describe("The first of these that is there takes the prompt."),
+  keywords: z.array(z.string().min(1)).min(1),
+});
+export type Route = z.infer<typeof Route>;
+
+const defaultRoutes: Route[] = [
+  {
+    agents: ["claude"],
+    keywords: ["refactor", "review", "audit", "clean up", "simplify", "重构", "审查", "评审"],
+  },
+  {
+    agents: ["pi", "hermes"],
+    keywords: ["plan", "design", "roadmap", "break down", "计划", "规划", "设计"],
+  },
+  {
+    agents: ["codex"],
+    keywords: ["write", "implement", "add", "build", "create", "fix", "写", "实现", "修复"],
+  },
+];
+
+/** The part of agents.json that is about agents handing work to each other. */
+export const delegationFields = {
+  maxTurns: z.int().min(1).max(1000).default(5).describe("The longest chain of delegated turns."),
+  maxSiblings: z
+    .int()
+    .min(1)
+    .max(1000)
+    .default(20)
+    .describe("The parts that one turn may hand out."),
+  routes: z.array(Route).default(defaultRoutes).describe("How `ask auto` picks an agent."),
+  mailbox: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("A shared folder for cards. Off unless it is given."),
+};
+
+export type Delegation = z.infer<z.ZodObject<typeof delegationFields>>;

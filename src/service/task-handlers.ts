@@ -1,0 +1,147 @@
+import type { Agent } from "../agents/agent.js";
+import { FlickmuxError } from "../protocol/errors.js";
+import type { Method, ParsedRequestOf } from "../protocol/methods.js";
+import type { Task } from "../protocol/tasks.js";
+import { promptFor } from "../tasks/chain.js";
+import { withContext } from "../tasks/context.js";
+import { requireDelegable, route } from "../tasks/routing.js";
+import type { Peer } from "../transport/control-server.js";
+import type { Parts } from "./parts.js";
+import type { Handlers } from "./requests.js";
+
+type Names = Extract<Method, `task.${string}` | "agent.ask" | "agent.route">;
+
+export function taskHandlers({
+  workspaces,
+  tasks,
+  cards,
+  history,
+  config,
+  env,
+}: Parts): Handlers<Names> {
+  /** The agent that a request comes from. What the user types in a shell agent is the user's. */
+  function askerOf({ caller }: { caller?: string | null }): Agent | null {
+    const agent = workspaces.all
+      .flatMap(({ agents }) => agents)
+      .find(({ token }) => token === caller);
+    const byHand =
+      agent?.definition.kind === "terminal" && agent.turns.latestTurn?.origin === "typed";
+    return agent && !byHand ? agent : null;
+  }
+
+  function wait(
+    peer: Peer,
+    taskId: string,
+    cardId?: string | null,
+    seconds?: number | null,
+  ): Promise<Task> {
+    const giveUp = new AbortController();
+    const timer = seconds == null ? undefined : setTimeout(() => giveUp.abort(), seconds * 1000);
+    const unwatch = peer.onGone(() => giveUp.abort());
+    const isOver = (task: Task): boolean =>
+      (task.cards.find(({ id }) => id === cardId) ?? task).status !== "running";
+    return tasks.wait(taskId, isOver, giveUp.signal).finally(() => {
+      clearTimeout(timer);
+      unwatch();
+    });
+  }
+
+  function promptOf(
+    request: Pick<ParsedRequestOf<"agent.ask">, "prompt" | "with" | "workspace">,
+  ): Promise<string> {
+    return withContext(request.prompt, request.with ?? [], workspaces.find(request.workspace), env);
+  }
+
+  const millisecondsOf = (seconds?: number | null): number | undefined =>
+    seconds ? seconds * 1000 : undefined;
+
+  return {
+    "agent.route": (request) => {
+      const others = workspaces
+        .find(request.workspace)
+        .agents.filter((agent) => agent !== askerOf(request));
+      return route(
+        request.prompt,
+        config.agentsFile.delegation.routes,
+        others.map(({ definition }) => definition),
+      );
+    },
+
+    "agent.ask": async (request, { peer }) => {
+      const agent = workspaces.use(request.workspace).agent(request.agent);
+      const prompt = await promptOf(request);
+      const turnId = request.turnId ?? undefined;
+      const timeoutMs = millisecondsOf(request.timeoutSeconds);
+      if (turnId && history.turn(turnId)) {
+        throw new FlickmuxError("refused", `The turn ${turnId} exists, and is not sent again.`);
+      }
+
+      const asker = askerOf(request);
+      if (!asker) {
+        const waitOnDialog = request.waitOnDialog ?? false;
+        const { turn, result } = agent.ask({
+          prompt,
+          origin: "asked",
+          turnId,
+          timeoutMs,
+          waitOnDialog,
+        });
+        // A prompt whose asker has left must not turn up later.
+        return result.finally(peer.onGone(() => agent.turns.withdraw(turn.id)));
+      }
+      // An agent that runs `flickmux ask` is delegating, and is counted as such.
+      const order = { workspace: agent.folder, from: asker.id, to: agent.id, prompt, timeoutMs };
+      const sent = tasks.delegate({ ...order, id: turnId, asker, waits: true });
+      await wait(peer, sent.taskId, sent.id);
+      const { status, reply, evidence, message } = cards.get(sent.id) ?? sent;
+      const outcome = status === "running" || status === "max_turns_exceeded" ? "failed" : status;
+      return { status: outcome, reply, evidence, message, agentId: agent.id, turnId: sent.id };
+    },
+
+    "task.start": async (request) => {
+      const workspace = workspaces.find(request.workspace);
+      const [first, ...hopsLeft] = request.hops;
+      const asker = askerOf(request);
+      if (asker || request.from) {
+        for (const { agent } of request.hops) requireDelegable(workspace.agent(agent).definition);
+      }
+      return tasks.delegate({
+        workspace: workspace.folder,
+        from: asker?.id ?? request.from ?? "user",
+        to: first.agent,
+        prompt: promptFor(first, await promptOf(request)),
+        title: request.title || request.prompt.trim().split("\n", 1)[0],
+        hopsLeft,
+        asker,
+        waits: request.waits ?? false,
+        maxTurns: request.maxTurns,
+        timeoutMs: millisecondsOf(request.timeoutSeconds),
+      });
+    },
+
+    "task.wait": ({ task, card, timeoutSeconds }, { peer }) =>
+      wait(peer, task, card, timeoutSeconds),
+
+    "task.get": ({ task: id }) => {
+      const task = tasks.get(id);
+      return { task, turns: task.cards.flatMap((card) => history.turn(card.id) ?? []) };
+    },
+
+    "task.list": ({ workspace, all, limit }) => ({
+      tasks: cards
+        .taskIds(all ? null : workspaces.find(workspace).folder, limit ?? 50)
+        .map((id) => {
+          const { cards: _, ...summary } = tasks.get(id);
+          return summary;
+        }),
+    }),
+
+    "task.cancel": ({ task }) => tasks.cancel(task),
+
+    "task.continue": (request) => {
+      if (askerOf(request))
+        throw new FlickmuxError("refused", "Only the user can continue a task.");
+      return tasks.continue(request.task, request.moreTurns ?? undefined);
+    },
+  };
+}

@@ -1,0 +1,82 @@
+import { randomUUID } from "node:crypto";
+import type { Card, Hop, Task } from "../protocol/tasks.js";
+
+export type Draft = Pick<Card, "workspace" | "from" | "to" | "prompt"> & {
+  title?: string | null;
+  hopsLeft?: Hop[];
+};
+
+/** Where a card stands: after another, or at the head of a new task. */
+export type Place = { parent: Card } | { maxTurns: number; taskId?: string };
+
+/** A card that is to be sent or, past the end of its chain's turns, one that says why it is not. */
+export function newCard(draft: Draft, place: Place, id: string = randomUUID()): Card {
+  const parent = "parent" in place ? place.parent : null;
+  const { maxTurns, taskId = id } = "parent" in place ? place.parent : place;
+  const turn = (parent?.turn ?? 0) + 1;
+  const createdAt = Date.now();
+  const card: Card = {
+    id,
+    taskId,
+    parentId: parent?.id ?? null,
+    workspace: draft.workspace,
+    from: draft.from,
+    to: draft.to,
+    turn,
+    maxTurns,
+    status: "running",
+    title: (draft.title || draft.prompt.trim().split("\n", 1)[0] || "").slice(0, 80).toWellFormed(),
+    prompt: draft.prompt,
+    reply: null,
+    evidence: null,
+    message: null,
+    hopsLeft: draft.hopsLeft ?? [],
+    continuedAs: null,
+    createdAt,
+    endedAt: null,
+  };
+  if (turn <= maxTurns) return card;
+  const message = `not sent: the chain has run its ${maxTurns} turns, and only the user can continue it`;
+  return { ...card, status: "max_turns_exceeded", message, endedAt: createdAt };
+}
+
+export function promptFor({ instruction }: Hop, text: string): string {
+  return instruction ? `${instruction}\n\n${text}` : text;
+}
+
+/** The card that takes a relay's reply on to its next agent, if there is one. */
+export function nextHop(parent: Card): Card | null {
+  const [hop, ...hopsLeft] = parent.hopsLeft;
+  if (!hop || parent.status !== "done") return null;
+  const { workspace, to: from, title, reply } = parent;
+  return newCard(
+    { workspace, from, to: hop.agent, title, prompt: promptFor(hop, reply ?? ""), hopsLeft },
+    { parent },
+  );
+}
+
+/** A task is nothing but its cards. It ends as the card that ended last did, unless it hit its limit. */
+export function taskOf(cards: Card[]): Task {
+  const current = cards.filter(({ continuedAs }) => continuedAs === null);
+  const byEnd = current.toSorted((a, b) => (a.endedAt ?? 0) - (b.endedAt ?? 0));
+  const decisive =
+    current.find(({ status }) => status === "running") ??
+    current.find(({ status }) => status === "max_turns_exceeded") ??
+    byEnd.at(-1);
+  const [first] = cards;
+  if (!first || !decisive) throw new Error("A task has at least one card.");
+  const { taskId, workspace, title, from, createdAt } = first;
+  const sent = cards.filter(({ status }) => status !== "max_turns_exceeded");
+  return {
+    taskId,
+    workspace,
+    title,
+    from,
+    status: decisive.status,
+    reply: byEnd.findLast(({ status }) => status === "done")?.reply ?? null,
+    message: decisive.message,
+    turns: Math.max(0, ...sent.map(({ turn }) => turn)),
+    createdAt,
+    cards,
+  };
+}

@@ -1,0 +1,143 @@
+import { execFile } from "node:child_process";
+import { readdirSync, realpathSync, statSync } from "node:fs";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { promisify } from "node:util";
+import ignore from "ignore";
+import type { Workspace } from "../agents/workspace.js";
+import { readText } from "../config/jsonc.js";
+import { FlickmuxError, hasCode } from "../protocol/errors.js";
+
+const tokenBudgets = { file: 3000, diff: 1500, tree: 1500, screen: 1500 };
+const treeDepth = 3;
+const treeEntries = 2000;
+
+function refuse(message: string): never {
+  throw new FlickmuxError("refused", message);
+}
+
+/** The prompt, followed by each of `diff`, `tree`, `file:PATH[:LINES]` and `screen:AGENT` asked for. */
+export async function withContext(
+  prompt: string,
+  specs: string[],
+  workspace: Workspace,
+  env: NodeJS.ProcessEnv,
+): Promise<string> {
+  const parts = [prompt];
+  for (const spec of specs) {
+    const text = await read(spec, workspace, env);
+    // A fence longer than any inside it, so that the content cannot close it.
+    const fence = "`".repeat(
+      Math.max(3, ...(text.match(/`+/g) ?? []).map(({ length }) => length + 1)),
+    );
+    parts.push(`Context (${spec}):\n${fence}\n${text}\n${fence}`);
+  }
+  return parts.join("\n\n");
+}
+
+async function read(spec: string, workspace: Workspace, env: NodeJS.ProcessEnv): Promise<string> {
+  const [kind, subject = ""] = spec.split(/:(.*)/s);
+  if (spec === "diff") return within(tokenBudgets.diff, await diff(workspace.folder, env));
+  if (spec === "tree") return within(tokenBudgets.tree, tree(workspace.folder));
+  if (kind === "file" && subject) return within(tokenBudgets.file, file(workspace.folder, subject));
+  if (kind === "screen" && subject) {
+    // Of a screen it is the end that matters.
+    const lines = workspace.agent(subject).screen.text().split("\n");
+    return within(tokenBudgets.screen, lines.reverse()).split("\n").reverse().join("\n");
+  }
+  return refuse(`"${spec}" is no context. Use diff, tree, file:PATH[:LINES] or screen:AGENT.`);
+}
+
+/** The lines that fit a budget, at four ASCII characters or one other to a token, and a mark if some did not. */
+function within(tokens: number, lines: string[]): string {
+  const text = lines.join("\n");
+  let end = 0;
+  let spent = 0;
+  for (const character of text) {
+    spent += character < "\x80" ? 0.25 : 1;
+    if (spent > tokens) break;
+    end += character.length;
+  }
+  if (end === text.length) return text;
+  const lineEnd = text.lastIndexOf("\n", end);
+  const kept = text.slice(0, lineEnd > 0 ? lineEnd : end);
+  return `${kept}\n[cut: ${kept.split("\n").length} of ${lines.length} lines shown, in about ${tokens} tokens]`;
+}
+
+async function diff(folder: string, env: NodeJS.ProcessEnv): Promise<string[]> {
+  const git = (base: string): Promise<{ stdout: string }> =>
+    promisify(execFile)(
+      "git",
+      ["diff", "--no-color", "--no-ext-diff", "--no-textconv", base, "--"],
+      {
+        cwd: folder,
+        env,
+        timeout: 10_000,
+      },
+    ).catch((error) =>
+      hasCode(error, "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") ? error : Promise.reject(error),
+    );
+  // Before the first commit there is no HEAD, and what is staged is all the change.
+  const { stdout } = await git("HEAD")
+    .catch(() => git("--cached"))
+    .catch(() => refuse(`There is no diff: git cannot read ${folder} as a repository.`));
+  return (stdout.trimEnd() || "(no changes)").split("\n");
+}
+
+function file(folder: string, subject: string): string[] {
+  const [, path = "", first, last] = /^(.*?)(?::(\d+)(?:-(\d+))?)?$/s.exec(subject) ?? [];
+  const named = resolve(folder, path);
+  if (!statSync(named, { throwIfNoEntry: false })?.isFile())
+    refuse(`There is no file ${path} in ${folder}.`);
+  const inside = relative(folder, realpathSync(named));
+  if (inside.split(sep)[0] === ".." || isAbsolute(inside))
+    refuse(`${path} is outside the workspace, ${folder}.`);
+  if (ignorer(folder)(inside.split(sep), false))
+    refuse(`${path} is ignored by git, so it is not attached.`);
+
+  const text = readText(join(folder, inside)) ?? "";
+  if (text.includes("\0")) refuse(`${path} is not a text file.`);
+  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
+  if (first === undefined) return lines;
+  const chosen = Number(first) > 0 ? lines.slice(Number(first) - 1, Number(last ?? first)) : [];
+  return chosen.length > 0
+    ? chosen
+    : refuse(`${subject} names no lines: the file has 1 to ${lines.length}.`);
+}
+
+function tree(folder: string): string[] {
+  const isIgnored = ignorer(folder);
+  const lines: string[] = [];
+  (function list(parents: string[]): void {
+    for (const entry of readdirSync(join(folder, ...parents), { withFileTypes: true })) {
+      const path = [...parents, entry.name];
+      // A symlink is never a directory here, so the walk stays inside.
+      const isFolder = entry.isDirectory();
+      if (lines.length >= treeEntries || isIgnored(path, isFolder)) continue;
+      const deeper = isFolder && path.length < treeDepth;
+      lines.push(
+        `${"  ".repeat(parents.length)}${entry.name}${isFolder ? "/" : ""}${isFolder && !deeper ? "…" : ""}`,
+      );
+      if (deeper) list(path);
+    }
+  })([]);
+  return lines;
+}
+
+/** Applies the `.gitignore` of every folder on a path, the innermost last. It needs no repository. */
+function ignorer(folder: string): (path: string[], isFolder: boolean) => boolean {
+  const rules = new Map<string, ignore.Ignore>();
+  const rulesIn = (parents: string[]): ignore.Ignore => {
+    const file = join(folder, ...parents, ".gitignore");
+    const known = rules.get(file) ?? ignore({ allowRelativePaths: true }).add(readText(file) ?? "");
+    rules.set(file, known);
+    return known;
+  };
+  return (path, isFolder) =>
+    path.includes(".git") ||
+    path.reduce((ignored, _, depth) => {
+      const verdict = rulesIn(path.slice(0, depth)).test(
+        path.slice(depth).join("/") + (isFolder ? "/" : ""),
+      );
+      return verdict.ignored || (ignored && !verdict.unignored);
+    }, false);
+}
