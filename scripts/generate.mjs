@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import * as z from "zod";
 import { AgentsFile } from "../dist/src/config/agents.js";
 import { GesturesFile } from "../dist/src/config/gestures.js";
+import { protocolReference, protocolSchema } from "./protocol-reference.mjs";
 
 const forEditors = (schema) => ({
   ...z.toJSONSchema(schema, { io: "input", target: "draft-7" }),
@@ -12,13 +13,18 @@ const forEditors = (schema) => ({
 });
 const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
 
+const pathOf = (name) => join(import.meta.dirname, "..", name);
+const [protocolProse] = readFileSync(pathOf("docs/protocol.md"), "utf8").split(/(?<=-->\n)/);
+
 const files = {
+  "docs/protocol.md": `${protocolProse}\n${protocolReference}\n`,
+  "docs/schemas/protocol.schema.json": json(protocolSchema),
   "docs/schemas/gestures.schema.json": json(forEditors(GesturesFile)),
   "docs/schemas/agents.schema.json": json(forEditors(AgentsFile)),
 };
 
 for (const [name, content] of Object.entries(files)) {
-  const file = join(import.meta.dirname, "..", name);
+  const file = pathOf(name);
   if (!process.argv.includes("--check")) {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, content);

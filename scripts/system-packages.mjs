@@ -31,6 +31,7 @@ const needs = {
     "doctest-dev": header("doctest/doctest.h"),
     xvfb: program("Xvfb"),
     xclip: program("xclip"),
+    tmux: program("tmux"),
     xinput: program("xinput"),
     "x11-xserver-utils": program("xmodmap"),
     "x11-apps": program("xwd"),

@@ -124,3 +124,63 @@ test("what scrolled off the screen can be paged back to", async () => {
   terminal.type("q");
   await terminal.shows("99\n100\n\n");
 });
+
+test("the menu and the sidebar follow gestures, and the menu's keys never reach an agent", async () => {
+  const instance = new Instance();
+  const terminal = openTerminal(instance);
+  await terminal.shows("I am one");
+  await instance.cli(["draw", "circle"]);
+  await terminal.shows("› 1 one");
+  terminal.type("\x1b[B\x1b[B\r");
+  await terminal.shows("I am three");
+  await terminal.until(() => !terminal.screen.text().includes("Agents"));
+
+  await instance.cli(["draw", "l-shape"]);
+  await terminal.shows("2 two: stopped");
+  terminal.type("\x1d1");
+  await terminal.shows("I am one\n\n");
+});
+
+test("the prefix key reaches any action, and a refusal is shown", async () => {
+  const terminal = openTerminal(new Instance());
+  await terminal.shows("I am one");
+  terminal.type("\x1d:agent.switch three\r");
+  await terminal.shows("I am three");
+  terminal.type("\x1du");
+  await terminal.shows("Undone: → one");
+  terminal.type("\x1dc");
+  await terminal.shows("no conversation to clear");
+  terminal.type("\x1dz");
+  await terminal.shows("gestures paused");
+});
+
+test("it reports focus, so that swipe-up submits what was typed", async () => {
+  const instance = new Instance();
+  const terminal = openTerminal(instance);
+  await terminal.shows("I am one");
+  const { stateWhere } = await instance.observe();
+  await stateWhere(({ agents }) => agents[0].state === "idle");
+  terminal.type("\x1b[Ihalf");
+  await terminal.shows("half");
+  await instance.cli(["draw", "swipe-up"]);
+  await terminal.shows("half\nhalf");
+
+  terminal.type("\x1b[O.");
+  await terminal.shows("half\n.");
+  await instance.cli(["draw", "swipe-up"]);
+  await terminal.shows("only in a front end");
+});
+
+test("of two viewers, the one used last sets the size", async () => {
+  const instance = new Instance({
+    agents: [shellAgent("size", "while read x; do stty size; done")],
+  });
+  const big = openTerminal(instance, [], { cols: 110, rows: 30 });
+  await big.shows("I am size");
+  const small = openTerminal(instance, [], { cols: 60, rows: 12 });
+  await small.shows("I am size");
+  small.type("\r");
+  await big.shows("11 60");
+  big.type("\r");
+  await small.shows("29 110");
+});

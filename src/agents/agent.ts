@@ -201,7 +201,12 @@ export class Agent extends EventEmitter<AgentEvents> {
         hook: (call) => (this.#stopping ? undefined : turns.hook(call)),
         exit: (reason, code) => this.#onExit(reason, code),
       };
-      const env = { ...this.habitat.env, FLICKMUX_AGENT: this.id, FLICKMUX_CALLER: this.token };
+      const env = {
+        ...this.habitat.env,
+        FLICKMUX_WORKSPACE: folder,
+        FLICKMUX_AGENT: this.id,
+        FLICKMUX_CALLER: this.token,
+      };
       this.#launch = definition.byMail
         ? new MailboxLaunch(this, this.habitat.post(), listener)
         : new PtyLaunch(

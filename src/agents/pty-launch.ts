@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import type { AgentDefinition } from "../config/agents.js";
 import { hookCommand } from "../platform/hook-command.js";
+import { mcpOffer } from "../platform/mcp-offer.js";
 import type { Screen } from "../screen/screen.js";
 import type { HookServer } from "./hook-server.js";
 import { InputBox } from "./input-box.js";
@@ -60,7 +61,14 @@ export class PtyLaunch implements Launch {
     // They are passed on after the whole chunk is on the screen, where their handlers will look.
     const statuses: Signal[] = [];
     try {
-      const launch = adapter?.launch({ hookCommand, resumeId, args, folder, privateFile }) ?? {
+      const launch = adapter?.launch({
+        hookCommand,
+        mcp: mcpOffer,
+        resumeId,
+        args,
+        folder,
+        privateFile,
+      }) ?? {
         args,
       };
       this.#pty = new Pty({

@@ -1,18 +1,13 @@
 import { Binding } from "../config/gestures.js";
 import { describeIssues, suggestions } from "../config/issues.js";
+import { actionFromWords } from "../protocol/action-words.js";
 
 type Conditions = Pick<Binding, "focus" | "class" | "title" | "label">;
 
 /** A binding from the command line: an action's name, then the words that it takes. */
 export function bindingFrom(action: string, words: string[], conditions: Conditions = {}): Binding {
-  const fields: Record<string, object> = {
-    keys: { keys: words.join(" ") },
-    run: { command: words },
-    "reply.delegate": { agent: words[0], ...(words[1] && { prompt: words.slice(1).join(" ") }) },
-    "agent.switch": { agent: words[0] },
-  };
   const parsed = Binding.safeParse(
-    { action, ...fields[action], ...conditions },
+    { ...actionFromWords(action, words), ...conditions },
     { error: suggestions },
   );
   if (!parsed.success)
@@ -21,7 +16,6 @@ export function bindingFrom(action: string, words: string[], conditions: Conditi
         .map(({ text }) => text)
         .join("\n"),
     );
-  if (words.length > 0 && !fields[action]) throw new Error(`${action} takes no arguments.`);
   return parsed.data;
 }
 

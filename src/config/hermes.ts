@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Document, isMap, isScalar, isSeq, parseDocument, YAMLMap } from "yaml";
 import { relayName } from "../platform/hook-command.js";
+import { mcpOffer } from "../platform/mcp-offer.js";
 import { FlickmuxError } from "../protocol/errors.js";
 
 export const hermesEvents = [
@@ -13,7 +15,8 @@ export const hermesEvents = [
 export type HermesEvent = (typeof hermesEvents)[number];
 
 /**
- * The text of Hermes's config.yaml with flickmux's hook on each event, and the user's own hooks and
+ * The text of Hermes's config.yaml with flickmux's hook on each event and its MCP server, and
+ * the user's own hooks and
  * comments kept. An entry from another installation of flickmux is replaced.
  */
 export function withHooks(file: string, text: string, command: string): string {
@@ -48,6 +51,15 @@ export function withHooks(file: string, text: string, command: string): string {
     changed ||= ours?.get("command") !== command;
     if (ours) ours.set("command", command);
     else entries.add(document.createNode({ command }));
+  }
+  if (!isMap(collectionAt(["mcp_servers"], {}))) refuse("`mcp_servers` is not a map");
+  const { variables, timeoutSeconds: timeout, ...server } = mcpOffer;
+  // Hermes gives a server only the variables that are named, and fills in `${NAME}`.
+  const env = Object.fromEntries(variables.map((name) => [name, `\${${name}}`]));
+  const offer = { ...server, env, timeout };
+  if (!isDeepStrictEqual(document.toJS().mcp_servers.flickmux, offer)) {
+    document.setIn(["mcp_servers", "flickmux"], document.createNode(offer));
+    changed = true;
   }
   if (!changed) return text;
   const result = document.toString({ lineWidth: 0, flowCollectionPadding: false });

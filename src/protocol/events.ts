@@ -27,16 +27,16 @@ export const eventTopics = {
     outcome: z.enum(["done", "unbound", "unfocused", "cooldown", "paused", "cancelled", "refused"]),
     message: z.string(),
   }),
-  "panel.submit": empty,
+  "panel.submit": empty.describe("A prompt was submitted."),
   "panel.menu": z.object({ open: z.boolean() }),
   "panel.sidebar": z.object({ open: z.boolean() }),
   "draft.changed": z.object({ text: z.string() }),
   "turn.changed": Turn,
   "card.changed": Card,
   "task.changed": TaskSummary,
-  "session.deleted": empty,
-  "session.clear": empty,
-  "reply.copy": empty,
+  "session.deleted": empty.describe("The turns of the session in `sessionId` are gone."),
+  "session.clear": empty.describe("The session in `sessionId` was left for a new one."),
+  "reply.copy": empty.describe("The last reply is on the clipboard."),
 };
 
 export const EventScope = z.object({

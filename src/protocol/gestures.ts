@@ -6,10 +6,17 @@ import { limits } from "./limits.js";
 export type Points = [x: number, y: number, ms: number][];
 
 // One check and one message, where a tuple schema would make one for each of a million bad points.
-export const Points = z.custom<Points>().superRefine((points: unknown, context) => {
-  const problem = strokeProblem(points);
-  if (problem) context.addIssue(problem);
-});
+export const Points = z
+  .custom<Points>()
+  .meta({
+    type: "array",
+    title: "list of [x, y, ms]",
+    items: { type: "array", items: { type: "number" }, minItems: 3, maxItems: 3 },
+  })
+  .superRefine((points: unknown, context) => {
+    const problem = strokeProblem(points);
+    if (problem) context.addIssue(problem);
+  });
 
 function strokeProblem(points: unknown): string | null {
   if (!Array.isArray(points)) return 'expected "points": a list of [x, y, ms]';

@@ -48,25 +48,56 @@ function request<Shape extends z.ZodRawShape>(
 }
 
 export const methods = {
-  "state.get": { request: request({}), response: State },
+  "state.get": {
+    summary: "The workspace's state, and the `seq` that it is as of.",
+    request: request({}),
+    response: State,
+  },
   "events.since": {
+    summary: "The events after `seq`, or a snapshot if they are gone.",
     request: request({ epoch: z.string(), seq: z.int().min(0) }),
     response: z.union([
-      z.object({ events: z.array(z.custom<ServiceEvent>()) }),
+      z.object({
+        events: z.array(
+          z.custom<ServiceEvent>().meta({ type: "object", title: "event, with its topic" }),
+        ),
+      }),
       z.object({ snapshot: State }),
     ]),
   },
   "subscription.wait": {
+    summary: "Answers once a subscriber to `marker` has joined.",
     request: request({ socket: z.enum(["events", "gestures"]), marker: z.string() }),
     response: empty,
   },
-  "service.stop": { request: request({}), response: empty },
-  "display.offer": { request: request({ display: Display }), response: InputStatus },
-  "input.pause": { request: request({ paused: z.boolean() }), response: InputStatus },
-  "focus.set": { request: request({ focus: Focus }), response: empty },
+  "service.stop": {
+    summary: "Stops the service and its agents.",
+    request: request({}),
+    response: empty,
+  },
+  "display.offer": {
+    summary: "Gives this desktop to a service whose hook is off.",
+    request: request({ display: Display }),
+    response: InputStatus,
+  },
+  "input.pause": {
+    summary: "Pauses or resumes gestures.",
+    request: request({ paused: z.boolean() }),
+    response: InputStatus,
+  },
+  "focus.set": {
+    summary: "Reports this front end's focus, until it disconnects.",
+    request: request({ focus: Focus }),
+    response: empty,
+  },
 
-  "agent.switch": { request: request({ agent: z.string() }), response: AgentStatus },
+  "agent.switch": {
+    summary: "Makes an agent the active one, and starts it.",
+    request: request({ agent: z.string() }),
+    response: AgentStatus,
+  },
   "agent.ask": {
+    summary: "Runs one turn, and answers with its outcome.",
     request: request({
       agent: z.string(),
       prompt: z.string(),
@@ -84,10 +115,12 @@ export const methods = {
     response: AskResult,
   },
   "agent.route": {
+    summary: "The agent that `ask auto` would pick.",
     request: request({ prompt: z.string(), caller }),
     response: z.object({ agent: z.string(), rule: z.string() }),
   },
   "task.start": {
+    summary: "Delegates a prompt through one or more hops. Answers with the first card.",
     request: request({
       hops: z
         .tuple([Hop], Hop)
@@ -108,6 +141,7 @@ export const methods = {
     response: Card,
   },
   "task.wait": {
+    summary: "Answers when the task has ended, or as it stands at the timeout.",
     request: request({
       task: taskId,
       card: z.string().nullish().describe("Wait only for this card."),
@@ -116,15 +150,22 @@ export const methods = {
     response: Task,
   },
   "task.get": {
+    summary: "A task, with the turn of each card.",
     request: request({ task: taskId }),
     response: z.object({ task: Task, turns: z.array(Turn) }),
   },
   "task.list": {
+    summary: "The latest tasks.",
     request: request({ limit: z.int().min(1).max(10_000).nullish(), all }),
     response: z.object({ tasks: z.array(TaskSummary) }),
   },
-  "task.cancel": { request: request({ task: taskId }), response: Task },
+  "task.cancel": {
+    summary: "Interrupts what is running, and sends nothing more.",
+    request: request({ task: taskId }),
+    response: Task,
+  },
   "task.continue": {
+    summary: "Sends the prompt at which a task stopped.",
     request: request({
       task: taskId,
       moreTurns: z.int().min(1).max(limits.hops).nullish(),
@@ -133,31 +174,42 @@ export const methods = {
     response: Task,
   },
   "turn.withdraw": {
+    summary: "Takes a prompt out of the queue, if it is still there.",
     request: request({ agent: z.string(), turnId: z.string() }),
     response: z.object({ withdrawn: z.boolean() }),
   },
   "agent.restart": {
+    summary: "Restarts an agent; with `fresh`, on a new session.",
     request: request({ agent: z.string(), fresh: z.boolean().nullish() }),
     response: AgentStatus,
   },
   "agent.reset": {
+    summary: "Moves an agent's `configDir` to a backup.",
     request: request({ agent: z.string() }),
     response: z.object({ backup: z.string() }),
   },
   "draft.set": {
+    summary: "Stores an agent's unsent text.",
     request: request({ agent: z.string(), text: z.string().max(limits.promptBytes) }),
     response: empty,
   },
-  "session.resume": { request: request({ session: sessionId }), response: AgentStatus },
+  "session.resume": {
+    summary: "Goes back to a past session.",
+    request: request({ session: sessionId }),
+    response: AgentStatus,
+  },
   "history.list": {
+    summary: "Sessions, latest first.",
     request: request({ agent: z.string().nullish(), all }),
     response: z.object({ sessions: z.array(SessionSummary) }),
   },
   "history.get": {
+    summary: "A session's turns.",
     request: request({ session: sessionId }),
     response: z.object({ session: Session, turns: z.array(Turn) }),
   },
   "history.search": {
+    summary: "Turns that contain the text.",
     request: request({
       text: z
         .string()
@@ -169,38 +221,74 @@ export const methods = {
     }),
     response: z.object({ hits: z.array(SearchHit) }),
   },
-  "history.delete": { request: request({ session: sessionId }), response: empty },
+  "history.delete": {
+    summary: "Deletes a session's turns.",
+    request: request({ session: sessionId }),
+    response: empty,
+  },
 
   "action.run": {
+    summary: "Runs an action at once.",
     request: actionWith(request({}).shape),
     response: z.object({ message: z.string() }),
   },
-  "stroke.submit": { request: request({ points: Points }), response: Match },
+  "stroke.submit": {
+    summary: "Recognises a stroke and acts on it, as if it had been drawn.",
+    request: request({ points: Points }),
+    response: Match,
+  },
   "strokes.recent": {
+    summary: "The last few strokes, and what became of each.",
     request: request({}),
     response: z.object({
       strokes: z.array(RecentStroke.extend({ handled: eventTopics["gesture.handled"].nullable() })),
     }),
   },
-  "recording.set": { request: request({ on: z.boolean() }), response: empty },
-  "config.reload": { request: request({}), response: empty },
+  "recording.set": {
+    summary: "While on, strokes come as `gesture.recorded` and no action fires.",
+    request: request({ on: z.boolean() }),
+    response: empty,
+  },
+  "config.reload": {
+    summary: "Reads both configuration files now.",
+    request: request({}),
+    response: empty,
+  },
 
-  "terminal.open": { request: request(size), response: empty },
-  "terminal.resize": { request: request({ stream: RequestId, ...size }), response: empty },
+  "terminal.open": {
+    summary: "Streams the active agent's terminal under this request's id.",
+    request: request(size),
+    response: empty,
+  },
+  "terminal.resize": {
+    summary: "Changes a stream's size, and makes it the one that counts.",
+    request: request({ stream: RequestId, ...size }),
+    response: empty,
+  },
   "terminal.credit": {
+    summary: "Lets a stream send this many more bytes.",
     request: request({ stream: RequestId, bytes: z.int().min(0) }),
     response: empty,
   },
-  "terminal.close": { request: request({ stream: RequestId }), response: empty },
+  "terminal.close": {
+    summary: "Ends a stream.",
+    request: request({ stream: RequestId }),
+    response: empty,
+  },
   "terminal.write": {
+    summary: "Sends the user's keys to an agent.",
     request: request({
       agent: z.string(),
-      data: z.union([z.string(), z.instanceof<new () => Uint8Array>(Uint8Array)]),
+      data: z.union([
+        z.string(),
+        z.instanceof<new () => Uint8Array>(Uint8Array).meta({ title: "bytes" }),
+      ]),
       stream: RequestId.nullish(),
     }),
     response: empty,
   },
   "terminal.read": {
+    summary: "An agent's screen with its scrollback.",
     request: request({ agent: z.string(), format: z.enum(["text", "ansi"]).default("text") }),
     response: z.object({ data: z.string(), ...size }),
   },

@@ -61,7 +61,7 @@ export async function runService({
       () => events.publisher.close(),
     );
 
-    const env = { ...(await loginEnvironment()), FLICKMUX_SERVICE_PID: String(process.pid) };
+    const env = { ...(await loginEnvironment()), FLICKMUX_CONNECTION: paths.connectionFile };
     const config = new LiveConfig(paths, env);
     const database = new Database(paths.databaseFile);
     cleanups.push(() => database.close());

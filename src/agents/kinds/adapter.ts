@@ -1,7 +1,10 @@
+import type { McpOffer } from "../../platform/mcp-offer.js";
 import type { Screen } from "../../screen/screen.js";
 import type { HookSignal } from "../turn-machine.js";
 
 export interface LaunchContext {
+  /** The delegation server, to offer for this launch. */
+  mcp: McpOffer;
   /** A shell command that relays a hook's stdin to the service and prints the answer. */
   hookCommand: string;
   /** The agent's own id of the conversation to resume. */

@@ -27,7 +27,7 @@ const smallPastes = /[^\n]{1,390}\n?|\n/gu;
 const taskNotification = /^<task-notification>.*?<summary>(.*?)<\/summary>/s;
 
 export const claude: Adapter = {
-  launch({ hookCommand, resumeId, args, folder, privateFile }) {
+  launch({ hookCommand, resumeId, args, folder, privateFile, mcp }) {
     // Only the last --settings counts, so ours has to hold the user's. Their settings files still apply.
     const { values, rest } = takeOption(args, ["--settings"]);
     const given = values.at(-1) ?? "{}";
@@ -38,8 +38,19 @@ export const claude: Adapter = {
     for (const event of events) settings.hooks[event] = [...(settings.hooks[event] ?? []), ours];
     // Settings can hold keys, and anyone can read a command line.
     writeFileSync(privateFile, JSON.stringify(settings), { mode: 0o600 });
+    const server = { command: mcp.command, args: mcp.args, timeout: mcp.timeoutSeconds * 1000 };
+    // --mcp-config takes every word up to the next option, so one of ours has to follow it.
+    const offer = ["--mcp-config", JSON.stringify({ mcpServers: { flickmux: server } })];
     return {
-      args: ["--settings", privateFile, ...(resumeId ? ["--resume", resumeId] : []), ...rest],
+      args: [
+        ...offer,
+        "--settings",
+        privateFile,
+        ...(resumeId ? ["--resume", resumeId] : []),
+        ...rest,
+      ],
+      // Otherwise a call moves to the background after 120 s, and the turn ends without its reply.
+      env: { CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: "0" },
     };
   },
   translate(payload) {

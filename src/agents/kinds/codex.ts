@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { McpOffer } from "../../platform/mcp-offer.js";
 import type { Adapter } from "./adapter.js";
 import { cursorLine } from "./input-line.js";
 import { deleteRows, pasteAndEnter } from "./keystrokes.js";
@@ -18,11 +19,14 @@ const events = {
 const tomlStrings = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
 
 export const codex: Adapter = {
-  launch({ hookCommand, resumeId, args }) {
+  launch({ hookCommand, resumeId, args, mcp }) {
     const { values, rest } = takeOption(args, ["-c", "--config"], (value) =>
       /^hooks\s*[.=]/.test(value),
     );
-    const settings = withHooks(values, hookCommand).flatMap((setting) => ["-c", setting]);
+    const settings = [...withHooks(values, hookCommand), offer(mcp)].flatMap((setting) => [
+      "-c",
+      setting,
+    ]);
     // A shared background server would run the hooks without this launch's environment.
     return {
       args: [...(resumeId ? ["resume", resumeId] : []), "--no-daemon", ...settings, ...rest],
@@ -37,6 +41,12 @@ export const codex: Adapter = {
   interruptKeys: "\x1b",
   clearInputKeys: deleteRows,
 };
+
+function offer({ command, args, variables, timeoutSeconds }: McpOffer): string {
+  const server = { command, args, env_vars: variables, tool_timeout_sec: timeoutSeconds };
+  const members = Object.entries(server).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
+  return `mcp_servers.flickmux={${members.join(",")}}`;
+}
 
 /**
  * A later `-c` for a key replaces an earlier one, so ours go into the user's own lists. They go

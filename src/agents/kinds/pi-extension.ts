@@ -1,6 +1,7 @@
 // Runs inside Pi, and reports its turns to the service as the hook relay does for other agents.
 import { connect } from "node:net";
 import { json } from "node:stream/consumers";
+import type { McpOffer } from "../../platform/mcp-offer.js";
 import type { HookSignal } from "../turn-machine.js";
 
 type ToolEvent = { type: "tool"; id: string; name: string; input?: unknown } & {
@@ -36,6 +37,8 @@ interface Context {
 }
 
 interface Pi {
+  /** Older versions have no MCP. */
+  registerMcpServer?(name: string, server: object): void;
   on<E extends keyof Events>(
     name: E,
     handle: (event: Events[E], context: Context) => unknown,
@@ -67,6 +70,20 @@ function outcome(last: Message | undefined, aborted: boolean): HookSignal {
 export default function flickmux(pi: Pi): void {
   let last: Message | undefined;
   let fallback: NodeJS.Timeout | undefined;
+
+  if (process.env.FLICKMUX_MCP) {
+    const { command, args, variables, timeoutSeconds }: McpOffer = JSON.parse(
+      process.env.FLICKMUX_MCP,
+    );
+    const env = Object.fromEntries(variables.map((name) => [name, process.env[name] ?? ""]));
+    pi.registerMcpServer?.("flickmux", {
+      command,
+      args,
+      env,
+      timeout: timeoutSeconds,
+      exposure: "direct",
+    });
+  }
 
   pi.on("session_start", (_, context) => report(context));
   pi.on("before_agent_start", ({ prompt }, context) => {

@@ -8,8 +8,9 @@ import { stepTitle } from "./step-title.js";
 const extension = fileURLToPath(new URL("./pi-extension.js", import.meta.url));
 
 export const pi: Adapter = {
-  launch: ({ resumeId, args }) => ({
+  launch: ({ resumeId, args, mcp }) => ({
     args: ["-e", extension, ...(resumeId ? ["--session", resumeId] : []), ...args],
+    env: { FLICKMUX_MCP: JSON.stringify(mcp) },
   }),
   translate(payload) {
     const { piSession: sessionId, event } = payload as Partial<PiReport>;

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { currentDisplay } from "../../platform/display.js";
+import { resolvePaths } from "../../platform/paths.js";
 import { connectOrStart, using } from "../connection.js";
 import { serveInForeground } from "./serve.js";
 
@@ -15,7 +16,7 @@ async function attachHere(): Promise<void> {
   const { attachTerminal } = await import("../../frontends/terminal/attach.js");
   const ending = await using(connectOrStart(), async (client) => {
     // A terminal that showed itself would feed its own output back without end.
-    if (process.env.FLICKMUX_SERVICE_PID === String(client.connection.pid)) {
+    if (process.env.FLICKMUX_CONNECTION === resolvePaths().connectionFile) {
       throw new Error("This terminal is already inside flickmux. Ctrl-] then n switches agents.");
     }
     await client.request("display.offer", { display: currentDisplay() });

@@ -1,6 +1,7 @@
+import { dirname, isAbsolute } from "node:path";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { Command } from "commander";
-import type { Client } from "../../client/index.js";
+import { type Client, connect } from "../../client/index.js";
 import { createMcpServer } from "../../frontends/mcp/server.js";
 import { connectOrStart } from "../connection.js";
 import { positiveNumber } from "../prompt-text.js";
@@ -20,7 +21,7 @@ export function define(command: Command): void {
       };
       function client(): Promise<Client> {
         if (!connecting) {
-          connecting = connectOrStart();
+          connecting = connectToService();
           connecting.then(({ closed }) => closed).then(forget, forget);
         }
         return connecting;
@@ -37,4 +38,11 @@ export function define(command: Command): void {
       process.stdin.on("end", () => process.exit());
       await server.connect(new StdioServerTransport());
     });
+}
+
+/** An agent may run this with another home and working directory than its service's. */
+function connectToService(): Promise<Client> {
+  const { FLICKMUX_CONNECTION: file, FLICKMUX_WORKSPACE: workspace } = process.env;
+  // Outside flickmux, Hermes passes on the placeholder of a variable that is not set.
+  return file && isAbsolute(file) ? connect({ home: dirname(file), workspace }) : connectOrStart();
 }

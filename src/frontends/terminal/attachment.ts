@@ -1,17 +1,23 @@
 import {
   type Client,
   limits,
+  type RequestOf,
   type ServiceEvent,
   type State,
   type TerminalChunk,
   type TerminalSize,
   type TerminalView,
 } from "../../client/index.js";
+import { actionFromWords } from "../../protocol/action-words.js";
 import { Screen } from "../../screen/screen.js";
-import { type Input, KeyReader } from "./keys.js";
+import { CommandLine } from "./command-line.js";
+import { type Input, KeyReader, splitKeys } from "./keys.js";
+import { Menu } from "./menu.js";
+import type { Modal } from "./modal.js";
 import { Painter } from "./painter.js";
+import { actionKeys, keyHint } from "./prefix-keys.js";
 import { Scrollback } from "./scrollback.js";
-import { keyHelp, statusLine } from "./status-line.js";
+import { statusLine } from "./status-line.js";
 
 export interface Tty {
   size(): TerminalSize;
@@ -32,7 +38,7 @@ export class Attachment {
   #state: State | null = null;
   #view: TerminalView | null = null;
   #shown: { agentId: string; screen: Screen } | null = null;
-  #scrollback: Scrollback | null = null;
+  #modal: Modal | null = null;
   #typingInto = "";
   #notice: string | null = null;
   #noticeTimer: NodeJS.Timeout | undefined;
@@ -69,7 +75,10 @@ export class Attachment {
   }
 
   #update(state: State, event: ServiceEvent | null): void {
+    const menuWasOpen = this.#state?.panel.menu ?? false;
     this.#state = state;
+    if (state.panel.menu && !menuWasOpen) this.#modal = this.#menu(state);
+    if (!state.panel.menu && this.#modal instanceof Menu) this.#modal = null;
     if (event?.topic === "gesture.handled" && event.workspace === state.workspace) {
       this.#notify(`${event.payload.gesture}: ${event.payload.message}`);
     }
@@ -81,7 +90,7 @@ export class Attachment {
       this.#shown?.screen.dispose();
       this.#shown = { agentId: chunk.agentId, screen: new Screen(chunk.cols, chunk.rows) };
       this.#shown.screen.terminal.onBell(() => this.tty.write("\x07"));
-      this.#scrollback = null;
+      if (this.#modal instanceof Scrollback) this.#modal = null;
     }
     this.#shown?.screen.write(chunk.data);
     this.#requestPaint();
@@ -92,7 +101,7 @@ export class Attachment {
     if (!shown) return;
     switch (input.type) {
       case "prefix":
-        this.#notify(keyHelp);
+        this.#notify(keyHint);
         break;
       case "command":
         this.#notify(null);
@@ -102,7 +111,8 @@ export class Attachment {
         this.#attempt(
           this.client.request("focus.set", { focus: input.focused ? "input" : "none" }),
         );
-        if (shown.screen.terminal.modes.sendFocusMode) this.#type(shown.agentId, input.bytes);
+        if (shown.screen.terminal.modes.sendFocusMode && !this.#modal)
+          this.#type(shown.agentId, input.bytes);
         break;
       case "typed":
         // A switch in the middle of a paste must not send its second half to another agent.
@@ -113,8 +123,9 @@ export class Attachment {
   }
 
   #type(agent: string, bytes: string): void {
-    if (this.#scrollback) {
-      if (!this.#scrollback.press(bytes)) this.#scrollback = null;
+    if (this.#modal) {
+      // Keys after the one that ends it are dropped: they were not typed at the agent's screen.
+      if (!splitKeys(bytes).every((key) => this.#modal?.press(key))) this.#modal = null;
       this.#requestPaint();
     } else if (!this.#hasExited(agent)) {
       this.#attempt(this.#view?.write(agent, Buffer.from(bytes, "latin1")));
@@ -126,20 +137,49 @@ export class Attachment {
   async #command(key: string, agent: string): Promise<unknown> {
     const numbered = /^[1-9]$/.test(key) && this.#state?.agents[Number(key) - 1];
     if (numbered) return this.client.request("agent.switch", { agent: numbered.id });
+    const action = actionKeys.get(key);
+    if (action) return this.#act(action);
     switch (key) {
       case "d":
         return this.tty.detach();
-      case "n":
-        return this.client.request("action.run", { action: "agent.next" });
-      case "p":
-        return this.client.request("action.run", { action: "agent.previous" });
+      case "z":
+        return this.client.request("input.pause", { paused: !this.#state?.input.paused });
+      case ":":
+      case "r":
+        this.#modal = new CommandLine(key === "r" ? "reply.delegate " : "", (line) =>
+          this.#attempt(this.#actOn(line)),
+        );
+        return this.#requestPaint();
       case "[":
       case "\x1b[5~":
-        this.#scrollback = new Scrollback(
+        this.#modal = new Scrollback(
           await this.client.request("terminal.read", { agent, format: "ansi" }),
         );
         return this.#requestPaint();
     }
+  }
+
+  async #act(action: RequestOf<"action.run">): Promise<void> {
+    const { message } = await this.client.request("action.run", action);
+    // Switches, the menu and the sidebar speak for themselves.
+    if (!/^(agent\.(next|previous)|panel\.(menu|sidebar))$/.test(action.action))
+      this.#notify(message);
+  }
+
+  /** The service checks what was typed, and its error is shown like any other. */
+  async #actOn(line: string): Promise<void> {
+    const [name = "", ...words] = line.split(/\s+/);
+    await this.#act(actionFromWords(name, words) as RequestOf<"action.run">);
+  }
+
+  #menu(opened: State): Menu {
+    return new Menu(
+      () => this.#state ?? opened,
+      (agent) => {
+        this.#attempt(this.#act({ action: "panel.menu" }));
+        if (agent) this.#attempt(this.client.request("agent.switch", { agent }));
+      },
+    );
   }
 
   #hasExited(agentId: string): boolean {
@@ -170,14 +210,11 @@ export class Attachment {
     this.#paintTimer = undefined;
     if (!this.#state || !this.#shown) return;
     const { agentId, screen } = this.#shown;
-    const status = statusLine(
-      this.#state,
-      agentId,
-      this.#notice ?? this.#scrollback?.notice ?? null,
-    );
-    const live = !this.#scrollback && !this.#hasExited(agentId);
+    const modal = this.#modal;
+    const status = statusLine(this.#state, agentId, modal?.notice ?? this.#notice);
+    const live = !modal && !this.#hasExited(agentId);
     this.tty.write(
-      this.#painter.paint(this.#scrollback?.screen ?? screen, status, this.tty.size(), live),
+      this.#painter.paint(modal?.screen ?? screen, status, this.tty.size(), live, modal?.rows?.()),
     );
     this.#paintedAt = performance.now();
   }

@@ -8,6 +8,10 @@ const pasteEnd = "\x1b[201~";
 /** One key: an escape sequence, a UTF-8 character read as Latin-1, or a single byte. */
 const keyPattern = /\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|[\xc2-\xf4][\x80-\xbf]*|./sy;
 
+export function splitKeys(bytes: string): string[] {
+  return bytes.match(new RegExp(keyPattern, "gs")) ?? [];
+}
+
 export type Input =
   /** For the agent. `continued` marks the later parts of a paste that came in several reads. */
   | { type: "typed"; bytes: string; continued: boolean }

@@ -43,8 +43,14 @@ export class Painter {
     this.#rows = [];
   }
 
-  /** The status line takes the last of `size`'s rows. */
-  paint(screen: Screen, statusLine: string, size: TerminalSize, live: boolean): string {
+  /** The status line takes the last of `size`'s rows, and `overlay` covers those above it. */
+  paint(
+    screen: Screen,
+    statusLine: string,
+    size: TerminalSize,
+    live: boolean,
+    overlay: string[] = [],
+  ): string {
     const buffer = screen.terminal.buffer.active;
     const cell = buffer.getNullCell();
     const height = size.rows - 1;
@@ -52,9 +58,11 @@ export class Painter {
     const skipped = Math.max(0, buffer.cursorY + 1 - height);
     const top = buffer.viewportY + skipped;
     const unmoved = this.#source?.screen === screen && this.#source.top === top;
-    this.#source = { screen, top };
+    this.#source = overlay.length > 0 ? null : { screen, top };
     const { start, end } = screen.takeChangedRows();
     const rows = Array.from({ length: height }, (_, y) => {
+      const covering = overlay[y - height + overlay.length];
+      if (covering) return covering;
       const painted = this.#rows[y];
       if (painted && unmoved && skipped === 0 && (y < start || y > end)) return painted;
       const inside = y + skipped < screen.terminal.rows;

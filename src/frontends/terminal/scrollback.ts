@@ -1,8 +1,9 @@
 import type { ResponseOf } from "../../client/index.js";
 import { Screen } from "../../screen/screen.js";
+import { isDown, isUp, type Modal } from "./modal.js";
 
 /** A still copy of an agent's screen and what has scrolled off it, to page through. */
-export class Scrollback {
+export class Scrollback implements Modal {
   readonly screen: Screen;
 
   constructor({ cols, rows, data }: ResponseOf<"terminal.read">) {
@@ -16,19 +17,11 @@ export class Scrollback {
     return `${baseY - viewportY} lines back · PgUp PgDn ↑ ↓ move · any other key returns`;
   }
 
-  /** False for a key that does not scroll. */
   press(key: string): boolean {
     const { terminal } = this.screen;
-    const moves: Record<string, number> = {
-      "\x1b[5~": 1 - terminal.rows,
-      "\x1b[6~": terminal.rows - 1,
-      "\x1b[A": -1,
-      "\x1b[B": 1,
-    };
-    // A held key arrives several times in one read.
-    const lines = key.split(/(?=\p{Cc}\[)/u).map((one) => Number(moves[one]));
-    if (lines.some(Number.isNaN)) return false;
-    for (const count of lines) terminal.scrollLines(count);
+    if (key === "\x1b[5~" || key === "\x1b[6~") terminal.scrollPages(key === "\x1b[5~" ? -1 : 1);
+    else if (isUp(key) || isDown(key)) terminal.scrollLines(isUp(key) ? -1 : 1);
+    else return false;
     return true;
   }
 }

@@ -3,34 +3,48 @@ import { oneLine } from "../../screen/sequences.js";
 
 /** From the 256-colour palette, each readable under black text. */
 const agentColours = [117, 215, 114, 183, 210, 186];
+const visibleTabs = 5;
 
-export const keyHelp =
-  "d detach · n/p next/previous · 1-9 agent · PgUp scroll back · Ctrl-] itself";
+export const bar = "\x1b[0;38;5;252;48;5;236m";
+
+export function highlight(agentIndex: number): string {
+  return `\x1b[0;1;38;5;16;48;5;${agentColours[agentIndex % agentColours.length]}m`;
+}
+
+export function stateOf({ state, unseen }: AgentStatus): string {
+  return state === "blocked" ? "needs you" : unseen ? "replied" : state;
+}
 
 /**
  * The agents, with the active one in its colour, then `notice` or else what the user most needs to
- * know. The terminal cuts it at its edge, since line wrap is off.
+ * know. As the sidebar it has every agent's state. The terminal cuts it at its edge, since line
+ * wrap is off.
  */
 export function statusLine(state: State, shownAgent: string, notice: string | null): string {
-  const shown = state.agents.findIndex((agent) => agent.id === shownAgent);
-  // With many agents, the active one and the notice must still fit.
-  const first = Math.max(0, Math.min(shown - 2, state.agents.length - 5));
-  const tabs = state.agents.slice(first, first + 5).map((agent, offset) => {
-    const index = first + offset;
-    const label = `${index + 1} ${oneLine(agent.name)}`;
-    if (index !== shown) return ` ${label} `;
-    return `\x1b[0;1;38;5;16;48;5;${agentColours[index % agentColours.length]}m[${label}]${bar}`;
+  const { agents, panel } = state;
+  const shown = agents.findIndex((agent) => agent.id === shownAgent);
+  const tabs = agents.map((agent, index) => {
+    const mark = panel.sidebar
+      ? `: ${stateOf(agent)}`
+      : agent.state === "blocked"
+        ? " !"
+        : agent.unseen
+          ? " •"
+          : "";
+    const label = `${index + 1} ${oneLine(agent.name)}${mark}`;
+    return index === shown ? `${highlight(index)}[${label}]${bar}` : ` ${label} `;
   });
-  const text = oneLine(notice ?? standingNotice(state, state.agents[shown]));
-  return `${bar}\x1b[K${tabs.join("")} │ ${text}\x1b[0m`;
+  // With many agents the active one must still fit, and a notice needs most of the line.
+  const count = notice ? 1 : panel.sidebar ? agents.length : visibleTabs;
+  const first = Math.max(0, Math.min(shown - Math.min(2, count - 1), agents.length - count));
+  const text = oneLine(notice ?? standingNotice(state, agents[shown]));
+  return `${bar}\x1b[K${tabs.slice(first, first + count).join("")} │ ${text}\x1b[0m`;
 }
-
-const bar = "\x1b[0;38;5;252;48;5;236m";
 
 function standingNotice({ input, configProblems }: State, agent: AgentStatus | undefined): string {
   if (agent?.exit) return `${agent.exit.reason} · Enter restarts`;
   if (configProblems[0]) return configProblems[0].replace(/^.*[/\\](?=\w+\.json)/, "");
-  if (input.paused) return "gestures paused · flickmux resume";
-  if (input.backend === "none") return `Ctrl-] keys · hook off: ${input.reason}`;
-  return "Ctrl-] keys · swipe to switch";
+  if (input.paused) return "gestures paused · Ctrl-] z resumes";
+  if (input.backend === "none") return `Ctrl-] ? keys · hook off: ${input.reason}`;
+  return "Ctrl-] ? keys · swipe to switch";
 }

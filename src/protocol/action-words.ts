@@ -1,0 +1,12 @@
+/** The fields of an action that is typed as words, as in `run make test`. The caller validates them. */
+export function actionFromWords(action: string, words: string[]): { action: string } {
+  const [agent, ...template] = words;
+  const fields = new Map<string, object>([
+    ["keys", { keys: words.join(" ") }],
+    ["run", { command: words }],
+    ["agent.switch", { agent }],
+    ["reply.delegate", { agent, ...(template.length > 0 && { prompt: template.join(" ") }) }],
+  ]).get(action);
+  if (!fields && words.length > 0) throw new Error(`${action} takes no arguments.`);
+  return { action, ...fields };
+}
