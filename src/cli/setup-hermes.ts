@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { confirm } from "@clack/prompts";
 import { writeFileSync } from "atomically";
-import { loadAgents } from "../config/agents.js";
+import { loadAgentsFile } from "../config/agents.js";
 import { withHooks } from "../config/hermes.js";
 import { readText } from "../config/jsonc.js";
 import { hookCommand } from "../platform/hook-command.js";
@@ -46,7 +46,7 @@ export async function setUpHermes(
 
 async function configFile(id: string): Promise<string> {
   const env = await loginEnvironment();
-  const agent = loadAgents(resolvePaths().agentsFile, env).find((one) => one.id === id);
+  const agent = loadAgentsFile(resolvePaths().agentsFile, env).agents.find((one) => one.id === id);
   if (agent ? agent.kind !== "hermes" : id !== "hermes") {
     throw new FlickmuxError(
       "refused",
