@@ -10,6 +10,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(NOT MSVC)
   add_compile_options(-Wall -Wextra)
+else()
+  add_compile_options(/utf-8)
 endif()
 
 # Dependencies point one way: addon -> hook and output -> core.
@@ -40,6 +42,9 @@ if(CMAKE_JS_VERSION)
   target_include_directories(flickmux SYSTEM PRIVATE ${CMAKE_JS_INC})
   target_compile_definitions(flickmux PRIVATE NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL)
   target_link_libraries(flickmux PRIVATE hook output ${CMAKE_JS_LIB})
+  if(WIN32)
+    include(native/addon/windows.cmake)
+  endif()
 endif()
 
 if(FLICKMUX_TESTS)
