@@ -1,8 +1,11 @@
 // The whole product under a real X server: what a person does with the mouse, and what comes of it.
+import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { BUTTON, KEY, line } from "../bench/desktop/index.js";
+import { startOpenbox } from "./hook/programs.js";
 import { openDesktop } from "./support/desktop.js";
 import { Instance } from "./support/instance.js";
+import { screenshot } from "./support/screenshot.js";
 
 const right = line([200, 400], [600, 400]);
 const ell = [...line([300, 200], [300, 450]), ...line([300, 450], [520, 450])];
@@ -89,6 +92,51 @@ test("while paused the application gets the whole stroke", async () => {
   await instance.cli(["pause"]);
   await mouse.draw(right);
   expect(await probe.take(2)).toMatchObject([{ x: 200 }, { x: 600 }]);
+});
+
+test("the panic chord pauses the service where every front end sees it, and resumes it", async () => {
+  const { key, mouse, stateWhere, handled } = await start();
+  for (const paused of [true, false]) {
+    const chord = [KEY.ctrl, KEY.alt, KEY.shift, KEY.escape];
+    for (const code of chord) await key(code, true);
+    for (const code of chord.reverse()) await key(code, false);
+    await stateWhere(({ input }) => input.paused === paused);
+  }
+  await mouse.draw(right);
+  expect((await handled()).message).toBe("→ two");
+});
+
+test.each([
+  { trail: true, hint: false },
+  { trail: false, hint: true },
+])("only what is turned on is drawn: %o", async (settings) => {
+  const { display, mouse } = await start(settings);
+  const before = await screenshot(display);
+  await mouse.drag(right);
+  await expect
+    .poll(async () => {
+      const now = await screenshot(display);
+      const changed = (x, y) => String(now.at(x, y)) !== String(before.at(x, y));
+      const offTheLine = ([x, y]) => Math.abs(y - 400) > 8 && changed(x, y);
+      const grid = Array.from({ length: 128 * 80 }, (_, n) => [(n % 128) * 10, (n >> 7) * 10]);
+      return { trail: changed(250, 400), hint: grid.some(offTheLine) };
+    })
+    .toEqual(settings);
+});
+
+test("a window's own binding wins, and its title reaches a command only as data", async () => {
+  const title = '$(touch ran) "; `touch ran` 标题';
+  const { display, mouse, openApp } = await startOpenbox();
+  const command = ["printenv", "FLICKMUX_WINDOW_TITLE"];
+  const bindings = {
+    "swipe-right": ["agent.next", { action: "run", command, class: "editor", title: "标题" }],
+  };
+  const instance = new Instance({ env: { DISPLAY: display }, gestures: { bindings } });
+  const { nextEvent } = await instance.serve();
+  await (await openApp({ name: "Editor", area: [50, 50, 900, 600] })).setTitle(title);
+  await mouse.draw(right);
+  expect((await nextEvent("run.finished")).payload).toMatchObject({ output: `${title}\n` });
+  expect(existsSync(instance.file("ran"))).toBe(false);
 });
 
 describe("recovery", () => {

@@ -6,6 +6,7 @@ import { sendKeys } from "../../bindings/keyboard.js";
 import { pasteInto } from "../../bindings/paste.js";
 import { parseShortcuts } from "../../src/protocol/shortcuts.js";
 import { PATIENT } from "../hook/programs.js";
+import { Instance } from "../support/instance.js";
 import { openPasteDesktop } from "../support/paste.js";
 import { launchChromium } from "./browser.js";
 
@@ -88,4 +89,20 @@ test("a page that stalls in the middle of a paste gets the text, and other progr
   expect(await desktop.read().then(String, () => "")).not.toBe(PROMPT);
   await pasted;
   await expect.poll(() => sent, PATIENT).toEqual([PROMPT]);
+}, 120_000);
+
+test("a card for a desktop agent reaches its text box unchanged, and the clipboard stays", async () => {
+  const { desktop, sent } = await openChat();
+  await desktop.copy("mine");
+  const editor = await desktop.openWindow("Editor");
+  const instance = new Instance({ env: { DISPLAY: desktop.display } });
+  const agents = [{ id: "chat", kind: "desktop", window: WINDOW }];
+  instance.write("agents.json", { agents, mailbox: "mail" });
+  await instance.serve();
+
+  instance.write("mail/outboxes/script.json", { to: "chat", prompt: PROMPT });
+  await expect.poll(() => sent, PATIENT).toEqual([expect.stringContaining(PROMPT)]);
+  await expect.poll(desktop.focused, PATIENT).toBe(editor.id);
+  await expect.poll(() => desktop.read().then(String), PATIENT).toBe("mine");
+  expect(editor.keys()).toEqual([]);
 }, 120_000);
