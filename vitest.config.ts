@@ -3,8 +3,10 @@ import { defineConfig } from "vitest/config";
 export default defineConfig(({ mode }) => ({
   test: {
     include: ["test/**/*.test.ts"],
-    // These need the real agent CLIs and a browser: npm run test:agents, npm run test:desktop
-    exclude: ["agents", "desktop"].filter((name) => name !== mode).map((name) => `test/${name}/**`),
+    // These need the real agent CLIs, a browser or emulators. Each has a script: npm run test:NAME
+    exclude: ["agents", "desktop", "platforms"]
+      .filter((name) => name !== mode)
+      .map((name) => `test/${name}/**`),
     // A hook under test must not follow the lock of the real session.
     env: { DBUS_SYSTEM_BUS_ADDRESS: "disabled:" },
     // Tests wait for events from real processes; the limit only bounds a failure.

@@ -95,7 +95,6 @@ export interface Hook {
   setPaused(paused: boolean): void;
   /** While true, the focused window is exempt from `excludeFullScreen`. */
   setFrontEndFocused(focused: boolean): void;
-  readonly capabilities: { swallow: boolean; windows: boolean };
 }
 
 /** A back end's own hook, which still has to be told when the session is locked. */
@@ -129,7 +128,7 @@ const native = addon as {
       settings: HookSettings,
       recognizer: Recognizer,
       onEvent: (event: HookEvent | { type: "ready" }) => void,
-    ): Omit<BackendHook, "capabilities">;
+    ): BackendHook;
     checkDisplay?: (display: string) => void;
   };
   /** `display` is the X display to ask about windows at each press, or empty. */
@@ -147,7 +146,7 @@ export const checkDisplay = native.Hook.checkDisplay;
 
 /** Starts a native back end on its own thread, and resolves once it holds the trigger. */
 export function openNativeHook(
-  backend: "x11",
+  backend: string,
   display: string,
   settings: HookSettings,
   recognizer: Recognizer,
@@ -163,7 +162,6 @@ export function openNativeHook(
           setPaused: (paused) => hook.setPaused(paused),
           setLocked: (locked) => hook.setLocked(locked),
           setFrontEndFocused: (focused) => hook.setFrontEndFocused(focused),
-          capabilities: { swallow: true, windows: true },
           close,
         });
         return;

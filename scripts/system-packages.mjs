@@ -56,6 +56,9 @@ const needs = {
   desktop: {
     chromium: program("chromium"),
   },
+  platforms: {
+    "qemu-system-x86": program("qemu-system-x86_64"),
+  },
   lint: {
     "clang-format": program("clang-format"),
     "clang-tidy": program("clang-tidy"),

@@ -12,6 +12,7 @@ import { actionWith, PlainAction } from "../protocol/actions.js";
 import { toFailure } from "../protocol/errors.js";
 import { limits } from "../protocol/limits.js";
 import { parseShortcuts } from "../protocol/shortcuts.js";
+import { BackendName } from "../protocol/state.js";
 import { parseJsonc, readText } from "./jsonc.js";
 import { suggest } from "./suggest.js";
 import { WindowRule, windowFields } from "./window-rule.js";
@@ -72,7 +73,7 @@ const Sample = z.string().refine((sample) => {
 
 const Fields = z.strictObject({
   $schema: z.string().optional(),
-  backend: z.enum(["auto", "x11", "uiohook", "none"]).default("auto"),
+  backend: z.enum(["auto", ...BackendName.options, "none"]).default("auto"),
   trigger: z
     .union([
       word(Button),

@@ -6,24 +6,37 @@ import {
   openNativeHook,
 } from "../../bindings/hook.js";
 import type { Recognizer } from "../../bindings/recognizer.js";
-import { displayName } from "./display.js";
+import { type BackendName, Feature } from "../protocol/state.js";
+import { displayName, hasXcb } from "./display.js";
 import { watchSessionLock } from "./session-lock.js";
 import { openUiohook } from "./uiohook.js";
 
-export type { Hook, HookEvent, HookSettings };
+export type { BackendName, Hook, HookEvent, HookSettings };
 
-type OpenHook = (
-  settings: HookSettings,
-  recognizer: Recognizer,
-  onEvent: (event: HookEvent) => void,
-) => Promise<BackendHook>;
+export interface Backend {
+  /** What it can do. The user is told of every other feature. */
+  features: readonly Feature[];
+  /** The X display for its overlay, keys and paste. Other systems have no need of one. */
+  display?: () => string;
+  open(
+    settings: HookSettings,
+    recognizer: Recognizer,
+    onEvent: (event: HookEvent) => void,
+  ): Promise<BackendHook>;
+}
 
-const backends = {
-  x11: (...rest) => openNativeHook("x11", displayName(), ...rest),
-  uiohook: openUiohook,
-} satisfies Record<string, OpenHook>;
-
-export type BackendName = keyof typeof backends;
+export const backends: Record<BackendName, Backend> = {
+  x11: {
+    features: Feature.options,
+    display: displayName,
+    open: (...rest) => openNativeHook("x11", displayName(), ...rest),
+  },
+  uiohook: {
+    features: hasXcb ? Feature.exclude(["swallow"]).options : ["modifiers", "escape"],
+    display: displayName,
+    open: openUiohook,
+  },
+};
 
 /** Resolves once the back end has the trigger. Rejects with a message that is meant for the user. */
 export async function openHook(
@@ -33,7 +46,7 @@ export async function openHook(
   onEvent: (event: HookEvent) => void,
 ): Promise<Hook> {
   const watching = new AbortController();
-  const hook = await backends[backend](settings, recognizer, (event) => {
+  const hook = await backends[backend].open(settings, recognizer, (event) => {
     if (event.type === "lost") watching.abort();
     onEvent(event);
   });

@@ -1,13 +1,13 @@
 import type { GesturesConfig } from "../config/gestures.js";
 import type { Display } from "../protocol/methods.js";
-import type { HookStatus } from "./messages.js";
+import type { HookChoice } from "./messages.js";
 
 /** A back end asked for by name is used or fails; only `auto` looks at the session. */
 export function chooseBackend(
   setting: GesturesConfig["backend"],
   display: Display,
   platform: NodeJS.Platform,
-): HookStatus {
+): HookChoice {
   if (setting !== "auto") return { backend: setting, reason: "set in gestures.json" };
   if (platform !== "linux") return { backend: "uiohook", reason: "listen-only on this OS" };
   // Under XWayland DISPLAY is set too, but a grab would see X11 windows alone.

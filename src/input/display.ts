@@ -2,6 +2,9 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { checkDisplay } from "../../bindings/hook.js";
 
+/** This build can ask X11 about windows, draw on it and type into it. */
+export const hasXcb: boolean = checkDisplay !== undefined;
+
 export function displayName(): string {
   const display = process.env.DISPLAY;
   if (!display) {

@@ -72,7 +72,7 @@ export class HookKeeper {
 
   #fail(cause: unknown): void {
     this.close();
-    this.onStatus({ backend: "none", reason: toFailure(cause).message });
+    this.onStatus({ backend: "none", reason: toFailure(cause).message, lacks: [] });
     this.#retry = setTimeout(() => this.#reconcile(), this.#retryMs);
     this.#retryMs = Math.min(this.#retryMs * 2, slowestRetryMs);
   }

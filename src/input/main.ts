@@ -6,12 +6,15 @@ import { createRecognizer } from "../gestures/recognizer.js";
 import { applyDisplay } from "../platform/display.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import { parseShortcuts } from "../protocol/shortcuts.js";
+import type { Feature } from "../protocol/state.js";
 import { Publisher } from "../transport/publisher.js";
+import { backends } from "./backends.js";
 import { chooseBackend } from "./choose-backend.js";
+import { lackedBy, refusal } from "./features.js";
 import { Feedback } from "./feedback.js";
 import { HookKeeper } from "./hook-keeper.js";
 import { hookSettings } from "./hook-settings.js";
-import type { Call, InputCalls, InputMode, Report } from "./messages.js";
+import type { Call, HookChoice, InputCalls, InputMode, Report } from "./messages.js";
 import { StrokeFeed } from "./stroke-feed.js";
 
 const publisher = new Publisher();
@@ -19,8 +22,7 @@ const bound = publisher.bind(process.argv[2] ?? "");
 const feedback = new Feedback();
 let mode: InputMode = { paused: false, recording: false, focus: "none" };
 let feed: StrokeFeed | null = null;
-/** The X display that the hook is on, if it is on one. */
-let xDisplay: string | null = null;
+let hook: HookChoice = { backend: "none", reason: "starting" };
 
 function report(message: Report): void {
   if (process.connected) process.send?.(message);
@@ -31,10 +33,18 @@ function configured(): StrokeFeed {
   throw new FlickmuxError("input_unavailable", "The input process is still starting. Try again.");
 }
 
-async function typeOnX(what: string, type: (display: string) => Promise<void>): Promise<void> {
+/** Where the back end does this, or null if it cannot. */
+function displayFor(feature: Feature): string | null {
+  if (hook.backend === "none") return null;
+  const { features, display } = backends[hook.backend];
+  return features.includes(feature) ? (display?.() ?? "") : null;
+}
+
+async function typeWith(feature: Feature, type: (display: string) => Promise<void>): Promise<void> {
   try {
-    if (!xDisplay) throw new Error(`${what} needs the mouse hook to be on an X11 display.`);
-    await type(xDisplay);
+    const display = displayFor(feature);
+    if (display === null) throw new Error(refusal(hook, feature));
+    await type(display);
   } catch (error) {
     throw new FlickmuxError("refused", toFailure(error).message);
   }
@@ -43,9 +53,8 @@ async function typeOnX(what: string, type: (display: string) => Promise<void>): 
 const keeper = new HookKeeper(
   (event) => (event.type === "panic" ? report(event) : configured().receive(event)),
   (status) => {
-    const onX = status.backend !== "none" && process.platform === "linux";
-    xDisplay = (onX && process.env.DISPLAY) || null;
-    feedback.useDisplay(xDisplay);
+    hook = status;
+    feedback.useDisplay(displayFor("overlay"));
     report({ type: "status", status });
   },
 );
@@ -59,7 +68,9 @@ const calls: InputCalls = {
     feed ??= new StrokeFeed(publisher, feedback, judging, mode);
     feed.judging = judging;
     feedback.settings = config;
-    const choice = chooseBackend(config.backend, display, process.platform);
+    const { backend, reason } = chooseBackend(config.backend, display, process.platform);
+    const lacks = backend === "none" ? [] : lackedBy(backends[backend].features, config);
+    const choice = { backend, reason, lacks };
     return keeper.apply({ choice, settings: hookSettings(config), recognizer: judging.recognizer });
   },
   setMode(next) {
@@ -73,9 +84,8 @@ const calls: InputCalls = {
   recent: () => configured().recent(),
   showOutcome: (text, good) => feedback.showOutcome(text, good),
   sendKeys: (keys, windowId) =>
-    typeOnX("Sending keys", (display) => sendKeys(display, parseShortcuts(keys), windowId)),
-  pasteInto: (rule, text) =>
-    typeOnX("Pasting into a window", (display) => pasteInto(display, rule, text)),
+    typeWith("keys", (display) => sendKeys(display, parseShortcuts(keys), windowId)),
+  pasteInto: (rule, text) => typeWith("paste", (display) => pasteInto(display, rule, text)),
 };
 
 process.on("message", async ({ id, name, args }: Call) => {

@@ -5,7 +5,8 @@ import type { Match, Points, RecentStroke } from "../protocol/gestures.js";
 import type { Display, Focus } from "../protocol/methods.js";
 import type { InputStatus } from "../protocol/state.js";
 
-export type HookStatus = Pick<InputStatus, "backend" | "reason">;
+export type HookChoice = Pick<InputStatus, "backend" | "reason">;
+export type HookStatus = HookChoice & Pick<InputStatus, "lacks">;
 
 /** What changes by the minute. The service keeps it, so that it outlasts an input process. */
 export interface InputMode {

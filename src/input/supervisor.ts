@@ -16,7 +16,13 @@ const healthyAfterMs = 5000;
 
 /** Runs the input process, restarts it with back-off, and listens to its gestures. */
 export class Supervisor extends EventEmitter<{ gesture: [GestureMessage]; status: [InputStatus] }> {
-  #status: InputStatus = { backend: "none", pid: null, reason: "starting", paused: false };
+  #status: InputStatus = {
+    backend: "none",
+    pid: null,
+    reason: "starting",
+    lacks: [],
+    paused: false,
+  };
   #mode: InputMode = { paused: false, recording: false, focus: "none" };
   #process: InputProcess | null = null;
   #configured: Promise<unknown> = Promise.resolve();
@@ -113,6 +119,7 @@ export class Supervisor extends EventEmitter<{ gesture: [GestureMessage]; status
       backend: "none",
       pid: null,
       reason: "the input process ended and is restarting",
+      lacks: [],
     });
     if (lifetimeMs > healthyAfterMs) this.#restartMs = firstRestartMs;
     this.#restart = setTimeout(() => this.start(), this.#restartMs);

@@ -1,12 +1,11 @@
 import {
   type BackendHook,
-  checkDisplay,
   type HookEvent,
   type HookSettings,
   Listener,
 } from "../../bindings/hook.js";
 import type { Recognizer } from "../../bindings/recognizer.js";
-import { displayName, reachDisplay } from "./display.js";
+import { displayName, hasXcb, reachDisplay } from "./display.js";
 
 type Keys = Record<"ctrlKey" | "altKey" | "shiftKey" | "metaKey", boolean>;
 
@@ -26,8 +25,7 @@ export async function openUiohook(
   recognizer: Recognizer,
   onEvent: (event: HookEvent) => void,
 ): Promise<BackendHook> {
-  const windows = process.platform === "linux" && checkDisplay !== undefined;
-  const listener = new Listener(settings, recognizer, windows ? displayName() : "");
+  const listener = new Listener(settings, recognizer, hasXcb ? displayName() : "");
   // With no display, start() aborts or deadlocks instead of throwing.
   if (process.platform === "linux") await reachDisplay(displayName());
   const { uIOhook, UiohookKey, WheelDirection } = await import("uiohook-napi").catch(
@@ -92,7 +90,6 @@ export async function openUiohook(
     setPaused: (paused) => report(listener.setPaused(paused)),
     setLocked: (locked) => report(listener.setLocked(locked)),
     setFrontEndFocused: listener.setFrontEndFocused.bind(listener),
-    capabilities: { swallow: false, windows },
     close(): void {
       if (!open) return;
       open = false;

@@ -40,10 +40,28 @@ export const AgentStatus = z.object({
 });
 export type AgentStatus = z.infer<typeof AgentStatus>;
 
+export const BackendName = z.enum(["x11", "uiohook"]);
+export type BackendName = z.infer<typeof BackendName>;
+
+/** What a back end may be able to do, beyond hearing the mouse. */
+export const Feature = z.enum([
+  "swallow",
+  "windows",
+  "modifiers",
+  "escape",
+  "overlay",
+  "keys",
+  "paste",
+]);
+export type Feature = z.infer<typeof Feature>;
+
 export const InputStatus = z.object({
-  backend: z.enum(["x11", "uiohook", "none"]),
+  backend: z.enum([...BackendName.options, "none"]),
   pid: z.int().nullable(),
   reason: z.string().describe("Why this back end was chosen, or why the hook is off."),
+  lacks: z
+    .array(z.object({ feature: Feature, message: z.string() }))
+    .describe("What this back end cannot do, and which settings are idle for it."),
   paused: z.boolean(),
 });
 export type InputStatus = z.infer<typeof InputStatus>;

@@ -6,7 +6,7 @@ import { type Desktop, type ProbeEvent, startDesktop } from "../../bench/desktop
 import type { BackendName, HookSettings } from "../../src/input/backends.js";
 
 // The hold is out of reach unless a test asks for it, so that a slow machine changes no result.
-const SETTINGS: HookSettings = {
+export const SETTINGS: HookSettings = {
   trigger: "right",
   startPx: 12,
   sampleIntervalMs: 16,

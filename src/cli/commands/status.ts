@@ -29,6 +29,7 @@ function describe(
   return [
     `flickmux is running (pid ${pid}).`,
     describeHook(input),
+    ...input.lacks.map(({ message }) => `  ${message}`),
     ...configProblems.map((problem) => `Still on the last good configuration:\n${problem}`),
     `Workspace: ${workspace}\n`,
     columns(table),

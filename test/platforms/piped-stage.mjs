@@ -1,0 +1,3 @@
+import { serve } from "./stage.mjs";
+
+await serve(process.stdin, process.stdout);

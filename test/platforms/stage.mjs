@@ -1,0 +1,31 @@
+// Runs hooks on the platform under test, for remote.ts. The two exchange lines of JSON.
+import { createInterface } from "node:readline";
+import { Recognizer } from "../../dist/bindings/recognizer.js";
+import { backends, openHook } from "../../dist/src/input/backends.js";
+
+/** Answers calls until `input` ends. `moreCalls` gets the means to send events of its own. */
+export async function serve(input, output, moreCalls = () => ({})) {
+  const plain = (_, value) => (value instanceof Float64Array ? [...value] : value);
+  const send = (message) => output.write(`${JSON.stringify(message, plain)}\n`);
+  const emit = (feed, event) => send({ feed, event });
+  let hook;
+  const calls = {
+    features: (backend) => backends[backend].features,
+    async open(backend, settings) {
+      hook = await openHook(backend, settings, new Recognizer(), (event) => emit("hook", event));
+    },
+    configure: (settings) => hook.configure(settings, new Recognizer()),
+    setPaused: (paused) => hook.setPaused(paused),
+    close: () => hook?.close(),
+    ...moreCalls(emit),
+  };
+  for await (const line of createInterface(input)) {
+    const { id, name, args } = JSON.parse(line);
+    try {
+      send({ id, value: await calls[name](...args) });
+    } catch (error) {
+      send({ id, error: error.message });
+    }
+  }
+  hook?.close();
+}
