@@ -9,7 +9,7 @@ import { actions, perform } from "./actions.js";
 import { chooseBinding, keyOf } from "./bindings.js";
 
 type Handled = EventPayload<"gesture.handled">;
-type Outcome = Pick<Handled, "outcome" | "message">;
+type Outcome = Pick<Handled, "outcome" | "message" | "undoable">;
 type Recognized = Extract<GestureMessage, { topic: "gesture.recognized" }>;
 
 const cancelled: Outcome = { outcome: "cancelled", message: "cancelled" };
@@ -71,7 +71,7 @@ export class Dispatcher {
           return report({ outcome: "refused", message: "the agent changed" });
       }
       const effect = await perform(context, binding);
-      report({ outcome: "done", message: effect.message });
+      report({ outcome: "done", message: effect.message, undoable: Boolean(effect.undo) });
       if (effect.undo && (await escaped)) {
         await context.undo.reverse(effect);
         takeBack();

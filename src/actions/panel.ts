@@ -1,4 +1,5 @@
 import type { Agent } from "../agents/agent.js";
+import type { Workspace } from "../agents/workspace.js";
 import { copyToClipboard } from "../platform/desktop.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { Session } from "../protocol/turns.js";
@@ -30,8 +31,7 @@ export const submit: ActionDefinition = {
     const { name } = agent.definition;
     const draft = workspace.drafts[agent.id] ?? "";
     if (draft.trim() !== "") {
-      agent.ask({ prompt: draft, origin: "asked", waitOnDialog: true, timeoutMs: draftTimeoutMs });
-      workspace.setDraft(agent, "");
+      sendDraft(workspace, agent, draft);
     } else if (agent.state !== "idle" && agent.state !== "working") {
       refuse(
         agent.state === "blocked" ? `${name} is waiting for an answer` : `${name} is not ready`,
@@ -48,6 +48,11 @@ export const submit: ActionDefinition = {
 
 /** Nobody waits for a draft's reply, and the turn ahead of it may be long. */
 const draftTimeoutMs = 24 * 3_600_000;
+
+export function sendDraft(workspace: Workspace, agent: Agent, prompt: string): void {
+  agent.ask({ prompt, origin: "asked", waitOnDialog: true, timeoutMs: draftTimeoutMs });
+  workspace.setDraft(agent, "");
+}
 
 /**
  * Restarts an agent on another session, by default a new one. Nothing is typed into it, so this

@@ -15,13 +15,21 @@ export class Viewer {
   constructor(
     public size: Size,
     private readonly send: (chunk: TerminalChunk) => void,
+    private readonly scrollback = 0,
   ) {}
 
   show(agent: Agent): void {
+    // Scrollback would only slow a viewer that is already too slow.
+    const scrollback = this.#behind ? 0 : this.scrollback;
     this.#behind = this.#credit <= 0;
     if (this.#behind) return;
     const { cols, rows } = agent.screen.terminal;
-    this.send({ kind: "screen", cols, rows, ...this.#spend(agent, agent.screen.snapshot()) });
+    this.send({
+      kind: "screen",
+      cols,
+      rows,
+      ...this.#spend(agent, agent.screen.snapshot(scrollback)),
+    });
   }
 
   forward(agent: Agent, output: string): void {

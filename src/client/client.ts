@@ -90,18 +90,21 @@ export class Client {
     early.forEach(receive);
   }
 
-  /** Streams the active agent's screen, starting it if need be, and follows each switch. */
+  /**
+   * Streams the active agent's screen, starting it if need be, and follows each switch. If `onChunk`
+   * returns a promise, credit waits for it: a slow consumer then skips to a fresh screen.
+   */
   async openTerminal(
-    size: TerminalSize,
-    onChunk: (chunk: TerminalChunk) => void,
+    size: TerminalSize & { scrollback?: number },
+    onChunk: (chunk: TerminalChunk) => unknown,
   ): Promise<TerminalView> {
     const stream = ++this.#lastId;
     const workspace = this.#workspace ?? (await this.request("state.get", {})).workspace;
     let consumed = 0;
-    this.#streams.set(stream, (chunk) => {
-      onChunk(chunk);
+    this.#streams.set(stream, async (chunk) => {
+      await onChunk(chunk);
       consumed += Buffer.byteLength(chunk.data);
-      if (consumed < limits.streamCreditBytes / 4) return;
+      if (consumed < limits.streamCreditBytes / 4 || !this.#streams.has(stream)) return;
       this.request("terminal.credit", { stream, bytes: consumed }).catch(ignoreLostService);
       consumed = 0;
     });

@@ -3,6 +3,7 @@ export { type ErrorCode, FlickmuxError } from "../protocol/errors.js";
 export type { EventPayload, EventTopic, ServiceEvent } from "../protocol/events.js";
 export type { TerminalChunk } from "../protocol/frames.js";
 export type { GestureMessage, Match, Points } from "../protocol/gestures.js";
+export type { CatalogEntry, StrokeTrial } from "../protocol/library.js";
 export { limits } from "../protocol/limits.js";
 export type { Focus, Method, RequestOf, ResponseOf } from "../protocol/methods.js";
 export { reduce } from "../protocol/reducer.js";

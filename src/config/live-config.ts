@@ -21,7 +21,7 @@ export class LiveConfig extends EventEmitter<{ changed: [part: Part] }> {
 
   /** Throws if a file is broken: there is no good configuration to keep yet. */
   constructor(
-    private readonly paths: Paths,
+    readonly paths: Paths,
     private readonly env: NodeJS.ProcessEnv,
   ) {
     super();

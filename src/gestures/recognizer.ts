@@ -2,6 +2,7 @@ import { Recognizer } from "../../bindings/recognizer.js";
 import type { GesturesConfig } from "../config/gestures.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import type { Match, Points, Verdict } from "../protocol/gestures.js";
+import type { StrokeTrial } from "../protocol/library.js";
 import { pack, pathLength, unpack } from "../protocol/strokes.js";
 import { formatSample, outlinesOf } from "./definitions.js";
 import { strokeAlong } from "./outlines.js";
@@ -40,6 +41,17 @@ export function judge(
   }
   const match = recognizer.recognize(pack(points));
   return { ...match, verdict: match.name ? "recognized" : "no-match" };
+}
+
+/** What the hook would make of a stroke, and why. */
+export function tryStroke(
+  recognizer: Recognizer,
+  minLengthPx: number,
+  points: Points,
+): StrokeTrial {
+  const { verdict } = judge(recognizer, minLengthPx, points);
+  const { candidates, threshold } = recognizer.explain(pack(points));
+  return { points: sample(recognizer, points), verdict, candidates, threshold, minLengthPx };
 }
 
 /** A stroke in the form that gestures.json stores. */

@@ -2,7 +2,8 @@
 // a busy service delays no gesture. Its one argument is the endpoint to publish on.
 import { sendKeys } from "../../bindings/keyboard.js";
 import { pasteInto } from "../../bindings/paste.js";
-import { createRecognizer } from "../gestures/recognizer.js";
+import { createRecognizer, toSample, tryStroke } from "../gestures/recognizer.js";
+import { lookAlike, oddSample } from "../gestures/review.js";
 import { applyDisplay } from "../platform/display.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import { parseShortcuts } from "../protocol/shortcuts.js";
@@ -81,6 +82,19 @@ const calls: InputCalls = {
     keeper.setMode(mode);
   },
   submit: (points, workspace) => configured().submit(points, workspace),
+  try(points) {
+    const { recognizer, config } = configured().judging;
+    return tryStroke(recognizer, config.minLengthPx, points);
+  },
+  review(name, strokes) {
+    const { config } = configured().judging;
+    const samples = strokes.map((points) => toSample(config, points));
+    return {
+      samples,
+      lookAlike: lookAlike(config, name, samples),
+      odd: oddSample(config, samples),
+    };
+  },
   recent: () => configured().recent(),
   showOutcome: (text, good) => feedback.showOutcome(text, good),
   sendKeys: (keys, windowId) =>

@@ -2,7 +2,8 @@ import type { WindowRule } from "../../bindings/hook.js";
 import type { GesturesConfig } from "../config/gestures.js";
 import type { Failure } from "../protocol/errors.js";
 import type { Match, Points, RecentStroke } from "../protocol/gestures.js";
-import type { Display, Focus } from "../protocol/methods.js";
+import type { StrokeTrial } from "../protocol/library.js";
+import type { Display, Focus, ResponseOf } from "../protocol/methods.js";
 import type { InputStatus } from "../protocol/state.js";
 
 export type HookChoice = Pick<InputStatus, "backend" | "reason">;
@@ -23,6 +24,10 @@ export interface InputCalls {
   configure(config: GesturesConfig, display: Display): Promise<void>;
   setMode(mode: InputMode): void;
   submit(points: Points, workspace: string | null): Match;
+  /** Judges a stroke, and publishes nothing. */
+  try(points: Points): StrokeTrial;
+  /** The strokes as gestures.json stores them, and what might be wrong with them. */
+  review(name: string, strokes: Points[]): ResponseOf<"gestures.review"> & { samples: string[] };
   recent(): RecentStroke[];
   showOutcome(text: string, good: boolean): void;
   sendKeys(keys: string, windowId: number | null): Promise<void>;

@@ -26,6 +26,7 @@ export const eventTopics = {
     action: ActionName.nullable(),
     outcome: z.enum(["done", "unbound", "unfocused", "cooldown", "paused", "cancelled", "refused"]),
     message: z.string(),
+    undoable: z.boolean().optional().describe("The action `undo` would now reverse it."),
   }),
   "panel.submit": empty.describe("A prompt was submitted."),
   "panel.menu": z.object({ open: z.boolean() }),

@@ -1,8 +1,9 @@
 import * as z from "zod";
-import { actionWith } from "./actions.js";
+import { ActionName, actionWith } from "./actions.js";
 import { eventTopics, type ServiceEvent } from "./events.js";
 import { RequestId } from "./frames.js";
 import { Match, Points, RecentStroke } from "./gestures.js";
+import { CatalogEntry, LooseBinding, StrokeTrial } from "./library.js";
 import { limits } from "./limits.js";
 import { AgentStatus, InputStatus, State } from "./state.js";
 import { Card, Hop, Task, TaskSummary } from "./tasks.js";
@@ -35,6 +36,8 @@ const context = z
   .max(20)
   .nullish()
   .describe("diff, tree, file:PATH[:LINES] or screen:AGENT.");
+const strokes = z.array(Points).min(1).max(limits.samples);
+const bindingKey = z.string().describe("A gesture's name. Modifiers go first: ctrl+circle.");
 const size = {
   cols: z.int().min(2).max(limits.terminalCols),
   rows: z.int().min(1).max(limits.terminalRows),
@@ -88,6 +91,18 @@ export const methods = {
   "focus.set": {
     summary: "Reports this front end's focus, until it disconnects.",
     request: request({ focus: Focus }),
+    response: empty,
+  },
+  "workspace.list": {
+    summary: "The workspaces in use, with their agents.",
+    request: request({}),
+    response: z.object({
+      workspaces: z.array(z.object({ folder: z.string(), agents: z.array(AgentStatus) })),
+    }),
+  },
+  "panel.set": {
+    summary: "Opens or closes the menu or the sidebar. It leaves nothing to undo.",
+    request: request({ part: z.enum(["menu", "sidebar"]), open: z.boolean() }),
     response: empty,
   },
 
@@ -193,6 +208,11 @@ export const methods = {
     request: request({ agent: z.string(), text: z.string().max(limits.promptBytes) }),
     response: empty,
   },
+  "draft.submit": {
+    summary: "Queues a prompt that outlasts this client, and clears the draft.",
+    request: request({ agent: z.string(), text: z.string() }),
+    response: empty,
+  },
   "session.resume": {
     summary: "Goes back to a past session.",
     request: request({ session: sessionId }),
@@ -207,6 +227,11 @@ export const methods = {
     summary: "A session's turns.",
     request: request({ session: sessionId }),
     response: z.object({ session: Session, turns: z.array(Turn) }),
+  },
+  "history.prompts": {
+    summary: "What the user last sent an agent, latest first and with no repeats.",
+    request: request({ agent: z.string() }),
+    response: z.object({ prompts: z.array(z.string()) }),
   },
   "history.search": {
     summary: "Turns that contain the text.",
@@ -244,6 +269,54 @@ export const methods = {
       strokes: z.array(RecentStroke.extend({ handled: eventTopics["gesture.handled"].nullable() })),
     }),
   },
+  "stroke.try": {
+    summary: "Explains a stroke. Nothing is published and no action runs.",
+    request: request({ points: Points }),
+    response: StrokeTrial,
+  },
+  "gestures.list": {
+    summary: "Every gesture with its picture and bindings, and the actions.",
+    request: request({}),
+    response: z.object({
+      gestures: z.array(CatalogEntry),
+      actions: z.array(z.object({ action: ActionName, label: z.string() })),
+    }),
+  },
+  "gestures.review": {
+    summary: "What might be wrong with these samples of a gesture.",
+    request: request({ name: z.string(), strokes }),
+    response: z.object({
+      lookAlike: z.string().nullable().describe("Another gesture that these could be taken for."),
+      odd: z.int().nullable().describe("The index of a stroke that is unlike the rest."),
+    }),
+  },
+  "gestures.save": {
+    summary: "Writes a recorded gesture to gestures.json.",
+    request: request({
+      name: z.string(),
+      strokes,
+      mode: z
+        .enum(["create", "replace", "add"])
+        .default("create")
+        .describe("If the name is taken: refuse, overwrite, or add to its samples."),
+    }),
+    response: empty,
+  },
+  "gestures.remove": {
+    summary: "Takes a gesture and its bindings out of gestures.json.",
+    request: request({ name: z.string() }),
+    response: empty,
+  },
+  "gestures.bind": {
+    summary: "Writes a binding to gestures.json.",
+    request: request({ gesture: bindingKey, binding: LooseBinding }),
+    response: empty,
+  },
+  "gestures.unbind": {
+    summary: "Takes a gesture's bindings away.",
+    request: request({ gesture: bindingKey }),
+    response: empty,
+  },
   "recording.set": {
     summary: "While on, strokes come as `gesture.recorded` and no action fires.",
     request: request({ on: z.boolean() }),
@@ -257,7 +330,15 @@ export const methods = {
 
   "terminal.open": {
     summary: "Streams the active agent's terminal under this request's id.",
-    request: request(size),
+    request: request({
+      ...size,
+      scrollback: z
+        .int()
+        .min(0)
+        .max(limits.scrollbackLines)
+        .nullish()
+        .describe("Lines of scrollback to send with each screen, except after falling behind."),
+    }),
     response: empty,
   },
   "terminal.resize": {

@@ -1,10 +1,12 @@
 import { perform } from "../actions/actions.js";
+import { sendDraft } from "../actions/panel.js";
 import type { Workspace } from "../agents/workspace.js";
 import { applyDisplay } from "../platform/display.js";
 import type { State } from "../protocol/state.js";
 import { agentHandlers } from "./agent-handlers.js";
 import { gestureHandlers } from "./gesture-handlers.js";
 import { historyHandlers } from "./history-handlers.js";
+import { libraryHandlers } from "./library-handlers.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
 import { taskHandlers } from "./task-handlers.js";
@@ -31,6 +33,7 @@ export function createHandlers(parts: Parts): Handlers {
   return {
     ...terminalHandlers(workspaces),
     ...gestureHandlers(parts),
+    ...libraryHandlers(parts),
     ...agentHandlers(parts),
     ...historyHandlers(parts),
     ...taskHandlers(parts),
@@ -61,6 +64,24 @@ export function createHandlers(parts: Parts): Handlers {
     "input.pause": async ({ paused }) => {
       await input.update({ paused });
       return input.status;
+    },
+
+    "workspace.list": () => ({
+      workspaces: workspaces.all.map(({ folder, agents }) => ({
+        folder,
+        agents: agents.map((agent) => agent.status),
+      })),
+    }),
+
+    "panel.set": ({ workspace, part, open }) => {
+      workspaces.use(workspace).setPanel(part, open);
+      return {};
+    },
+
+    "draft.submit": (request) => {
+      const workspace = workspaces.use(request.workspace);
+      sendDraft(workspace, workspace.agent(request.agent), request.text);
+      return {};
     },
 
     "focus.set": async ({ workspace, focus }, { peer }) => {

@@ -2,6 +2,8 @@ import type { Method } from "../protocol/methods.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
 
+const recalledPrompts = 100;
+
 export function historyHandlers({
   workspaces,
   history,
@@ -18,6 +20,17 @@ export function historyHandlers({
     "history.get": (request) => {
       const session = history.session(request.session);
       return { session, turns: history.turnsOf(session.id) };
+    },
+
+    "history.prompts": ({ workspace, agent }) => {
+      const prompts = new Set<string>();
+      for (const { id } of history.sessions(workspaces.find(workspace).folder, agent)) {
+        if (prompts.size >= recalledPrompts) break;
+        for (const { origin, prompt } of history.turnsOf(id).reverse()) {
+          if (origin !== "delegated") prompts.add(prompt);
+        }
+      }
+      return { prompts: [...prompts].slice(0, recalledPrompts) };
     },
 
     "history.search": (request) => ({

@@ -30,7 +30,11 @@ export function terminalHandlers(
     "terminal.open": (request, { peer, requestId: id }) => {
       const key = keyOf(peer, id);
       const workspace = workspaces.use(request.workspace);
-      const viewer = new Viewer(request, (payload) => peer.send({ type: "stream", id, payload }));
+      const viewer = new Viewer(
+        request,
+        (payload) => peer.send({ type: "stream", id, payload }),
+        request.scrollback ?? 0,
+      );
       const unwatch = peer.onGone(close);
       function close(): void {
         unwatch();

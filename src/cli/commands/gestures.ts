@@ -1,13 +1,7 @@
 import type { Command } from "commander";
-import { chords, parseKey } from "../../actions/bindings.js";
-import {
-  type Binding,
-  type GesturesConfig,
-  GesturesFile,
-  loadGestures,
-} from "../../config/gestures.js";
+import { type GesturesConfig, GesturesFile, loadGestures } from "../../config/gestures.js";
 import { parseJsonc, readText } from "../../config/jsonc.js";
-import { allOutlines, type Definition } from "../../gestures/definitions.js";
+import { catalog } from "../../gestures/catalog.js";
 import { Library } from "../../gestures/library.js";
 import { resolvePaths } from "../../platform/paths.js";
 import { describeBinding } from "../binding-text.js";
@@ -58,20 +52,7 @@ export function define(command: Command): void {
 }
 
 function list(config: GesturesConfig, options: JsonOption): void {
-  const bindingsOf = (name: string): (Binding & { modifiers: string[] })[] =>
-    [...config.bindings].flatMap(([key, bindings]) => {
-      const { gesture, held } = parseKey(key);
-      return gesture === name ? bindings.map((binding) => ({ ...binding, modifiers: held })) : [];
-    });
-  const gestures = [
-    ...[...allOutlines(config.gestures)].map(([name, outline]) => ({
-      name,
-      origin: describeOrigin(config.gestures.get(name)),
-      bindings: bindingsOf(name),
-      outline,
-    })),
-    ...chords.map((name) => ({ name, origin: "buttons", bindings: bindingsOf(name), outline: [] })),
-  ];
+  const gestures = catalog(config);
   const entries = gestures.map(({ name, origin, bindings, outline }) => {
     const lines = bindings.map(({ modifiers, ...binding }) => {
       const held = modifiers.length > 0 ? `with ${modifiers.join("+")}: ` : "";
@@ -81,12 +62,6 @@ function list(config: GesturesConfig, options: JsonOption): void {
     return captioned(picture(outline, 8, outline.length > 0 ? 3 : 1), caption);
   });
   report(options, { gestures }, entries.join("\n\n"));
-}
-
-function describeOrigin(definition: Definition | undefined): string {
-  if (definition === undefined) return "built in";
-  if (typeof definition === "string") return definition;
-  return definition.length === 1 ? "1 sample" : `${definition.length} samples`;
 }
 
 async function importFile(file: string, options: JsonOption & { force?: boolean }): Promise<void> {
