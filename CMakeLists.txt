@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(flickmux LANGUAGES CXX)
 
 option(FLICKMUX_TESTS "Build the C++ tests" OFF)
+option(FLICKMUX_PREBUILD "Build an addon for other people's machines" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -45,6 +46,17 @@ if(CMAKE_JS_VERSION)
   if(WIN32)
     include(native/addon/windows.cmake)
   endif()
+endif()
+
+if(FLICKMUX_PREBUILD AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  get_target_property(output_definitions output COMPILE_DEFINITIONS)
+  if(NOT FLICKMUX_X11_OUTPUT IN_LIST output_definitions)
+    message(FATAL_ERROR "A prebuild must have all of X11. Install what the warning above names.")
+  endif()
+  # It then needs only the C library, and keeps its C++ library apart from Node's.
+  foreach(target flickmux flickmux_desktop)
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+  endforeach()
 endif()
 
 if(FLICKMUX_TESTS)

@@ -1,7 +1,7 @@
 // Brings a checkout up to date: system packages, dependencies, the addon and the TypeScript.
-// Usage: node scripts/setup.mjs [test] [lint]. It runs before `npm ci`, so it needs only Node.
+// Usage: node scripts/setup.mjs [pack | TASK…]. It runs before `npm ci`, so it needs only Node.
 import { spawnSync } from "node:child_process";
-import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ensureSystemPackages } from "./system-packages.mjs";
 
@@ -26,14 +26,20 @@ function step(title, stamp, sources, command) {
   writeFileSync(stamp, "");
 }
 
-await ensureSystemPackages(["build", ...tasks]);
+await ensureSystemPackages(["build", ...tasks.filter((task) => task !== "pack")]);
 // Every dependency ships its binaries, and this package's own are built below.
 step(
   "Installing dependencies",
   "node_modules/.installed",
   ["package-lock.json"],
-  "npm ci --include=dev --ignore-scripts",
+  "npm ci --include=dev --ignore-scripts --dry-run=false",
 );
+if (tasks.includes("pack")) {
+  // npm compiles the TypeScript next, and what an older checkout left must not be packed with it.
+  rmSync("dist", { recursive: true, force: true });
+  const { status } = spawnSync(process.execPath, ["scripts/prebuild.mjs"], { stdio: [0, 2, 2] });
+  process.exit(status ?? 1);
+}
 const native = ["native", "CMakeLists.txt"];
 if (tasks.includes("test")) {
   step("Building the addon and its tests", "build/.tests-built", native, "npm run build:native");
