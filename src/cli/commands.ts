@@ -37,5 +37,9 @@ export const commands: Record<string, CommandEntry> = {
   why: entry("show the last stroke and what became of it", () => import("./commands/why.js")),
   draw: entry("send a stroke through the recognizer, as if drawn", () => import("./commands/draw.js")),
   recognize: entry("classify the strokes in a JSON Lines file", () => import("./commands/recognize.js")),
+  autostart: entry("start flickmux at login, or stop doing so", () => import("./commands/autostart.js")),
+  doctor: entry("check the installation, and say how to fix what is wrong", () => import("./commands/doctor.js")),
+  logs: entry("print the service's log", () => import("./commands/logs.js")),
+  completions: entry("print the tab completion script for a shell", () => import("./commands/completions.js")),
   bench: entry("measure speed and cost at rest, on a private display", () => import("./commands/bench.js")),
 };

@@ -1,11 +1,8 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
-import { Command } from "commander";
 import { toFailure } from "../protocol/errors.js";
 import { printable } from "../screen/sequences.js";
-import { commands } from "./commands.js";
+import { createProgram } from "./program.js";
 
-const { version, description } = createRequire(import.meta.url)("flickmux/package.json");
 const args = process.argv.length > 2 ? process.argv.slice(2) : ["attach"];
 const wanted = args[0] === "help" ? args[1] : args[0];
 
@@ -13,11 +10,7 @@ const wanted = args[0] === "help" ? args[1] : args[0];
 process.stdout.on("error", () => process.exit());
 
 try {
-  const program = new Command("flickmux").description(description).version(version);
-  for (const [name, { summary, load }] of Object.entries(commands)) {
-    const command = program.command(name).description(summary);
-    if (name === wanted) (await load()).define(command);
-  }
+  const program = await createProgram(wanted);
   await program.parseAsync(args, { from: "user" });
 } catch (error) {
   const failure = toFailure(error);

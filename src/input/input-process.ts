@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
+import { createInterface } from "node:readline";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { Call, InputCalls, Notice, Report } from "./messages.js";
 
@@ -24,10 +25,12 @@ export class InputProcess {
     this.#child = fork(new URL("./main.js", import.meta.url), [endpoint], {
       execArgv: nodeFlags,
       serialization: "advanced",
-      stdio: ["ignore", "ignore", "inherit", "ipc"],
+      stdio: ["ignore", "ignore", "pipe", "ipc"],
       // Ctrl-C or Ctrl-Z at the service's terminal must not catch the hook holding a press.
       detached: true,
     });
+    // By way of the console, so that a crash reaches the service's log.
+    if (this.#child.stderr) createInterface(this.#child.stderr).on("line", console.error);
     this.#child.on("message", (report: Report) => {
       if (!("id" in report)) return onNotice(report);
       const pending = this.#pending.get(report.id);
@@ -87,6 +90,6 @@ export class InputProcess {
 export function unavailable(): FlickmuxError {
   return new FlickmuxError(
     "input_unavailable",
-    "The input process is not running. It restarts by itself; if it keeps failing, see the service's log.",
+    "The input process is not running. It restarts by itself; if it keeps failing, see `flickmux logs`.",
   );
 }

@@ -14,10 +14,10 @@ export function userShell(env: NodeJS.ProcessEnv): string {
  * The environment that the user has at a fresh prompt. A login service starts with a bare one, and
  * tools such as nvm are set up only in interactive shells.
  */
-export async function loginEnvironment(): Promise<NodeJS.ProcessEnv> {
+export async function loginEnvironment(start = process.env): Promise<NodeJS.ProcessEnv> {
   // `npm start` exports its own settings, which would steer every npm that an agent runs.
   const own = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !name.startsWith("npm_")),
+    Object.entries(start).filter(([name]) => !name.startsWith("npm_")),
   );
   if (process.platform === "win32") return own;
 

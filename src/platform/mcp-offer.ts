@@ -1,4 +1,4 @@
-import { fileURLToPath } from "node:url";
+import { cliFile } from "./installation.js";
 
 export interface McpOffer {
   command: string;
@@ -14,12 +14,7 @@ const waitSeconds = 3600;
 /** How an agent starts `flickmux mcp`. */
 export const mcpOffer: McpOffer = {
   command: process.execPath,
-  args: [
-    fileURLToPath(new URL("../cli/main.js", import.meta.url)),
-    "mcp",
-    "--wait",
-    `${waitSeconds}`,
-  ],
+  args: [cliFile, "mcp", "--wait", `${waitSeconds}`],
   variables: ["FLICKMUX_CONNECTION", "FLICKMUX_WORKSPACE", "FLICKMUX_AGENT", "FLICKMUX_CALLER"],
   timeoutSeconds: waitSeconds + 60,
 };

@@ -1,6 +1,7 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { HookServer } from "../agents/hook-server.js";
 import { LiveConfig } from "../config/live-config.js";
+import { manifest } from "../platform/installation.js";
 import { tryLock } from "../platform/lock.js";
 import { loginEnvironment } from "../platform/login-environment.js";
 import type { Paths } from "../platform/paths.js";
@@ -93,7 +94,8 @@ export async function runService({
       if (!shutdown.signal.aborted) void answer(handlers, peer, frames);
     });
 
-    announce(paths.connectionFile, { protocol: 1, pid: process.pid, ...endpoints });
+    const { version } = manifest;
+    announce(paths.connectionFile, { protocol: 1, version, pid: process.pid, ...endpoints });
     cleanups.push(() => rmSync(paths.connectionFile, { force: true }));
     onReady();
     await stopRequested;

@@ -11,6 +11,8 @@ export interface Endpoints {
 
 export interface Connection extends Endpoints {
   protocol: 1;
+  /** Of the flickmux package. */
+  version?: string;
   pid: number;
 }
 

@@ -44,12 +44,16 @@ export function isRunning(pid) {
 export class Instance {
   home = scratchFolder();
   env;
+  /** The command line that is `flickmux`. */
+  command;
 
   constructor({
     agents = ["one", "two", "three"].map((id) => shellAgent(id)),
     gestures,
     env,
+    command = [process.execPath, cliPath],
   } = {}) {
+    this.command = command;
     this.env = {
       PATH: "/usr/bin:/bin",
       SHELL: "/bin/sh",
@@ -93,7 +97,7 @@ export class Instance {
   }
 
   spawnCli(args, options) {
-    return this.spawn(process.execPath, [cliPath, ...args], options);
+    return this.spawn(this.command[0], [...this.command.slice(1), ...args], options);
   }
 
   async cli(args, options = {}) {

@@ -2,13 +2,12 @@ import { spawn } from "node-pty";
 import { onTestFinished } from "vitest";
 import { Screen } from "../../src/screen/screen.js";
 import { Feed } from "./feed.js";
-import { cliPath } from "./instance.js";
 
 /** The CLI in a real PTY, with an emulator standing in for the user's terminal window. */
 export function openTerminal(instance, args = [], { cols = 100, rows = 20, cwd } = {}) {
   const screen = new Screen(cols, rows);
   const output = new Feed<string>();
-  const pty = spawn(process.execPath, [cliPath, ...args], {
+  const pty = spawn(instance.command[0], [...instance.command.slice(1), ...args], {
     name: "xterm-256color",
     cols,
     rows,

@@ -1,5 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
+import { keepLog } from "../../platform/log.js";
 import { resolvePaths } from "../../platform/paths.js";
 import { toFailure } from "../../protocol/errors.js";
 import type { StartReport } from "../connection.js";
@@ -12,8 +13,9 @@ export function define(command: Command): void {
 export async function serveInForeground(): Promise<void> {
   // Left to grow, the young generation keeps 8 MiB or more that a service at rest has no use for.
   setFlagsFromString("--semi-space-growth-factor=1");
-  const { runService } = await import("../../service/service.js");
   const paths = resolvePaths();
+  keepLog(paths.logFile);
+  const { runService } = await import("../../service/service.js");
   const shutdown = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => shutdown.abort());
 

@@ -1,0 +1,74 @@
+import type { Argument, Command, Option } from "commander";
+import { resolvePaths } from "../platform/paths.js";
+import { createProgram } from "./program.js";
+
+export interface Candidate {
+  word: string;
+  about: string;
+}
+
+const plain = (words: Iterable<string>): Candidate[] =>
+  [...words].map((word) => ({ word, about: "" }));
+
+/** What an argument or an option's value can be, by the name that it has in `--help`. */
+const values: Record<string, () => Promise<Candidate[]>> = {
+  async agent() {
+    const { loadAgentsFile } = await import("../config/agents.js");
+    const { agents } = loadAgentsFile(resolvePaths().agentsFile, process.env);
+    return agents.map(({ id, name }) => ({ word: id, about: name }));
+  },
+  async gesture() {
+    const { loadGestures } = await import("../config/gestures.js");
+    const { allOutlines } = await import("../gestures/definitions.js");
+    return plain(allOutlines(loadGestures(resolvePaths().gesturesFile).gestures).keys());
+  },
+  action: async () => plain((await import("../protocol/actions.js")).ActionName.options),
+};
+
+/** What the last of these words, which follow `flickmux`, could be completed to. */
+export async function candidates(words: string[]): Promise<Candidate[]> {
+  const current = words.at(-1) ?? "";
+  const before = words.slice(0, -1);
+  const { command, position, option } = follow(await createProgram(before[0]), before);
+  const help = command.createHelp();
+
+  let all: Candidate[];
+  if (option) all = await valuesOf(option);
+  else if (current.startsWith("-")) {
+    all = help
+      .visibleOptions(command)
+      .map(({ long = "", description }) => ({ word: long, about: description }));
+  } else {
+    const subcommands = position === 0 ? help.visibleCommands(command) : [];
+    const argument = command.registeredArguments[position];
+    all = [
+      ...subcommands.map((next) => ({ word: next.name(), about: next.description() })),
+      ...(argument ? await valuesOf(argument) : []),
+    ];
+  }
+  return all.filter(({ word }) => word.startsWith(current));
+}
+
+/** Where `words` lead: to which of a command's arguments, or to the value of which option. */
+function follow(
+  program: Command,
+  words: string[],
+): { command: Command; position: number; option: Option | undefined } {
+  let command = program;
+  let position = 0;
+  let option: Option | undefined;
+  for (const word of words) {
+    const subcommand = position === 0 && command.commands.find((next) => next.name() === word);
+    if (option) option = undefined;
+    else if (subcommand) command = subcommand;
+    else if (/^-./.test(word)) {
+      option = command.options.find((it) => it.required && [it.long, it.short].includes(word));
+    } else position++;
+  }
+  return { command, position, option };
+}
+
+async function valuesOf(slot: Argument | Option): Promise<Candidate[]> {
+  if (slot.argChoices) return plain(slot.argChoices);
+  return (await values[slot.name()]?.()) ?? [];
+}

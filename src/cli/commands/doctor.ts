@@ -1,0 +1,43 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { Command } from "commander";
+import { examine, type RunningService } from "../../doctor/doctor.js";
+import type { Finding } from "../../doctor/finding.js";
+import { resolvePaths } from "../../platform/paths.js";
+import { connectIfRunning } from "../connection.js";
+import { type JsonOption, jsonFlag, report } from "../output.js";
+
+const answerMs = 10_000;
+const labels = { ok: "ok  ", warning: "warn", failure: "FAIL" };
+
+export function define(command: Command): void {
+  command.option(...jsonFlag).action(async (options: JsonOption) => {
+    const findings: Finding[] = [];
+    for await (const finding of examine(resolvePaths(), await askService())) {
+      findings.push(finding);
+      if (!options.json) report({}, null, describe(finding));
+    }
+    const failures = findings.filter(({ level }) => level === "failure").length;
+    const healthy = failures === 0;
+    const verdict = healthy ? "\nNo check failed." : `\n${failures} of ${findings.length} failed.`;
+    report(options, { healthy, findings }, verdict);
+    if (!healthy) process.exitCode = 1;
+  });
+}
+
+async function askService(): Promise<RunningService | null> {
+  const client = await connectIfRunning();
+  if (!client) return null;
+  const state = await Promise.race([
+    client.request("state.get", {}).catch(() => null),
+    delay(answerMs, null, { ref: false }),
+  ]);
+  client.close();
+  const { pid, version } = client.connection;
+  return { pid, version, input: state?.input };
+}
+
+function describe(finding: Finding): string {
+  const fix = finding.level === "ok" ? "" : `\nFix: ${finding.fix}`;
+  const text = `${finding.check}: ${finding.message}${fix}`;
+  return `${labels[finding.level]}  ${text.replaceAll("\n", "\n      ")}`;
+}

@@ -1,0 +1,91 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import which from "which";
+import type { AgentDefinition } from "../config/agents.js";
+import { toFailure } from "../protocol/errors.js";
+import type { AgentKind } from "../protocol/state.js";
+import { type Finding, failure, isOlder, ok, warning } from "./finding.js";
+
+/** The versions that `npm run test:agents` runs. */
+export const testedVersions: Partial<Record<AgentKind, string>> = {
+  claude: "2.1.358",
+  codex: "0.177.3",
+  pi: "1.10.0",
+};
+
+const versionTimeoutMs = 20_000;
+
+/** `env` is what a service started here would have, and `loginEnv` what one started at login would. */
+export async function checkAgent(
+  agent: AgentDefinition,
+  env: NodeJS.ProcessEnv,
+  loginEnv: NodeJS.ProcessEnv | null,
+): Promise<Finding> {
+  const check = `agent ${agent.id}`;
+  if (agent.byMail) return ok(check, "Reached through the mailbox.");
+
+  const locate = (base: NodeJS.ProcessEnv): string | null =>
+    which.sync(agent.command, { path: agent.env.PATH ?? base.PATH, nothrow: true });
+  const program = locate(env);
+  if (!program) {
+    return failure(
+      check,
+      `The command ${agent.command} was not found.`,
+      'Install it, or give its full path as "command" in agents.json.',
+    );
+  }
+  if (loginEnv && !locate(loginEnv)) {
+    return failure(
+      check,
+      `${program} is on this terminal's PATH, but a service started at login will not find it.`,
+      'Add its folder to PATH in your shell profile, or give its full path as "command" in agents.json.',
+    );
+  }
+  // Any other command might take --version for something else.
+  if (agent.kind === "terminal") return ok(check, program);
+  return checkVersion(check, program, agent, { ...env, ...agent.env });
+}
+
+async function checkVersion(
+  check: string,
+  program: string,
+  { args, kind, name }: AgentDefinition,
+  env: NodeJS.ProcessEnv,
+): Promise<Finding> {
+  // With its arguments, since the command may be a launcher such as npx.
+  const words = [...args, "--version"];
+  const line = [program, ...words].join(" ");
+  let output: string;
+  try {
+    const running = promisify(execFile)(program, words, {
+      env,
+      timeout: versionTimeoutMs,
+      killSignal: "SIGKILL",
+    });
+    running.child.stdin?.end();
+    const { stdout, stderr } = await running;
+    output = `${stdout}\n${stderr}`;
+  } catch (error) {
+    return failure(
+      check,
+      toFailure(error).message.trim(),
+      `Run \`${line}\` yourself, and reinstall ${name} if it fails.`,
+    );
+  }
+
+  const version = /\d+\.\d+\.\d+/.exec(output)?.[0];
+  if (!version) {
+    return warning(
+      check,
+      `\`${line}\` printed no version.`,
+      'If this is another program, give it "kind": "terminal" in agents.json.',
+    );
+  }
+  const tested = testedVersions[kind];
+  if (!tested || !isOlder(version, tested)) return ok(check, `${program}, version ${version}`);
+  return warning(
+    check,
+    `${program} is version ${version}, and flickmux is tested with ${tested}.`,
+    `Update ${name}.`,
+  );
+}

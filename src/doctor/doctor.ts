@@ -1,0 +1,92 @@
+import { statSync } from "node:fs";
+import { autostartStatus } from "../autostart/autostart.js";
+import { loadAgentsFile } from "../config/agents.js";
+import { loadGestures } from "../config/gestures.js";
+import { cliFile, manifest } from "../platform/installation.js";
+import { loginEnvironment } from "../platform/login-environment.js";
+import type { Paths } from "../platform/paths.js";
+import { toFailure } from "../protocol/errors.js";
+import type { InputStatus } from "../protocol/state.js";
+import { checkAgent } from "./agents.js";
+import { type Finding, failure, isOlder, ok, warning } from "./finding.js";
+import { checkAddon, checkHook } from "./hook.js";
+
+export interface RunningService {
+  pid: number;
+  version?: string;
+  /** Absent if it did not answer. */
+  input?: InputStatus;
+}
+
+/** The PATH that systemd and launchd start a job with, near enough. */
+const barePath = "/usr/local/bin:/usr/bin:/bin";
+const restart = "flickmux stop && flickmux start. Agents resume their conversations.";
+
+/** Yields each finding as it is made. A check is left out when one that it rests on has failed. */
+export async function* examine(
+  paths: Paths,
+  service: RunningService | null,
+): AsyncGenerator<Finding> {
+  const addon = await checkAddon();
+  yield addon;
+  yield checkService(paths, service);
+
+  const gestures = yield* checkFile("gestures.json", () => loadGestures(paths.gesturesFile));
+  if (gestures && addon.level !== "failure") yield await checkHook(gestures, service?.input);
+
+  const { finding, enabled } = checkAutostart();
+  yield finding;
+
+  const env = await loginEnvironment();
+  const file = yield* checkFile("agents.json", () => loadAgentsFile(paths.agentsFile, env));
+  const bareAtLogin = enabled && process.platform !== "win32";
+  const loginEnv = bareAtLogin ? await loginEnvironment({ ...process.env, PATH: barePath }) : null;
+  yield* (file?.agents ?? []).map((agent) => checkAgent(agent, env, loginEnv));
+}
+
+function* checkFile<T>(name: string, load: () => T): Generator<Finding, T | null> {
+  try {
+    const content = load();
+    yield ok(name, "No problem.");
+    return content;
+  } catch (error) {
+    const fix = "Correct that, or move the file away to get the defaults.";
+    yield failure(name, toFailure(error).message, fix);
+    return null;
+  }
+}
+
+function checkService(paths: Paths, service: RunningService | null): Finding {
+  if (!service) return ok("service", "Not running.");
+  const { pid, version, input } = service;
+  if (!input) {
+    return failure(
+      "service",
+      `It does not answer (pid ${pid}).`,
+      "See `flickmux logs`, end that process, and run `flickmux start`.",
+    );
+  }
+  if (version !== manifest.version) {
+    const age = !version || isOlder(version, manifest.version) ? "an older" : "a newer";
+    const message = `It runs ${age} version (${version ?? "unknown"}) than this command (${manifest.version}).`;
+    return failure("service", message, restart);
+  }
+  // An installation from git changes without a new version number.
+  if (statSync(cliFile).mtimeMs > statSync(paths.connectionFile).mtimeMs) {
+    return warning("service", "flickmux was installed or built again since it started.", restart);
+  }
+  return ok("service", `Running version ${version} (pid ${pid}).`);
+}
+
+function checkAutostart(): { finding: Finding; enabled: boolean } {
+  const broken = (message: string): Finding =>
+    failure("autostart", message, "flickmux autostart enable");
+  try {
+    const { enabled, problem, command } = autostartStatus();
+    const state = command ? `On, with ${command[0]}` : "Off.";
+    return { enabled, finding: problem ? broken(problem) : ok("autostart", state) };
+  } catch (error) {
+    const finding = broken(`The entry cannot be read: ${toFailure(error).message}`);
+    return { enabled: false, finding };
+  }
+}

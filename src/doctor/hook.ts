@@ -1,0 +1,70 @@
+import type { GesturesConfig } from "../config/gestures.js";
+import { InputProcess } from "../input/input-process.js";
+import type { HookStatus } from "../input/messages.js";
+import { currentDisplay } from "../platform/display.js";
+import { toFailure } from "../protocol/errors.js";
+import type { InputStatus } from "../protocol/state.js";
+import { type Finding, failure, ok, warning } from "./finding.js";
+
+export async function checkAddon(): Promise<Finding> {
+  try {
+    const { hasXcb } = await import("../input/display.js");
+    if (hasXcb || process.platform !== "linux") return ok("addon", "It loads.");
+    return warning(
+      "addon",
+      "It was built without the xcb headers, so it has no x11 back end and no trail.",
+      "Install the headers that docs/install.md lists, and then flickmux again.",
+    );
+  } catch (error) {
+    return refused("addon", toFailure(error).message, "Install flickmux again.");
+  }
+}
+
+/** `running` is the service's hook. If that is on, a second one would only meet it as a rival. */
+export async function checkHook(
+  config: GesturesConfig,
+  running: InputStatus | undefined,
+): Promise<Finding> {
+  if (running?.paused) return warning("hook", "Gestures are paused.", "flickmux resume");
+  if (running && running.backend !== "none") return describe(running);
+
+  const here = await tryHook(config);
+  if (!running || here.backend === "none") return describe(here);
+  return failure(
+    "hook",
+    `It would work from this terminal, but the service's is off: ${running.reason}`,
+    "flickmux start",
+  );
+}
+
+/** Takes the button for a moment, in the way the service does. */
+async function tryHook(config: GesturesConfig): Promise<HookStatus> {
+  let status: HookStatus = { backend: "none", reason: "The input process crashed.", lacks: [] };
+  const input = new InputProcess("inproc://doctor", (notice) => {
+    if (notice.type === "status") status = notice.status;
+  });
+  await input.call("configure", config, currentDisplay()).catch(() => {});
+  await input.stop();
+  return status;
+}
+
+function describe({ backend, reason, lacks }: HookStatus): Finding {
+  if (backend !== "none") {
+    return ok(
+      "hook",
+      [`${backend} (${reason})`, ...lacks.map(({ message }) => message)].join("\n"),
+    );
+  }
+  if (reason === "set in gestures.json") return ok("hook", "Switched off in gestures.json.");
+  return refused(
+    "hook",
+    reason,
+    "Run flickmux from your desktop session. docs/platforms.md says what each back end needs.",
+  );
+}
+
+/** The addon and the back ends say what went wrong, and then in further sentences what to do. */
+function refused(check: string, reason: string, usualFix: string): Finding {
+  const [message = reason, fix] = reason.split(/(?<=\.)\s+(?=[A-Z])(.*)/s);
+  return failure(check, message, fix ?? usualFix);
+}

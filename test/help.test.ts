@@ -1,0 +1,84 @@
+import { execFileSync } from "node:child_process";
+import { spawn } from "node-pty";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { candidates } from "../src/cli/candidates.js";
+import { examples, firstSteps } from "../src/cli/examples.js";
+import { createProgram } from "../src/cli/program.js";
+import { Feed } from "./support/feed.js";
+import { cliPath, Instance } from "./support/instance.js";
+import { standIn } from "./support/stand-in.js";
+
+const lines = [...firstSteps, ...Object.values(examples).flat()].filter(
+  (line) => !/^flickmux( +#| help)/.test(line),
+);
+
+test.each(lines)("the example `%s` is accepted", async (line) => {
+  const words = line.replace(/^.*?flickmux /, "").replace(/ [<>#] .*/, "");
+  const args = `${execFileSync("xargs", ["-n1", "printf", "%s\\n"], { input: words })}`.split("\n");
+  const program = await createProgram(args[0]);
+  let ran = 0;
+  const disarm = (command) => {
+    command.exitOverride().action(() => ran++);
+    command.commands.forEach(disarm);
+  };
+  program.commands.forEach(disarm);
+  await program.parseAsync(args.slice(0, -1), { from: "user" });
+  expect(ran).toBe(1);
+});
+
+test("help ends with examples", async () => {
+  const instance = new Instance();
+  expect((await instance.cli(["--help"])).stdout).toContain(firstSteps[1]);
+  expect((await instance.cli(["help", "bind"])).stdout).toContain(examples.bind[0]);
+});
+
+test.each([
+  [["sw"], ["switch"]],
+  [
+    ["autostart", ""],
+    ["enable", "disable", "status", "help"],
+  ],
+  [["history", "search", "x", "--a"], ["--all"]],
+  [["bind", "--class", "x", "circle", "agent.n"], ["agent.next"]],
+  [
+    ["bind", "--focus", ""],
+    ["window", "input"],
+  ],
+  [["record", "x", "--action", "und"], ["undo"]],
+  [["restore", ""], []],
+  [["nonsense", ""], []],
+])("%j completes to %j", async (words, expected) => {
+  expect((await candidates(words)).map(({ word }) => word)).toEqual(expected);
+});
+
+describe.each([
+  ["bash", ["--norc"], "source <(flickmux completions bash)"],
+  ["zsh", ["-f"], "autoload compinit; compinit -u; source <(flickmux completions zsh)"],
+  ["fish", ["--no-config"], "flickmux completions fish | source"],
+])("in %s", (shell, args, setUp) => {
+  test("Tab completes a command, an agent, a gesture and a file", async () => {
+    const instance = new Instance();
+    // It completes through the real command, and prints any other line that it is given.
+    const real = `[ "$1" = completions ] && exec "${process.execPath}" "${cliPath}" "$@"`;
+    standIn(instance.file("bin"), "flickmux", `${real}\necho "got<$*>"`);
+    instance.write("strokes.jsonl", "");
+    const env = { ...instance.env, PATH: `${instance.file("bin")}:/usr/bin:/bin` };
+    const pty = spawn(shell, args, { env, cwd: instance.home, name: "xterm" });
+    const exited = new Promise((resolve) => pty.onExit(resolve));
+    onTestFinished(async () => {
+      pty.kill("SIGKILL");
+      await exited;
+    });
+    const output = new Feed<string>();
+    pty.onData(output.push);
+
+    const results = () => [...output.items.join("").matchAll(/got<(.*)>/g)].map(([, it]) => it);
+    const typed = ["ready", "swi\tth\t", "draw l-\t", "recognize str\t"];
+    pty.write(`${setUp}\r`);
+    for (const [index, keys] of typed.entries()) {
+      pty.write(`flickmux ${keys}\r`);
+      await output.until(() => results().length > index);
+    }
+    expect(results()).toEqual(["ready", "switch three", "draw l-shape", "recognize strokes.jsonl"]);
+  });
+});
