@@ -61,6 +61,9 @@ const needs = {
     chromium: program("chromium"),
   },
   platforms: {
+    "g++-mingw-w64-x86-64-posix": program("x86_64-w64-mingw32-g++"),
+    wine: program("wine"),
+    wine64: program("wineserver"),
     "qemu-system-x86": program("qemu-system-x86_64"),
   },
   lint: {

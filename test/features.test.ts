@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { GesturesFile, resolveGestures } from "../src/config/gestures.js";
+import { GesturesFile, resolveGestures, triggerFor } from "../src/config/gestures.js";
 import { chooseBackend } from "../src/input/choose-backend.js";
 import { lackedBy } from "../src/input/features.js";
 import { openDesktop } from "./support/desktop.js";
@@ -10,9 +10,18 @@ test.each([
   ["linux", { DISPLAY: ":1", WAYLAND_DISPLAY: "wayland-0" }, "none"],
   ["linux", { XDG_SESSION_TYPE: "wayland" }, "none"],
   ["linux", { XDG_SESSION_TYPE: "tty" }, "none"],
+  ["win32", { DISPLAY: ":1" }, "windows"],
   ["darwin", { DISPLAY: ":1" }, "uiohook"],
 ] as const)("auto on %s with %j is %s", (platform, display, backend) => {
   expect(chooseBackend("auto", display, platform).backend).toBe(backend);
+});
+
+test.each([
+  ["win32", "auto", "right"],
+  ["win32", "uiohook", "middle"],
+  ["linux", "uiohook", "right"],
+] as const)("the trigger on %s with %s is %s", (platform, backend, trigger) => {
+  expect(triggerFor(GesturesFile.parse({ backend }), platform)).toBe(trigger);
 });
 
 test("a lacking feature names the settings that need it", () => {

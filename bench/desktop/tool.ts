@@ -30,8 +30,13 @@ export class Tool {
   readonly #waiting: Waiting[] = [];
   #failure: Error | undefined;
 
-  constructor(display: string, onEvent?: (words: string[]) => void) {
-    this.#child = spawn(findTool(), { env: { ...process.env, DISPLAY: display } });
+  /** `child` may be another program that takes such commands. */
+  constructor(
+    display: string,
+    onEvent?: (words: string[]) => void,
+    child = spawn(findTool(), { env: { ...process.env, DISPLAY: display } }),
+  ) {
+    this.#child = child;
     let log = "";
     this.#child.stderr.setEncoding("utf8").on("data", (text: string) => {
       log += text;

@@ -9,6 +9,9 @@
 #ifdef FLICKMUX_X11
 #include "backends/x11/x11_backend.h"
 #endif
+#ifdef _WIN32
+#include "backends/windows/windows_backend.h"
+#endif
 
 namespace flickmux {
 namespace {
@@ -18,6 +21,11 @@ OpenBackend findBackend(const std::string& name, [[maybe_unused]] const std::str
   if (name == "x11") {
     return [display](Pipeline& pipeline) { return x11::openBackend(display, pipeline); };
   }
+#endif
+#ifdef _WIN32
+  if (name == "windows") return windows::openBackend;
+#else
+  if (name == "windows") throw std::runtime_error("The windows back end runs only on Windows.");
 #endif
   throw std::runtime_error("This build of flickmux has no " + name +
                            " back end. It needs Linux and the xcb headers (libxcb-xinput-dev and "

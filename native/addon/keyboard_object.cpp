@@ -11,6 +11,8 @@
 
 #ifdef FLICKMUX_X11_OUTPUT
 #include "backends/x11/output/x11_keyboard.h"
+#elif defined(_WIN32)
+#include "backends/windows/output/windows_output.h"
 #endif
 
 namespace flickmux {
@@ -19,6 +21,8 @@ namespace {
 std::unique_ptr<Keyboard> openKeyboard([[maybe_unused]] const std::string& display) {
 #ifdef FLICKMUX_X11_OUTPUT
   return x11::openKeyboard(display);
+#elif defined(_WIN32)
+  return windows::openKeyboard();
 #else
   throw std::runtime_error(
       "This build of flickmux cannot send keys. See docs/overlay.md for what the build needs.");

@@ -7,6 +7,8 @@
 
 #ifdef FLICKMUX_X11_OUTPUT
 #include "backends/x11/output/x11_surface.h"
+#elif defined(_WIN32)
+#include "backends/windows/output/windows_output.h"
 #endif
 
 namespace flickmux {
@@ -15,6 +17,8 @@ namespace {
 std::unique_ptr<Surface> openSurface([[maybe_unused]] const std::string& display) {
 #ifdef FLICKMUX_X11_OUTPUT
   return x11::openSurface(display);
+#elif defined(_WIN32)
+  return windows::openSurface();
 #else
   throw std::runtime_error(
       "This build of flickmux cannot draw the trail and the hint. See docs/overlay.md for what the "

@@ -11,6 +11,8 @@
 #include "backends/x11/output/x11_clipboard.h"
 #include "backends/x11/output/x11_desktop.h"
 #include "backends/x11/output/x11_keyboard.h"
+#elif defined(_WIN32)
+#include "backends/windows/output/windows_output.h"
 #endif
 
 namespace flickmux {
@@ -21,6 +23,9 @@ void pasteOn([[maybe_unused]] const std::string& display, [[maybe_unused]] const
 #ifdef FLICKMUX_X11_OUTPUT
   pasteInto(*x11::openDesktop(display), *x11::openClipboard(display), *x11::openKeyboard(display),
             rule, text);
+#elif defined(_WIN32)
+  pasteInto(*windows::openDesktop(), *windows::openClipboard(), *windows::openKeyboard(), rule,
+            text);
 #else
   throw std::runtime_error(
       "This build of flickmux cannot paste. See docs/overlay.md for what the build needs.");

@@ -188,12 +188,14 @@ export function resolveGestures(parsed: GesturesFile): GesturesConfig {
   for (const { gesture } of [...bindings.keys()].map(parseKey)) {
     if (isDirections(gesture) && !gestures.has(gesture)) gestures.set(gesture, gesture);
   }
-  return { ...parsed, trigger: triggerFor(parsed.trigger, process.platform), gestures, bindings };
+  return { ...parsed, trigger: triggerFor(parsed, process.platform), gestures, bindings };
 }
 
-function triggerFor(trigger: GesturesFile["trigger"], platform: NodeJS.Platform): Button {
+export function triggerFor({ trigger, backend }: GesturesFile, platform: NodeJS.Platform): Button {
   if (typeof trigger === "string") return trigger;
   const byPlatform: Partial<Record<NodeJS.Platform, Button>> = trigger ?? {};
   // Windows opens its menu on release, and the listen-only back end cannot hold that back.
-  return byPlatform[platform] ?? (platform === "win32" ? "middle" : "right");
+  return (
+    byPlatform[platform] ?? (platform === "win32" && backend === "uiohook" ? "middle" : "right")
+  );
 }

@@ -31,6 +31,10 @@ export const backends: Record<BackendName, Backend> = {
     display: displayName,
     open: (...rest) => openNativeHook("x11", displayName(), ...rest),
   },
+  windows: {
+    features: Feature.options,
+    open: (...rest) => openNativeHook("windows", "", ...rest),
+  },
   uiohook: {
     features: hasXcb ? Feature.exclude(["swallow"]).options : ["modifiers", "escape"],
     display: displayName,

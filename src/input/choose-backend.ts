@@ -9,6 +9,7 @@ export function chooseBackend(
   platform: NodeJS.Platform,
 ): HookChoice {
   if (setting !== "auto") return { backend: setting, reason: "set in gestures.json" };
+  if (platform === "win32") return { backend: "windows", reason: "this is Windows" };
   if (platform !== "linux") return { backend: "uiohook", reason: "listen-only on this OS" };
   // Under XWayland DISPLAY is set too, but a grab would see X11 windows alone.
   if (display.WAYLAND_DISPLAY || display.XDG_SESSION_TYPE === "wayland") {

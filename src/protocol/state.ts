@@ -40,7 +40,7 @@ export const AgentStatus = z.object({
 });
 export type AgentStatus = z.infer<typeof AgentStatus>;
 
-export const BackendName = z.enum(["x11", "uiohook"]);
+export const BackendName = z.enum(["x11", "windows", "uiohook"]);
 export type BackendName = z.infer<typeof BackendName>;
 
 /** What a back end may be able to do, beyond hearing the mouse. */
