@@ -3,8 +3,8 @@ import { defineConfig } from "vitest/config";
 export default defineConfig(({ mode }) => ({
   test: {
     include: ["test/**/*.test.ts"],
-    // These need the real agent CLIs, a browser, the npm registry or emulators. Each has a script: npm run test:NAME
-    exclude: ["agents", "desktop", "package", "platforms"]
+    // These are slow, or need more than Xvfb. Each has its own script in package.json.
+    exclude: ["agents", "desktop", "package", "platforms", "soak"]
       .filter((name) => name !== mode)
       .map((name) => `test/${name}/**`),
     // A hook under test must not follow the lock of the real session.

@@ -11,56 +11,75 @@ const strokes = 300;
 /** Lets the work that follows one stroke finish before the other contender's begins. */
 const settleMs = 10;
 
+/** A subscriber that times strokes from their release to its message. */
+class Stopwatch {
+  readonly subscription: Subscription<{ topic: string }>;
+  readonly #arrivals = new EventEmitter();
+  readonly #samples: number[] = [];
+
+  constructor(endpoint: string, topic: string) {
+    this.subscription = new Subscription(endpoint, topic, () =>
+      this.#arrivals.emit("arrival", process.hrtime.bigint()),
+    );
+  }
+
+  get result(): Percentiles {
+    return percentiles(this.#samples.slice(warmUpStrokes));
+  }
+
+  async swipe({ mouse }: Desktop): Promise<void> {
+    await mouse.drag(line([200, 400], [500, 400], 3), { stepMs: 6 });
+    const [[arrivedAt], releasedAt] = await Promise.all([
+      once(this.#arrivals, "arrival", { signal: AbortSignal.timeout(10_000) }),
+      mouse.release(),
+    ]);
+    this.#samples.push(Number(arrivedAt - releasedAt) / 1e6);
+    await delay(settleMs);
+  }
+}
+
+/** Milliseconds from button release to a subscriber. `between` runs after each stroke. */
+export async function measureGestureLatency(
+  { client }: ScratchService,
+  desktop: Desktop,
+  between?: () => Promise<void>,
+): Promise<Percentiles> {
+  const watch = new Stopwatch(client.connection.gestures, "gesture.recognized");
+  try {
+    const { marker } = watch.subscription;
+    await client.request("subscription.wait", { socket: "gestures", marker });
+    for (let stroke = 0; stroke < warmUpStrokes + strokes; stroke++) {
+      await watch.swipe(desktop);
+      await between?.();
+    }
+    return watch.result;
+  } finally {
+    watch.subscription.close();
+  }
+}
+
 /**
- * Milliseconds from button release to a subscriber, for flickmux and for the bare listener. Each has
- * a display of its own, and they take turns so that both see the same machine.
+ * The same for flickmux and for the bare listener. Each has a display of its own, and they take
+ * turns so that both see the same machine.
  */
 export async function measureReleaseLatency(
   service: ScratchService,
   ours: Desktop,
   theirs: Desktop,
 ): Promise<{ flickmux: Percentiles; bareListener: Percentiles }> {
-  const arrivals = new EventEmitter();
-  const subscribe = (endpoint: string, topic: string): Subscription<{ topic: string }> =>
-    new Subscription(endpoint, topic, () => arrivals.emit(topic, process.hrtime.bigint()));
-
-  async function time(desktop: Desktop, topic: string): Promise<number> {
-    await desktop.mouse.drag(line([200, 400], [500, 400], 3), { stepMs: 6 });
-    const [[arrivedAt], releasedAt] = await Promise.all([
-      once(arrivals, topic, { signal: AbortSignal.timeout(10_000) }),
-      desktop.mouse.release(),
-    ]);
-    await delay(settleMs);
-    return Number(arrivedAt - releasedAt) / 1e6;
-  }
-
-  const { gestures } = service.client.connection;
-  const recognized = subscribe(gestures, "gesture.recognized");
-  const released = subscribe(`${gestures}-bare`, "released");
+  const endpoint = `${service.client.connection.gestures}-bare`;
+  const watch = new Stopwatch(endpoint, "released");
   const listener = fork(
     new URL("./bare-listener.js", import.meta.url),
-    [`${gestures}-bare`, released.marker],
+    [endpoint, watch.subscription.marker],
     { env: bareEnvironment(theirs.display), stdio: ["ignore", "ignore", "ignore", "ipc"] },
   );
   try {
     await ready(listener);
-    await service.client.request("subscription.wait", {
-      socket: "gestures",
-      marker: recognized.marker,
-    });
-    const flickmux: number[] = [];
-    const bareListener: number[] = [];
-    for (let stroke = 0; stroke < warmUpStrokes + strokes; stroke++) {
-      flickmux.push(await time(ours, "gesture.recognized"));
-      bareListener.push(await time(theirs, "released"));
-    }
-    return {
-      flickmux: percentiles(flickmux.slice(warmUpStrokes)),
-      bareListener: percentiles(bareListener.slice(warmUpStrokes)),
-    };
+    const flickmux = await measureGestureLatency(service, ours, () => watch.swipe(theirs));
+    return { flickmux, bareListener: watch.result };
   } finally {
-    recognized.close();
-    released.close();
+    watch.subscription.close();
     await end(listener);
   }
 }

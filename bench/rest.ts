@@ -33,7 +33,7 @@ export async function measureRest({ client }: ScratchService, desktop: Desktop):
     cpuPercentMoving: await cpuPercent((step) =>
       Promise.all([desktop.mouse.move([100 + (step % 1000), 300]), delay(1)]),
     ),
-    residentMiB: total(residentMiB),
+    residentMiB: total((process) => memoryMiB(process, "VmRSS")),
   };
 }
 
@@ -44,6 +44,8 @@ function cpuMs(process: string): number {
     .reduce((sum, counts) => sum + Number.parseInt(counts, 10) / 1e6, 0);
 }
 
-function residentMiB(process: string): number {
-  return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`${process}/status`, "utf8"))?.[1]) / 1024;
+/** Resident memory: now, or at its highest. */
+export function memoryMiB(process: string, field: "VmRSS" | "VmHWM"): number {
+  const status = readFileSync(`${process}/status`, "utf8");
+  return Number(new RegExp(`${field}:s*(d+)`).exec(status)?.[1]) / 1024;
 }

@@ -10,6 +10,7 @@ export interface ScratchService {
   client: Client;
   home: string;
   env: NodeJS.ProcessEnv;
+  startUpMs: number;
   stop(): Promise<void>;
 }
 
@@ -36,11 +37,20 @@ export async function end(child: ChildProcess): Promise<void> {
   if (child.kill()) await once(child, "exit");
 }
 
-/** The real service on `display`, with a home of its own and two running agents. */
-export async function startScratchService(display: string): Promise<ScratchService> {
+/**
+ * The real service on `display`, with a home of its own and two running agents, or `count` of them.
+ * `prepare` adds to the home before the start.
+ */
+export async function startScratchService(
+  display: string,
+  { count = 2, prepare }: { count?: number; prepare?(home: string): void } = {},
+): Promise<ScratchService> {
   const home = mkdtempSync(join(tmpdir(), "flickmux-bench-"));
-  const agents = ["one", "two"].map((id) => ({ id, command: "sh", args: ["-c", fullScreen, id] }));
+  const ids = Array.from({ length: count }, (_, index) => ["one", "two"][index] ?? `agent${index}`);
+  const agents = ids.map((id) => ({ id, command: "sh", args: ["-c", fullScreen, id] }));
   writeFileSync(join(home, "agents.json"), JSON.stringify({ agents }));
+  prepare?.(home);
+  const startedAt = performance.now();
   const env = { ...bareEnvironment(display), HOME: home, FLICKMUX_HOME: home };
   const service = spawn(process.execPath, [cliPath, "serve"], {
     cwd: home,
@@ -55,11 +65,12 @@ export async function startScratchService(display: string): Promise<ScratchServi
   };
   try {
     await ready(service);
+    const startUpMs = performance.now() - startedAt;
     client = await connect({ home });
     const { input } = await client.request("state.get", {});
     if (input.backend !== "x11") throw new Error(`The hook is off: ${input.reason}`);
     for (const { id } of agents) await client.request("agent.switch", { agent: id });
-    return { client, home, env, stop };
+    return { client, home, env, startUpMs, stop };
   } catch (error) {
     await stop();
     throw error;

@@ -31,6 +31,7 @@ const needs = {
     "doctest-dev": header("doctest/doctest.h"),
     xvfb: program("Xvfb"),
     xclip: program("xclip"),
+    faketime: program("faketime"),
     tmux: program("tmux"),
     zsh: program("zsh"),
     fish: program("fish"),

@@ -1,12 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { Dealer } from "zeromq";
+import { describe, expect, test } from "vitest";
 import { connect, limits } from "../src/client/index.js";
 import { builtinOutlines, strokeAlong } from "../src/gestures/outlines.js";
-import { decode, encode } from "../src/protocol/codec.js";
-import { Feed } from "./support/feed.js";
+import { encode } from "../src/protocol/codec.js";
 import { Instance, isRunning, shellAgent } from "./support/instance.js";
+import { rawSocket } from "./support/raw-socket.js";
 
 const draw = (client, name) =>
   client.request("stroke.submit", { points: strokeAlong(builtinOutlines.get(name)) });
@@ -150,16 +149,6 @@ describe("agents", () => {
 });
 
 describe("control", () => {
-  function rawSocket(endpoint) {
-    const socket = new Dealer({ linger: 0 });
-    const frames = new Feed();
-    socket.connect(endpoint);
-    onTestFinished(() => socket.close());
-    void (async () => {
-      for await (const [frame] of socket) frames.push(decode(frame));
-    })();
-    return { send: (frame) => socket.send(frame), frames };
-  }
   const request = (method, payload) => encode({ type: "request", id: 7, method, payload });
 
   test("each kind of bad request gets its code, and the service goes on", async () => {

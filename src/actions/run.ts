@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { resolve } from "node:path";
 import { expandHome } from "../config/agents.js";
 import { signalGroup } from "../platform/processes.js";
+import { endWithService } from "../platform/reaper.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import { limits } from "../protocol/limits.js";
 import type { ActionContext, ActionDefinition } from "./action.js";
@@ -60,8 +61,10 @@ export const run: ActionDefinition<"run"> = {
     };
     const timer = timeoutSeconds > 0 ? setTimeout(timeOut, timeoutSeconds * 1000) : undefined;
     shutdown.addEventListener("abort", end);
+    const ended = child.pid ? endWithService(child.pid) : null;
     child.on("close", (code) => {
       clearTimeout(timer);
+      ended?.();
       shutdown.removeEventListener("abort", end);
       publish("run.finished", { command, code, ...result }, workspace.scope());
     });

@@ -6,6 +6,7 @@ import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import type { Publish } from "../protocol/events.js";
 import type { AgentState, AgentStatus } from "../protocol/state.js";
 import { Screen } from "../screen/screen.js";
+import type { Backlog } from "../store/backlog.js";
 import type { History } from "../store/history.js";
 import { Conversation } from "./conversation.js";
 import type { HookServer } from "./hook-server.js";
@@ -20,6 +21,7 @@ export interface Habitat {
   env: NodeJS.ProcessEnv;
   hooks: HookServer;
   history: History;
+  backlog: Backlog;
   publish: Publish;
   post(): Post;
 }
@@ -59,7 +61,7 @@ export class Agent extends EventEmitter<AgentEvents> {
   ) {
     super();
     const seat = { workspace: folder, agentId: this.id };
-    this.conversation = new Conversation(seat, habitat.history, habitat.publish);
+    this.conversation = new Conversation(seat, habitat.history, habitat.backlog, habitat.publish);
     this.turns = new TurnRunner(this.id, this.conversation);
     this.turns.on("changed", () => this.emit("changed"));
   }

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { toFailure } from "../protocol/errors.js";
 import type { Publish } from "../protocol/events.js";
 import { limits } from "../protocol/limits.js";
 import type { Session, Step, Turn } from "../protocol/turns.js";
+import type { Backlog } from "../store/backlog.js";
 import { type History, newSession, type Seat } from "../store/history.js";
 
 /** The record of one agent's turns: which session they belong to, stored and published. */
@@ -13,6 +13,7 @@ export class Conversation {
   constructor(
     private readonly seat: Seat,
     private readonly history: History,
+    private readonly backlog: Backlog,
     private readonly publish: Publish,
   ) {
     const current = history.currentSession(seat);
@@ -26,6 +27,11 @@ export class Conversation {
 
   get lastReply(): string | undefined {
     return this.history.lastReply(this.#session.id);
+  }
+
+  /** Why the latest changes are not on the disk, if they are not. */
+  get unstored(): string | null {
+    return this.backlog.problem;
   }
 
   lastPrompts(count: number): string[] {
@@ -47,7 +53,8 @@ export class Conversation {
     if (nativeId === this.#session.nativeId) return;
     const known = this.history.sessionByNativeId(this.seat, nativeId);
     const session = known ?? (this.#session.nativeId ? newSession(this.seat) : this.#session);
-    this.open(hasPrompt ? { ...session, nativeId } : session);
+    this.#session = hasPrompt ? { ...session, nativeId } : session;
+    this.#keepSession();
   }
 
   /** A new turn. Nothing is stored until `save`. */
@@ -71,7 +78,7 @@ export class Conversation {
 
   /** Throws if the turn cannot be stored. */
   save(turn: Turn): void {
-    if (!this.#stored) this.open(this.#session);
+    if (!this.#stored || this.backlog.problem) this.open(this.#session);
     this.history.saveTurn(turn);
     this.#announce(turn);
   }
@@ -79,12 +86,9 @@ export class Conversation {
   /** Changes a turn that is under way. If the disk fails, the agent and its caller still go on. */
   update(turn: Turn, change: Partial<Turn>): void {
     Object.assign(turn, change, { sessionId: this.#session.id });
-    try {
-      this.save(turn);
-    } catch (error) {
-      console.error(toFailure(error).message);
-      this.#announce(turn);
-    }
+    if (!this.#stored) this.#keepSession();
+    this.backlog.keep(`turn ${turn.id}`, () => this.history.saveTurn(turn));
+    this.#announce(turn);
   }
 
   updateStep(turn: Turn, { id, title, status }: Pick<Step, "id" | "title" | "status">): void {
@@ -102,6 +106,12 @@ export class Conversation {
       ? turn.steps.map((one) => (one === known ? step : one))
       : [...turn.steps, step];
     this.update(turn, { steps });
+  }
+
+  #keepSession(): void {
+    const session = this.#session;
+    this.#stored = true;
+    this.backlog.keep(`session ${session.id}`, () => this.history.makeCurrent(session));
   }
 
   #announce(turn: Turn): void {

@@ -3,7 +3,14 @@ import { closeSync, constants, openSync } from "node:fs";
 import { resolve } from "node:path";
 import { type IPty, spawn } from "node-pty";
 import which from "which";
-import { type Family, familyOf, signalFamily, signalGroup } from "../platform/processes.js";
+import {
+  type Family,
+  familyOf,
+  hangUpGraceMs,
+  signalFamily,
+  signalGroup,
+} from "../platform/processes.js";
+import { endWithService } from "../platform/reaper.js";
 import { splitUnfinished } from "../screen/sequences.js";
 import type { Size } from "./launch.js";
 
@@ -17,9 +24,6 @@ export interface PtyOptions extends Size {
   onExit(reason: string, code: number | null): void;
 }
 
-/** Time to tidy up after a hang-up before the process is killed. */
-const stopGraceMs = 2000;
-
 /** A program in a pseudo-terminal. When it ends, so does everything that it started. */
 export class Pty {
   readonly #pty: IPty;
@@ -32,6 +36,8 @@ export class Pty {
     const program = which.sync(located, { path: options.env.PATH, nothrow: true });
     if (!program) throw new Error(`command not found: ${command}`);
     this.#pty = spawn(program, args, { name: "xterm-256color", ...options });
+
+    const ended = endWithService(this.pid);
 
     // Node takes a hang-up after a short read for the end of a stream, and a PTY's reads are always
     // short, so a program's last output would be lost. With the far end held open there is none.
@@ -49,6 +55,7 @@ export class Pty {
         if (this.#farEnd !== null) closeSync(this.#farEnd);
         signalFamily(familyOf(this.pid, this.#family), "SIGKILL");
         signalGroup(this.pid, "SIGKILL");
+        ended();
         onExit(
           signal ? `ended by signal ${signal}` : `exited with code ${exitCode}`,
           signal ? null : exitCode,
@@ -88,7 +95,7 @@ export class Pty {
   async stop(): Promise<void> {
     // Noted now: once the program is gone, children in sessions of their own cannot be traced to it.
     this.#family = familyOf(this.pid);
-    const force = setTimeout(() => this.#pty.kill("SIGKILL"), stopGraceMs);
+    const force = setTimeout(() => this.#pty.kill("SIGKILL"), hangUpGraceMs);
     this.#pty.kill();
     signalFamily(this.#family, "SIGHUP");
     this.setSuspended(false);

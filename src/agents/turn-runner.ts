@@ -233,7 +233,7 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
       ),
       endedAt,
     });
-    ask?.answer(status, turn.message);
+    ask?.answer(status, turn.message ?? this.conversation.unstored);
     this.emit("ended", turn);
   }
 

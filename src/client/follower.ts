@@ -6,11 +6,18 @@ import type { State } from "../protocol/state.js";
 /** `event` is null when the state came whole: at first, and after falling too far behind. */
 export type StateListener = (state: State, event: ServiceEvent | null) => void;
 
+/**
+ * The last events before a quiet spell can be lost with no later one to show the gap. They are lost
+ * only behind a queue of at least 500, so a follower that asks this often asks after the loss.
+ */
+const checkEvery = 250;
+
 /** Turns an event feed with gaps into every event once, in order, with the state after each. */
 export class Follower {
   #state: State;
   readonly #listener: StateListener;
   readonly #since: (state: State) => Promise<ResponseOf<"events.since">>;
+  #received = 0;
   #queue: Promise<void> = Promise.resolve();
 
   constructor(
@@ -31,6 +38,7 @@ export class Follower {
         await this.#catchUp();
       }
       this.#apply(event);
+      if (++this.#received % checkEvery === 0) await this.#catchUp();
     });
     return this.#queue;
   }

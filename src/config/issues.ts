@@ -10,14 +10,19 @@ export const suggestions: z.core.$ZodErrorMap = (issue) => {
     return `unknown key; ${suggest(issue.keys[0] ?? "", known)}`;
   }
   if (issue.code === "invalid_value") {
-    return `unknown value ${JSON.stringify(issue.input)}; ${suggest(String(issue.input), issue.values.map(String))}`;
+    return unknown("value", issue.input, issue.values.map(String));
   }
   if (issue.code === "invalid_union" && issue.discriminator === "action") {
     const { action = "" } = issue.input as { action?: unknown };
-    return `unknown action "${action}"; ${suggest(String(action), issue.options as string[])}`;
+    return unknown("action", action, issue.options as string[]);
   }
   return undefined;
 };
+
+function unknown(what: string, given: unknown, choices: string[]): string {
+  const shown = JSON.stringify(given ?? null).slice(0, 100);
+  return `unknown ${what} ${shown}; ${suggest(typeof given === "string" ? given : shown, choices)}`;
+}
 
 /** Each problem as the place that it is at, and a line of text that starts with that place. */
 export function describeIssues(error: z.ZodError): { path: Path; text: string }[] {

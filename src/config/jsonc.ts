@@ -8,10 +8,11 @@ import {
   type ParseError,
   parseTree,
   printParseErrorCode,
+  visit,
 } from "jsonc-parser";
 import type * as z from "zod";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
-import { limits } from "../protocol/limits.js";
+import { limits, tooDeep } from "../protocol/limits.js";
 import { describeIssues, suggestions } from "./issues.js";
 
 const syntaxCauses: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
@@ -55,6 +56,8 @@ export function parseJsonc<T>(file: string, text: string, schema: z.ZodType<T>):
   const undecodable = text.indexOf("\uFFFD");
   if (undecodable >= 0) fail([[undecodable, "this is not UTF-8; save the file as UTF-8"]]);
 
+  limitNesting(text, (offset) => fail([[offset, tooDeep]]));
+
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) {
@@ -67,6 +70,16 @@ export function parseJsonc<T>(file: string, text: string, schema: z.ZodType<T>):
   const result = schema.safeParse(tree ? getNodeValue(tree) : {}, { error: suggestions });
   if (result.success) return result.data;
   return fail(describeIssues(result.error).map(({ path, text }) => [offsetOf(tree, path), text]));
+}
+
+/** The parser recurses, so depth is checked first, by a pass that `refuse` ends by throwing. */
+export function limitNesting(text: string, refuse: (offset: number) => never): void {
+  let depth = 0;
+  const enter = (offset: number): undefined => {
+    if (++depth > limits.nesting) refuse(offset);
+  };
+  const leave = (): number => depth--;
+  visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
 }
 
 function repeatedKey(node: Node): Node | undefined {

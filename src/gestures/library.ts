@@ -1,4 +1,3 @@
-import { mkdirSync } from "node:fs";
 import { writeFileSync } from "atomically";
 import { chords, normalKey, parseKey } from "../actions/bindings.js";
 import {
@@ -29,7 +28,6 @@ const lockWaitMs = 5000;
 
 /** Makes a set of changes to gestures.json: all of them, or none if any fails. */
 export function editLibrary(paths: Paths, edit: (library: Library) => void): void {
-  mkdirSync(paths.stateDir, { recursive: true, mode: 0o700 });
   const lock = tryLock(paths.editLockFile, lockWaitMs);
   if (!lock) throw refusal("Another command is editing gestures.json. Try again.");
   try {

@@ -1,5 +1,7 @@
+import { accessSync, constants, mkdirSync } from "node:fs";
+import { dirname } from "node:path";
 import Database from "libsql";
-import { hasCode } from "../protocol/errors.js";
+import { FlickmuxError, hasCode, toFailure } from "../protocol/errors.js";
 
 export interface Lock {
   release(): void;
@@ -7,6 +9,7 @@ export interface Lock {
 
 /** Null when another process holds it. SQLite's lock is the OS's, so `kill -9` frees it. */
 export function tryLock(file: string, waitMs = 0): Lock | null {
+  requireWritable(dirname(file));
   const database = new Database(file);
   try {
     database.exec(`PRAGMA busy_timeout = ${waitMs}; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE`);
@@ -16,4 +19,17 @@ export function tryLock(file: string, waitMs = 0): Lock | null {
     throw error;
   }
   return { release: () => database.close() };
+}
+
+/** In a read-only folder SQLite would open the file anyway, and lock nothing. */
+function requireWritable(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    accessSync(folder, constants.W_OK);
+  } catch (error) {
+    throw new FlickmuxError(
+      "storage",
+      `${folder} cannot be written (${toFailure(error).message}). Fix that, or set FLICKMUX_HOME to another folder.`,
+    );
+  }
 }

@@ -4,6 +4,9 @@ import { hasCode } from "../protocol/errors.js";
 /** Process ids with their start times, which tell a process from a later one with the same id. */
 export type Family = Map<number, string>;
 
+/** Time to tidy up after a hang-up before a process is killed. */
+export const hangUpGraceMs = 2000;
+
 function signal(pid: number, name: NodeJS.Signals): void {
   try {
     process.kill(pid, name);

@@ -1,8 +1,9 @@
 import { Packr } from "msgpackr";
 
-// Records and the `undefined` extension are msgpackr's own; other languages read plain maps only.
+// Records, references and the `undefined` extension are msgpackr's own; other languages read plain maps only.
 const packr = new Packr({
   useRecords: false,
+  structuredClone: false,
   encodeUndefinedAsNil: true,
   variableMapSize: true,
   int64AsType: "number",

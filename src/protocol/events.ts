@@ -20,6 +20,7 @@ export const eventTopics = {
     output: z.string(),
     truncated: z.boolean(),
   }),
+  "storage.changed": z.object({ problem: z.string().nullable() }),
   "input.changed": InputStatus,
   "gesture.handled": z.object({
     gesture: z.string(),

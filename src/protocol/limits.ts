@@ -1,6 +1,8 @@
 export const limits = {
   /** One control frame. ZeroMQ drops the connection of a peer that sends more. */
   frameBytes: 8 * 1024 * 1024,
+  /** Lists and maps inside each other, in a request, a configuration file or a card. */
+  nesting: 64,
   /** Events kept for catch-up; a client further behind gets a snapshot. */
   retainedEvents: 1024,
   /** Terminal output that a viewer may have in flight before it grants more. */
@@ -28,3 +30,10 @@ export const limits = {
   recentStrokes: 5,
   configBytes: 32 * 1024 * 1024,
 } as const;
+
+export const tooDeep = `lists and maps are nested more than ${limits.nesting} deep`;
+
+export function isTooDeep(value: unknown, depth = 1): boolean {
+  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return false;
+  return depth > limits.nesting || Object.values(value).some((one) => isTooDeep(one, depth + 1));
+}

@@ -20,6 +20,8 @@ export function reduce(before: State, event: ServiceEvent): State {
       return { ...state, agents: event.payload.agents };
     case "config.problems":
       return { ...state, configProblems: event.payload.problems };
+    case "storage.changed":
+      return { ...state, storageProblem: event.payload.problem };
     case "panel.menu":
       return { ...state, panel: { ...state.panel, menu: event.payload.open } };
     case "panel.sidebar":

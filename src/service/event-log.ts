@@ -1,13 +1,16 @@
 import type { Publish, ServiceEvent } from "../protocol/events.js";
 import { limits } from "../protocol/limits.js";
 import { Publisher } from "../transport/publisher.js";
+import { watchClock } from "./clock-watch.js";
 
 /** Publishes events and keeps the latest for clients that missed some. */
 export class EventLog {
   readonly publisher: Publisher = new Publisher();
   readonly #recent: ServiceEvent[] = [];
+  readonly #checkClock = watchClock();
 
   readonly publish: Publish = (topic, payload, scope) => {
+    this.#checkClock();
     const message = this.publisher.publish(topic, { ...scope, payload });
     this.#recent.push({ topic, ...message } as ServiceEvent);
     if (this.#recent.length > limits.retainedEvents) this.#recent.shift();

@@ -27,6 +27,7 @@ export function createHandlers(parts: Parts): Handlers {
       drafts: workspace.drafts,
       input: input.status,
       configProblems: config.problems,
+      storageProblem: parts.backlog.problem,
     };
   }
 

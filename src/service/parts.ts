@@ -6,6 +6,7 @@ import { Workspaces } from "../agents/workspaces.js";
 import type { LiveConfig } from "../config/live-config.js";
 import { Supervisor } from "../input/supervisor.js";
 import { currentDisplay } from "../platform/display.js";
+import type { Backlog } from "../store/backlog.js";
 import type { Cards } from "../store/cards.js";
 import type { History } from "../store/history.js";
 import { Mailbox } from "../tasks/mailbox.js";
@@ -20,6 +21,7 @@ export interface Foundation {
   hooks: HookServer;
   history: History;
   cards: Cards;
+  backlog: Backlog;
   /** The environment that agents and commands start with. */
   env: NodeJS.ProcessEnv;
   shutdown: AbortController;
@@ -36,13 +38,14 @@ export interface Parts extends Foundation {
 
 /** Creates the service's parts and connects each to the others. Nothing is started. */
 export function assemble(foundation: Foundation): Parts {
-  const { config, events, endpoints, hooks, history, cards, env, shutdown } = foundation;
+  const { config, events, endpoints, hooks, history, cards, backlog, env, shutdown } = foundation;
   const { publish } = events;
-  const habitat = { env, hooks, history, publish, post: (): Mailbox => mailbox };
+  const habitat = { env, hooks, history, backlog, publish, post: (): Mailbox => mailbox };
   const workspaces = new Workspaces(process.cwd(), config.agentsFile.agents, habitat);
   const input = new Supervisor(endpoints.gestures, () => config.gestures, currentDisplay());
   const tasks = new Tasks(
     cards,
+    backlog,
     workspaces,
     () => config.agentsFile.delegation,
     publish,
@@ -63,6 +66,10 @@ export function assemble(foundation: Foundation): Parts {
 
   input.on("gesture", (message) => dispatcher.receive(message));
   input.on("status", (status) => publish("input.changed", status));
+  backlog.on("problem", (problem) => {
+    console.error(problem ?? "All that was waiting has been stored.");
+    publish("storage.changed", { problem });
+  });
   config.on("changed", (part) => {
     if (part === "agentsFile") {
       workspaces.redefine(config.agentsFile.agents);

@@ -1,6 +1,7 @@
 import { decode } from "../protocol/codec.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import { RequestFrame, RequestId } from "../protocol/frames.js";
+import { isTooDeep, tooDeep } from "../protocol/limits.js";
 import {
   type Method,
   methods,
@@ -27,6 +28,7 @@ export async function answer(handlers: Handlers, peer: Peer, frames: Buffer[]): 
   try {
     const message = decodeSingle(frames);
     id = RequestId.safeParse((message as { id?: unknown } | null)?.id).data ?? null;
+    if (isTooDeep(message)) throw new FlickmuxError("bad_request", `In this request, ${tooDeep}.`);
     const request = RequestFrame.safeParse(message).data;
     if (!request) throw badRequest();
     const caller = { peer, requestId: request.id };

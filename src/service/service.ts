@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { HookServer } from "../agents/hook-server.js";
 import { LiveConfig } from "../config/live-config.js";
 import { manifest } from "../platform/installation.js";
@@ -7,6 +7,7 @@ import { loginEnvironment } from "../platform/login-environment.js";
 import type { Paths } from "../platform/paths.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { InputStatus } from "../protocol/state.js";
+import { Backlog } from "../store/backlog.js";
 import { Cards } from "../store/cards.js";
 import { Database } from "../store/database.js";
 import { History } from "../store/history.js";
@@ -43,7 +44,6 @@ export async function runService({
   const cleanups: (() => unknown)[] = [];
   try {
     // Binding an ipc socket would silently take over a live one, so the lock comes first.
-    mkdirSync(paths.stateDir, { recursive: true, mode: 0o700 });
     const lock = tryLock(paths.lockFile);
     if (!lock) {
       throw new FlickmuxError(
@@ -65,7 +65,11 @@ export async function runService({
     const env = { ...(await loginEnvironment()), FLICKMUX_CONNECTION: paths.connectionFile };
     const config = new LiveConfig(paths, env);
     const database = new Database(paths.databaseFile);
-    cleanups.push(() => database.close());
+    const backlog = new Backlog();
+    cleanups.push(
+      () => database.close(),
+      () => backlog.flush(),
+    );
     const history = new History(database);
     const cards = new Cards(database);
     history.closeUnfinished();
@@ -78,7 +82,17 @@ export async function runService({
     await hooks.listen();
     cleanups.push(() => hooks.close());
 
-    const parts = assemble({ config, events, endpoints, hooks, history, cards, env, shutdown });
+    const parts = assemble({
+      config,
+      events,
+      endpoints,
+      hooks,
+      history,
+      cards,
+      backlog,
+      env,
+      shutdown,
+    });
     cleanups.push(
       () => parts.mailbox.open(undefined),
       () => parts.workspaces.stop(),

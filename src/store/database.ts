@@ -72,8 +72,11 @@ export class Database {
     } catch (error) {
       if (error instanceof FlickmuxError) throw error;
       const cause = toFailure(error).message;
-      const advice = /malformed|not a database/.test(cause)
-        ? "It has been left as it is. Move it aside to start afresh, or restore a backup."
+      const damaged = /^SQLITE_(CORRUPT|NOTADB)/.test(String((error as { code?: string }).code));
+      // Writing on could spoil what can still be recovered.
+      if (damaged) this.#sqlite.exec("PRAGMA query_only = ON");
+      const advice = damaged
+        ? "It is damaged, and has been left as it is. Move it aside to start afresh, or restore a backup."
         : "Check that the disk has room and that the folder can be written.";
       throw new FlickmuxError("storage", `${this.file}: ${cause}. ${advice}`);
     }

@@ -96,10 +96,10 @@ export class History {
     return this.database.all<SessionSummary>(
       `SELECT sessions.*, count(*) AS turns, max(turns.createdAt) AS updatedAt,
          (SELECT substr(prompt, 1, 80) FROM turns AS first WHERE first.sessionId = sessions.id
-          ORDER BY createdAt LIMIT 1) AS title
+          ORDER BY number LIMIT 1) AS title
        FROM sessions JOIN turns ON sessionId = sessions.id
        WHERE workspace = coalesce(:workspace, workspace) AND agentId = coalesce(:agentId, agentId)
-       GROUP BY sessions.id ORDER BY updatedAt DESC`,
+       GROUP BY sessions.id ORDER BY max(number) DESC`,
       { workspace, agentId },
     );
   }

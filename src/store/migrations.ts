@@ -36,7 +36,7 @@ export const migrations: readonly string[] = [
      startedAt INTEGER,
      endedAt INTEGER
    );
-   CREATE INDEX turns_of_session ON turns (sessionId, createdAt);
+   CREATE INDEX turns_of_session ON turns (sessionId, number, createdAt);
    CREATE INDEX unfinished_turns ON turns (status) WHERE status IN ('queued', 'running');
 
    -- Trigrams need no spaces between words, so they find Chinese too.

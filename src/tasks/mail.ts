@@ -1,6 +1,8 @@
 import { type ParseError, parse } from "jsonc-parser";
 import * as z from "zod";
 import { describeIssues } from "../config/issues.js";
+import { limitNesting } from "../config/jsonc.js";
+import { tooDeep } from "../protocol/limits.js";
 
 const text = z
   .string()
@@ -42,6 +44,9 @@ export interface Mail {
 export function parseMail(source: string): Mail | null {
   const errors: ParseError[] = [];
   const unfenced = source.trim().replace(/^```\w*\s*\n(.*)\n```$/s, "$1");
+  limitNesting(unfenced, () => {
+    throw new Error(tooDeep);
+  });
   const value = parse(unfenced, errors, { allowTrailingComma: true });
   if (errors.length > 0) return null;
   if (source.includes("\uFFFD"))

@@ -7,6 +7,7 @@ import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import type { Publish } from "../protocol/events.js";
 import type { Card, Task } from "../protocol/tasks.js";
 import type { AskResult } from "../protocol/turns.js";
+import type { Backlog } from "../store/backlog.js";
 import type { Cards } from "../store/cards.js";
 import { type Draft, newCard, nextHop, type Place, taskOf } from "./chain.js";
 
@@ -42,6 +43,7 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
 
   constructor(
     private readonly cards: Cards,
+    private readonly backlog: Backlog,
     private readonly workspaces: Workspaces,
     private readonly settings: () => Delegation,
     private readonly publish: Publish,
@@ -80,7 +82,7 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
   }
 
   /** Resolves with the task once `isOver` says so, or as it then stands when `signal` aborts. */
-  wait(taskId: string, isOver: (task: Task) => boolean, signal: AbortSignal): Promise<Task> {
+  async wait(taskId: string, isOver: (task: Task) => boolean, signal: AbortSignal): Promise<Task> {
     let latest = this.get(taskId);
     return new Promise((resolve) => {
       const check = (task: Task = latest): void => {
@@ -98,11 +100,11 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
   cancel(taskId: string): Task {
     const running = this.get(taskId).cards.flatMap(({ id }) => this.#running.get(id) ?? []);
     if (running.length === 0) throw new FlickmuxError("refused", "That task is not running.");
-    for (const { card } of running) this.#running.delete(card.id);
     this.#commit(
       running.map(({ card }) => ended(card, { status: "cancelled", message: "cancelled" })),
     );
     for (const { card, target } of running) {
+      this.#running.delete(card.id);
       if (!target.turns.withdraw(card.id) && target.turns.currentTurn?.id === card.id)
         target.interrupt();
     }
@@ -208,9 +210,11 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
         .catch((error: unknown) => console.error(toFailure(error).message));
     } catch (error) {
       this.#running.delete(card.id);
-      this.#commit([
-        ended(card, { status: "failed", message: `not sent: ${toFailure(error).message}` }),
-      ]);
+      const failed = ended(card, {
+        status: "failed",
+        message: `not sent: ${toFailure(error).message}`,
+      });
+      this.backlog.keep(`card ${card.id}`, () => this.#commit([failed]));
     }
   }
 
@@ -226,8 +230,10 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
             message: `${status}: ${message}`,
           };
     const over = ended(card, { ...outcome, reply, evidence });
-    const next = this.stopping.aborted ? null : nextHop(over);
-    this.#commit(next ? [over, next] : [over], running);
+    this.backlog.keep(`card ${card.id}`, () => {
+      const next = this.stopping.aborted ? null : nextHop(over);
+      this.#commit(next ? [over, next] : [over], running);
+    });
   }
 }
 

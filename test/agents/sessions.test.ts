@@ -1,21 +1,12 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { drive } from "../support/driver.js";
-import { isRunning } from "../support/instance.js";
+import { processesWith } from "../support/instance.js";
 import { cliKinds } from "./rig/clis.js";
 import { never, openRig } from "./rig/index.js";
 
 /** Every process that an agent of this instance started, known by the home that it inherited. */
-function agentProcesses(instance) {
-  return readdirSync("/proc").filter((pid) => {
-    try {
-      const environment = readFileSync(`/proc/${pid}/environ`, "latin1").split("\0");
-      return environment.includes(`HOME=${instance.file("home")}`) && isRunning(pid);
-    } catch {
-      return false;
-    }
-  });
-}
+const agentProcesses = (instance) => processesWith(`HOME=${instance.file("home")}`);
 
 describe.each(cliKinds)("%s", (kind) => {
   test("clear forgets the conversation, and undo brings it back", async () => {

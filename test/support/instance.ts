@@ -1,6 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -38,6 +45,18 @@ export function isRunning(pid) {
   } catch {
     return false;
   }
+}
+
+/** The running processes that have `variable`, written NAME=VALUE, in their environment. */
+export function processesWith(variable) {
+  return readdirSync("/proc").filter((pid) => {
+    try {
+      const environment = readFileSync(`/proc/${pid}/environ`, "latin1").split("\0");
+      return environment.includes(variable) && isRunning(pid);
+    } catch {
+      return false;
+    }
+  });
 }
 
 /** A flickmux with its own home, and an environment that has nothing of the user's. */

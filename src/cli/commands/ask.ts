@@ -46,13 +46,13 @@ export function define(command: Command): void {
       });
 
       if (options.json || result.reply) report(options, result, result.reply ?? "");
-      if (result.status === "done") return;
+      if (result.status === "done" && !result.message) return;
       console.error(
         oneLine(
           `${result.agentId}: ${result.status}${result.message ? `: ${result.message}` : ""}`,
         ),
       );
-      process.exitCode = 1;
+      if (result.status !== "done") process.exitCode = 1;
     });
 }
 

@@ -15,7 +15,7 @@ export function define(command: Command): void {
 
 function describe(
   pid: number,
-  { workspace, input, agents, activeAgent, configProblems }: State,
+  { workspace, input, agents, activeAgent, configProblems, storageProblem }: State,
 ): string {
   const table = agents.map((agent) => [
     agent.id === activeAgent ? "*" : "",
@@ -30,6 +30,7 @@ function describe(
     `flickmux is running (pid ${pid}).`,
     describeHook(input),
     ...input.lacks.map(({ message }) => `  ${message}`),
+    ...(storageProblem ? [storageProblem] : []),
     ...configProblems.map((problem) => `Still on the last good configuration:\n${problem}`),
     `Workspace: ${workspace}\n`,
     columns(table),

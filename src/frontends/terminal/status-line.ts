@@ -41,8 +41,12 @@ export function statusLine(state: State, shownAgent: string, notice: string | nu
   return `${bar}\x1b[K${tabs.slice(first, first + count).join("")} │ ${text}\x1b[0m`;
 }
 
-function standingNotice({ input, configProblems }: State, agent: AgentStatus | undefined): string {
+function standingNotice(
+  { input, configProblems, storageProblem }: State,
+  agent: AgentStatus | undefined,
+): string {
   if (agent?.exit) return `${agent.exit.reason} · Enter restarts`;
+  if (storageProblem) return "the history cannot be stored; see flickmux status";
   if (configProblems[0]) return configProblems[0].replace(/^.*[/\\](?=\w+\.json)/, "");
   if (input.paused) return "gestures paused · Ctrl-] z resumes";
   if (input.backend === "none") return `Ctrl-] ? keys · hook off: ${input.reason}`;

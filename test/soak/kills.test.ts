@@ -1,0 +1,142 @@
+import { readFileSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+import Sqlite from "libsql";
+import { expect, test } from "vitest";
+import { BUTTON, line } from "../../bench/desktop/index.js";
+import { connect } from "../../src/client/index.js";
+import { strokeAlong } from "../../src/gestures/outlines.js";
+import { openDesktop } from "../support/desktop.js";
+import { Instance, processesWith, statusAgent } from "../support/instance.js";
+import { pick, random, size, timeout } from "./size.js";
+
+const ids = ["a", "b", "c"];
+const right = line([200, 400], [600, 400]);
+
+/** Its background job ignores the hang-up, so only flickmux can end it. */
+function stubbornAgent(id, log) {
+  const { command, args } = statusAgent(id);
+  const script = `trap '' HUP; sleep 86400 & exec "$@"`;
+  return {
+    id,
+    command: "sh",
+    args: ["-c", script, id, command, ...args],
+    env: { PROMPT_LOG: log },
+  };
+}
+
+function scribble() {
+  const corners = Array.from({ length: 5 }, () => [random() * 500, random() * 500]);
+  return strokeAlong(corners.slice(1).flatMap((to, at) => line(corners[at], to, 8)));
+}
+
+test("kill -9 at random moments loses nothing that was acknowledged", { timeout }, async () => {
+  const { display, mouse, probe } = await openDesktop();
+  const instance = new Instance({ env: { DISPLAY: display } });
+  const log = instance.file("prompts.log");
+  const agents = ids.map((id) => stubbornAgent(id, log));
+  instance.write("agents.json", { notifications: false, agents });
+  let served = await instance.serve();
+  const acknowledged = { replies: new Map(), gestures: [] };
+  let count = 0;
+  let busy = false;
+
+  async function keepAsking(client, agent) {
+    while (busy) {
+      const prompt = `prompt ${++count}`;
+      const result = await client.request("agent.ask", { agent, prompt }).catch((error) => {
+        expect(error.code).toBe("not_running");
+      });
+      if (!result) return;
+      acknowledged.replies.set(result.turnId, {
+        prompt,
+        status: result.status,
+        reply: result.reply,
+      });
+    }
+  }
+
+  async function saveGesture(client, name) {
+    const saved = await client.request("gestures.save", { name, strokes: [scribble()] }).then(
+      () => true,
+      (error) => void expect(error.code).toMatch(/not_running|input_unavailable/),
+    );
+    if (saved) acknowledged.gestures.push(name);
+  }
+
+  /** The window gets a click whole, and what it had of the stroke that was cut is not left down. */
+  async function expectClick() {
+    await mouse.click([700, 300]);
+    const seen = [];
+    while (!seen.some(({ type, x }) => type === "release" && x === 700))
+      seen.push(...(await probe.take(1)));
+    const click = { detail: BUTTON.right, x: 700, y: 300 };
+    expect(seen.filter(({ x }) => x === 700)).toEqual([
+      { type: "press", ...click },
+      { type: "release", ...click },
+    ]);
+    expect(seen.at(-3)?.type).not.toBe("press");
+  }
+
+  for (let kill = 0; kill < size.kills; kill++) {
+    const victim = ["service", "input", "agent"][kill % 3];
+    const client = await connect({ home: instance.home });
+    await Promise.all(ids.map((agent) => client.request("agent.switch", { agent })));
+    const before = await client.request("state.get", {});
+    const pid = {
+      service: client.connection.pid,
+      input: before.input.pid,
+      agent: pick(before.agents).pid,
+    }[victim];
+
+    busy = true;
+    const work = Promise.all([
+      ...ids.map((agent) => keepAsking(client, agent)),
+      delay(random() * 300).then(() => saveGesture(client, `g${kill}`)),
+      delay(random() * 300).then(() => mouse.draw(right)),
+    ]);
+    await delay(random() * 400);
+    process.kill(pid, "SIGKILL");
+    busy = false;
+    await work;
+    client.close();
+
+    if (victim === "service") {
+      await expect.poll(() => processesWith(`FLICKMUX_HOME=${instance.home}`)).toEqual([]);
+      await expectClick();
+      served = await instance.serve();
+    }
+    await served.stateWhere(
+      ({ input, agents }) =>
+        input.backend === "x11" && ![input, ...agents].some((one) => one.pid === pid),
+    );
+    await expectClick();
+    const heard = served.gestures.items.length;
+    await mouse.draw(line([600, 400], [200, 400]));
+    await served.gestures.until(() =>
+      served.gestures.items
+        .slice(heard)
+        .some(
+          ({ topic, payload }) => topic === "gesture.recognized" && payload.name === "swipe-left",
+        ),
+    );
+  }
+
+  await instance.cli(["stop"]);
+  await expect.poll(() => processesWith(`FLICKMUX_HOME=${instance.home}`)).toEqual([]);
+  const database = new Sqlite(instance.file("history.db"));
+  expect(database.prepare("PRAGMA integrity_check").all()).toEqual([{ integrity_check: "ok" }]);
+  database.exec("INSERT INTO turn_text (turn_text, rank) VALUES ('integrity-check', 1)");
+  const rows = database.prepare("SELECT id, prompt, status, reply FROM turns").all();
+  const stored = new Map(rows.map(({ id, ...turn }) => [id, turn]));
+  for (const [id, turn] of acknowledged.replies) expect(stored.get(id)).toEqual(turn);
+
+  const { gestures } = await instance.json(["gestures"]);
+  expect(gestures.map(({ name }) => name)).toEqual(expect.arrayContaining(acknowledged.gestures));
+  const sent = readFileSync(log, "utf8").trimEnd().split("\n");
+  expect(new Set(sent).size).toBe(sent.length);
+  expect(acknowledged.replies.size).toBeGreaterThan(size.kills);
+  expect(acknowledged.gestures.length).toBeGreaterThan(size.kills / 3);
+  console.log(
+    `${size.kills} kills, ${acknowledged.replies.size} turns, ${acknowledged.gestures.length} gestures saved`,
+  );
+});
