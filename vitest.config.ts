@@ -4,7 +4,7 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: ["test/**/*.test.ts"],
     // These are slow, or need more than Xvfb. Each has its own script in package.json.
-    exclude: ["agents", "desktop", "package", "platforms", "soak"]
+    exclude: ["agents", "desktop", "panel", "package", "platforms", "soak"]
       .filter((name) => name !== mode)
       .map((name) => `test/${name}/**`),
     // A hook under test must not follow the lock of the real session.

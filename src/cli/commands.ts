@@ -11,6 +11,7 @@ const entry = (summary: string, load: CommandEntry["load"]): CommandEntry => ({ 
 // biome-ignore format: one line per command
 export const commands: Record<string, CommandEntry> = {
   attach: entry("start the service and attach this terminal (the default)", () => import("./commands/attach.js")),
+  panel: entry("serve the web panel and open it in a browser", () => import("./commands/panel.js")),
   serve: entry("run the service in the foreground", () => import("./commands/serve.js")),
   start: entry("start the service in the background, or give it this display", () => import("./commands/start.js")),
   stop: entry("stop the service and its agents", () => import("./commands/stop.js")),

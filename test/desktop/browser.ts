@@ -1,13 +1,18 @@
 import type { Desktop } from "../../bench/desktop/index.js";
 import { launch, scratchFolder } from "../hook/programs.js";
 
-/** With a new profile, and no way to any host but this one. */
+/** With these, Chromium has no way to any host but this one. */
+export const offlineFlags = [
+  ...["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"],
+  ...["--disable-background-networking", "--disable-component-update"],
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  ...["--no-proxy-server", "--password-store=basic", "--start-maximized"],
+];
+
+/** With a new profile. */
 export function launchChromium(desktop: Desktop, url: string) {
   return launch(desktop, "chromium", [
-    ...["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"],
-    ...["--disable-background-networking", "--disable-component-update"],
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ...["--no-proxy-server", "--password-store=basic", "--start-maximized"],
+    ...offlineFlags,
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
     `--user-data-dir=${scratchFolder()}/profile`,
     url,

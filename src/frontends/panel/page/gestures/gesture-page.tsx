@@ -1,0 +1,102 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { CatalogEntry, InputStatus } from "../../../../client/index.js";
+import { request } from "../model/connection.js";
+import { attempt } from "../model/notices.js";
+import { useQuery } from "../model/query.js";
+import { Confirm } from "../parts/dialog.js";
+import { BindingEditor, describeConditions } from "./binding-editor.js";
+import { Picture } from "./picture.js";
+import { Workbench } from "./workbench.js";
+
+/** A library can hold thousands. The filter finds the rest. */
+const shownGestures = 120;
+
+export function GesturePage({ input }: { input: InputStatus }): JSX.Element | null {
+  const { value, error } = useQuery("gestures.list", {}, ["gestures.changed"]);
+  const [filter, setFilter] = useState("");
+  const [editing, setEditing] = useState<string | null>(null);
+  const [removing, setRemoving] = useState<string | null>(null);
+  if (!value) return error ? <p class="empty">{error}</p> : null;
+
+  const { gestures, actions } = value;
+  const wanted = filter.trim().toLowerCase();
+  const matching = gestures.filter(({ name, bindings }) =>
+    [name, ...bindings.map(({ label }) => label)].join("\n").toLowerCase().includes(wanted),
+  );
+  const edited = gestures.find(({ name }) => name === editing);
+
+  return (
+    <div class="gesture-page">
+      <section class="library" aria-label="Gestures">
+        <header>
+          <div class="grow">
+            <h2>Gestures</h2>
+            <p class="muted">
+              {input.backend === "none"
+                ? `Hold the right button and draw in this page. The desktop hook is off: ${input.reason}.`
+                : "Hold the trigger button and draw, anywhere on the desktop."}
+            </p>
+          </div>
+          <input
+            type="search"
+            aria-label="Filter gestures"
+            placeholder="Filter"
+            value={filter}
+            onInput={(event) => setFilter(event.currentTarget.value)}
+          />
+        </header>
+        <ul class="cards">
+          {matching.slice(0, shownGestures).map((gesture) => (
+            <li key={gesture.name}>
+              <GestureCard gesture={gesture} onEdit={() => setEditing(gesture.name)} />
+            </li>
+          ))}
+        </ul>
+        {matching.length === 0 && <p class="hint">No gesture or action has that name.</p>}
+        {matching.length > shownGestures && (
+          <p class="hint">{matching.length - shownGestures} more. The filter finds them.</p>
+        )}
+      </section>
+      <Workbench gestures={gestures} onSaved={setEditing} />
+      {edited && (
+        <BindingEditor
+          gesture={edited}
+          actions={actions}
+          onClose={() => setEditing(null)}
+          onRemove={() => {
+            setEditing(null);
+            setRemoving(edited.name);
+          }}
+        />
+      )}
+      {removing && (
+        <Confirm
+          question={`Remove ${removing}?`}
+          detail="Its shape and its bindings are taken out of gestures.json."
+          verb="Remove"
+          onConfirm={() => attempt(request("gestures.remove", { name: removing }))}
+          onClose={() => setRemoving(null)}
+        />
+      )}
+    </div>
+  );
+}
+
+function GestureCard({ gesture, onEdit }: { gesture: CatalogEntry; onEdit(): void }): JSX.Element {
+  const { name, outline, bindings } = gesture;
+  return (
+    <button type="button" class="card" title={`Change what ${name} does`} onClick={onEdit}>
+      <Picture path={outline} name={name} />
+      <span class="card-text">
+        <code>{name}</code>
+        {bindings.length === 0 && <span class="muted">Not bound</span>}
+        {bindings.map((bound, index) => (
+          <span key={index}>
+            <strong>{bound.label}</strong> <small>{describeConditions(bound)}</small>
+          </span>
+        ))}
+      </span>
+    </button>
+  );
+}

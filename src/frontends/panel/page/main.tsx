@@ -1,0 +1,14 @@
+import "@xterm/xterm/css/xterm.css";
+import "./styles/base.css";
+import "./styles/shell.css";
+import "./styles/terminal.css";
+import "./styles/trace.css";
+import "./styles/gestures.css";
+import { render } from "preact";
+import { keepConnected } from "./model/connection.js";
+import { reportFocus } from "./model/focus.js";
+import { App } from "./shell/app.js";
+
+keepConnected();
+reportFocus();
+render(<App />, document.body);

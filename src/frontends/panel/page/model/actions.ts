@@ -1,0 +1,42 @@
+import { signal } from "@preact/signals";
+import type { RequestOf } from "../../../../client/index.js";
+import { events, isHere, request, state } from "./connection.js";
+import { attempt, notice } from "./notices.js";
+import { go } from "./route.js";
+
+/** The menu was opened from this page. It opens at once, and in no other front end. */
+export const ownMenu = signal(false);
+
+export function run(action: RequestOf<"action.run">): void {
+  attempt(
+    request("action.run", action).then(({ message }) => {
+      notice.value = { text: message, tone: "good" };
+    }),
+  );
+}
+
+export function showAgent(agent: string): void {
+  attempt(request("agent.switch", { agent }));
+  go("terminal");
+}
+
+export function setSidebar(open: boolean): void {
+  attempt(request("panel.set", { part: "sidebar", open }));
+}
+
+export function closeMenu(): void {
+  ownMenu.value = false;
+  const before = state.value;
+  if (!before?.panel.menu) return;
+  // The next key must not find the menu still open.
+  state.value = { ...before, panel: { ...before.panel, menu: false } };
+  attempt(request("panel.set", { part: "menu", open: false }));
+}
+
+export function togglePause(): void {
+  attempt(request("input.pause", { paused: !state.value?.input.paused }));
+}
+
+events.on((event) => {
+  if (event.topic === "panel.menu" && event.payload.open && isHere(event)) ownMenu.value = false;
+});

@@ -1,0 +1,127 @@
+import { batch, signal } from "@preact/signals";
+import type {
+  GestureMessage,
+  Method,
+  RequestOf,
+  ResponseOf,
+  ServiceEvent,
+  State,
+  TerminalChunk,
+} from "../../../../client/index.js";
+import { reduce } from "../../../../protocol/reducer.js";
+import type { PageMessage, PanelMessage } from "../../messages.js";
+
+type Question<Message = PageMessage> = Message extends { id: number } ? Omit<Message, "id"> : never;
+
+export interface Outage {
+  /** The service's error code, or `no_panel` when the panel process itself does not answer. */
+  code: string;
+  message: string;
+}
+
+class Channel<Message> {
+  readonly #listeners = new Set<(message: Message) => void>();
+
+  /** Returns the function that stops listening. */
+  on(listener: (message: Message) => void): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  emit(message: Message): void {
+    for (const listener of this.#listeners) listener(message);
+  }
+}
+
+const firstRetryMs = 250;
+const slowestRetryMs = 2000;
+
+/** It stays as it was during an outage, and is null only before the first connection. */
+export const state = signal<State | null>(null);
+export const outage = signal<Outage | null>(null);
+/** A new number with each whole state, after which all that was fetched is stale. 0 when offline. */
+export const era = signal(0);
+export const events = new Channel<ServiceEvent>();
+export const gestures = new Channel<GestureMessage>();
+/** Whoever shows the terminal stream. Credit waits for the promise. */
+export const stream: { show: ((chunk: TerminalChunk) => Promise<void>) | null } = { show: null };
+
+const pending = new Map<number, PromiseWithResolvers<unknown>>();
+let socket: WebSocket;
+let lastId = 0;
+let retryMs = firstRetryMs;
+
+export async function ask(question: Question): Promise<unknown> {
+  if (!era.peek()) throw new Error("flickmux is not connected.");
+  const id = ++lastId;
+  const answer = Promise.withResolvers<unknown>();
+  pending.set(id, answer);
+  socket.send(JSON.stringify({ ...question, id }));
+  return answer.promise.finally(() => pending.delete(id));
+}
+
+export function request<M extends Method>(
+  method: M,
+  payload: RequestOf<M>,
+): Promise<ResponseOf<M>> {
+  return ask({ type: "request", method, payload }) as Promise<ResponseOf<M>>;
+}
+
+/** For a report that is made again on each connection, so that a failure needs no word. */
+export function ignoreFailure(): void {}
+
+export function keepConnected(): void {
+  const own = new WebSocket(`ws://${location.host}/ws${location.search}`);
+  socket = own;
+  let cause: Outage = { code: "no_panel", message: "The panel's process does not answer." };
+
+  own.onmessage = async ({ data }: MessageEvent<string>) => {
+    const message: PanelMessage = JSON.parse(data);
+    if (message.type === "chunk") {
+      await stream.show?.(message.chunk);
+      own.send(JSON.stringify({ type: "shown" } satisfies PageMessage));
+    } else if (message.type === "error" && message.id === undefined) {
+      cause = message;
+    } else {
+      batch(() => receive(message));
+    }
+  };
+  own.onclose = () => {
+    batch(() => {
+      era.value = 0;
+      outage.value = cause;
+    });
+    for (const { reject } of pending.values()) reject(new Error(cause.message));
+    setTimeout(keepConnected, retryMs);
+    retryMs = Math.min(retryMs * 2, slowestRetryMs);
+  };
+}
+
+function receive(message: Exclude<PanelMessage, { type: "chunk" }>): void {
+  switch (message.type) {
+    case "state":
+      state.value = message.state;
+      outage.value = null;
+      era.value = ++lastId;
+      retryMs = firstRetryMs;
+      break;
+    case "event":
+      state.value &&= reduce(state.value, message.event);
+      events.emit(message.event);
+      break;
+    case "gesture":
+      gestures.emit(message.gesture);
+      break;
+    case "response":
+      pending.get(message.id)?.resolve(message.payload);
+      break;
+    case "error":
+      pending.get(message.id ?? 0)?.reject(new Error(message.message));
+      break;
+  }
+}
+
+/** The event belongs to this page's workspace. */
+export function isHere({ workspace }: ServiceEvent): boolean {
+  return workspace === state.peek()?.workspace;
+}

@@ -1,0 +1,37 @@
+import { signal } from "@preact/signals";
+import type { EventTopic } from "../../../../client/index.js";
+import { events, gestures, isHere } from "./connection.js";
+
+export interface Notice {
+  text: string;
+  tone: "good" | "bad" | "plain";
+  gesture?: string;
+  offer?: "undo" | "why";
+}
+
+/** After one of these, `undo` would no longer reverse what the notice tells of. */
+const outdating: EventTopic[] = ["agent.switched", "session.clear", "panel.menu", "panel.sidebar"];
+
+export const notice = signal<Notice | null>(null);
+
+/** Shows why `work` failed, if it does. */
+export function attempt(work: Promise<unknown>): void {
+  work.catch((error: Error) => {
+    notice.value = { text: error.message, tone: "bad" };
+  });
+}
+
+events.on((event) => {
+  if (outdating.includes(event.topic) && notice.value?.offer === "undo") notice.value = null;
+  if (event.topic !== "gesture.handled" || !isHere(event)) return;
+  const { gesture, action, outcome, message, undoable } = event.payload;
+  // People double-click everywhere without meaning a gesture.
+  if (gesture === "double-click" && action === null) return;
+  const tone = outcome === "done" ? "good" : outcome === "refused" ? "bad" : "plain";
+  notice.value = { gesture, text: message, tone, offer: undoable ? "undo" : undefined };
+});
+
+gestures.on(({ topic, payload }) => {
+  if (topic !== "gesture.rejected" || payload.reason !== "no-match") return;
+  notice.value = { text: "That stroke was not recognised", tone: "plain", offer: "why" };
+});

@@ -1,0 +1,34 @@
+import type { JSX } from "preact";
+import type { AgentStatus } from "../../../../client/index.js";
+import { state } from "../model/connection.js";
+
+/** The terminal front end's colours. */
+const agentColours = ["#87d7ff", "#ffaf5f", "#87d787", "#d7afff", "#ff8787", "#d7d787"];
+const strangerColour = "#b4bac6";
+
+export function agentById(id: string): AgentStatus | undefined {
+  return state.value?.agents.find((agent) => agent.id === id);
+}
+
+/** A style that makes an agent's colour the accent of an element. */
+export function tint(id: string): Record<string, string> {
+  const index = state.value?.agents.findIndex((agent) => agent.id === id) ?? -1;
+  return { "--accent": agentColours[index % agentColours.length] ?? strangerColour };
+}
+
+export function AgentName({ id }: { id: string }): JSX.Element {
+  return (
+    <span class="agent-name" style={tint(id)}>
+      {id === "user" ? "You" : (agentById(id)?.name ?? id)}
+    </span>
+  );
+}
+
+export function AgentState({ agent }: { agent: AgentStatus }): JSX.Element {
+  const word = agent.state === "blocked" ? "needs you" : agent.unseen ? "replied" : agent.state;
+  return (
+    <span class="agent-state" data-state={word}>
+      {word}
+    </span>
+  );
+}

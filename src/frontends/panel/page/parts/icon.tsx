@@ -1,0 +1,43 @@
+import type { JSX } from "preact";
+
+const paths = {
+  sidebar: "M2.5 3h11v10h-11zM6 3v10",
+  menu: "M3 4.5h10M3 8h10M3 11.5h10",
+  theme: "M13 9.5A5.5 5.5 0 0 1 6.5 3 5.5 5.5 0 1 0 13 9.5z",
+  send: "M8 13V3.5M4 7l4-4 4 4",
+  stop: "M4.5 4.5h7v7h-7z",
+  close: "M4 4l8 8M12 4l-8 8",
+  folder: "M2 4h4l1.5 1.5H14V12.5H2z",
+  plus: "M8 3.5v9M3.5 8h9",
+  arrow: "M3 8h10M9.5 4.5L13 8l-3.5 3.5",
+};
+
+export function Icon({ name }: { name: keyof typeof paths }): JSX.Element {
+  return (
+    <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+      <path d={paths[name]} />
+    </svg>
+  );
+}
+
+interface IconButtonProps {
+  icon: keyof typeof paths;
+  label: string;
+  expanded?: boolean;
+  onClick(): void;
+}
+
+export function IconButton({ icon, label, expanded, onClick }: IconButtonProps): JSX.Element {
+  return (
+    <button
+      type="button"
+      class="icon-button"
+      title={label}
+      aria-label={label}
+      aria-expanded={expanded}
+      onClick={onClick}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+}

@@ -1,0 +1,63 @@
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect } from "preact/hooks";
+import type { State } from "../../../../client/index.js";
+import { GesturePage } from "../gestures/gesture-page.js";
+import { PageStrokes } from "../gestures/page-strokes.js";
+import { ownMenu } from "../model/actions.js";
+import { state } from "../model/connection.js";
+import { route } from "../model/route.js";
+import { agentById, tint } from "../parts/agent.js";
+import { folderName } from "../parts/words.js";
+import { Stage } from "../terminal/stage.js";
+import { TracePage } from "../trace/trace-page.js";
+import { Banners } from "./banners.js";
+import { Header } from "./header.js";
+import { isPrefix, Menu } from "./menu.js";
+import { NoticeBar } from "./notice-bar.js";
+import { Sidebar } from "./sidebar.js";
+
+export function App(): JSX.Element {
+  return state.value ? <Workspace state={state.value} /> : <Banners />;
+}
+
+function Workspace({ state }: { state: State }): JSX.Element {
+  const { view } = route.value;
+  const active = agentById(state.activeAgent);
+  const waiting = state.agents.some((agent) => agent.unseen || agent.state === "blocked");
+  const title = `${waiting ? "● " : ""}${active?.name} · ${folderName(state.workspace)} · flickmux`;
+
+  useEffect(() => {
+    document.title = title;
+  }, [title]);
+
+  useLayoutEffect(() => {
+    // Captured, because the terminal takes every key.
+    addEventListener("keydown", openMenuOnPrefix, true);
+    return () => removeEventListener("keydown", openMenuOnPrefix, true);
+  }, []);
+
+  return (
+    <div class="app" style={tint(state.activeAgent)}>
+      <Header state={state} />
+      <Banners />
+      <div class="columns">
+        {state.panel.sidebar && <Sidebar state={state} />}
+        <main>
+          {view === "terminal" && active && <Stage agent={active} />}
+          {view === "trace" && <TracePage state={state} />}
+          {view === "gestures" && <GesturePage input={state.input} />}
+          <NoticeBar />
+        </main>
+      </div>
+      {(state.panel.menu || ownMenu.value) && <Menu state={state} />}
+      <PageStrokes />
+    </div>
+  );
+}
+
+function openMenuOnPrefix(event: KeyboardEvent): void {
+  if (!isPrefix(event) || document.querySelector("dialog[open]")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  ownMenu.value = true;
+}

@@ -1,0 +1,52 @@
+import type { JSX } from "preact";
+import { togglePause } from "../model/actions.js";
+import { type Outage, outage, state } from "../model/connection.js";
+import { workspaceLink } from "../model/route.js";
+
+/** What stands in the way of work, for as long as it does. */
+export function Banners(): JSX.Element | null {
+  if (outage.value) {
+    return (
+      <p class="banner bad" role="alert">
+        <strong>Disconnected.</strong> {outage.value.message} {remedy(outage.value)}
+      </p>
+    );
+  }
+  if (!state.value) return null;
+  const { configProblems, input } = state.value;
+  return (
+    <>
+      {configProblems.map((problem) => (
+        <p key={problem} class="banner" role="alert">
+          <strong>The last good configuration is running.</strong> {problem}
+        </p>
+      ))}
+      {input.paused && (
+        <p class="banner">
+          <strong>Gestures are paused.</strong> The right button is back with your applications.{" "}
+          <button type="button" class="link" onClick={togglePause}>
+            Resume
+          </button>
+        </p>
+      )}
+    </>
+  );
+}
+
+function remedy({ code }: Outage): JSX.Element {
+  if (code === "unknown_workspace") {
+    return <a href={workspaceLink(null)}>Go to the panel's own workspace</a>;
+  }
+  if (code === "no_panel") {
+    return (
+      <>
+        If it has ended, <code>flickmux panel</code> gives you a new link. Your agents go on.
+      </>
+    );
+  }
+  return (
+    <>
+      This page reconnects after <code>flickmux start</code>, and keeps what you type.
+    </>
+  );
+}

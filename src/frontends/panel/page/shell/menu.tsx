@@ -1,0 +1,103 @@
+import type { JSX } from "preact";
+import type { State } from "../../../../client/index.js";
+import { actionKeys } from "../../../terminal/prefix-keys.js";
+import { closeMenu, run, setSidebar, showAgent, togglePause } from "../model/actions.js";
+import { go } from "../model/route.js";
+import { toggleTheme } from "../model/theme.js";
+import { AgentState, tint } from "../parts/agent.js";
+import { Dialog } from "../parts/dialog.js";
+import { focusOn } from "../terminal/focus-request.js";
+
+interface Command {
+  key: string;
+  label: string;
+  act(): void;
+}
+
+/** The key does what it does in the terminal front end. */
+function action(key: string, label: string): Command {
+  const request = actionKeys.get(key);
+  return { key, label, act: () => request && run(request) };
+}
+
+function commandsFor({ panel, input }: State): Command[] {
+  return [
+    action("n", "Next agent"),
+    { key: "e", label: "Write a prompt", act: () => focusOn("prompt") },
+    action("p", "Previous agent"),
+    { key: "t", label: "Type in the terminal", act: () => focusOn("terminal") },
+    action("a", "Agent that needs you"),
+    { key: "v", label: "Trace", act: () => go("trace") },
+    action("s", "Submit"),
+    { key: "g", label: "Gestures", act: () => go("gestures") },
+    action("i", "Interrupt"),
+    { key: "l", label: "Sidebar", act: () => setSidebar(!panel.sidebar) },
+    action("c", "Clear conversation"),
+    { key: "b", label: "Light or dark", act: toggleTheme },
+    action("y", "Copy last reply"),
+    { key: "z", label: input.paused ? "Resume gestures" : "Pause gestures", act: togglePause },
+    action("u", "Undo"),
+  ];
+}
+
+/** By its place too, since not every layout has a `]` without AltGr. */
+export function isPrefix({ ctrlKey, altKey, key, code }: KeyboardEvent): boolean {
+  return ctrlKey && !altKey && (key === "]" || (code === "BracketRight" && key !== "+"));
+}
+
+export function Menu({ state }: { state: State }): JSX.Element {
+  const commands = commandsFor(state);
+  const choose = (act: () => void): void => {
+    closeMenu();
+    act();
+  };
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const { key, ctrlKey, metaKey, altKey } = event;
+    const agent = /^[1-9]$/.test(key) ? state.agents[Number(key) - 1] : undefined;
+    const command = commands.find((one) => one.key === key);
+    if (isPrefix(event)) closeMenu();
+    else if (ctrlKey || metaKey || altKey) return;
+    else if (key === "ArrowDown" || key === "ArrowUp") step(key === "ArrowDown" ? 1 : -1);
+    else if (agent) choose(() => showAgent(agent.id));
+    else if (command) choose(command.act);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <Dialog label="Menu" onClose={closeMenu} onKeyDown={onKeyDown}>
+      <div class="menu">
+        <h2 class="eyebrow">Agents</h2>
+        {state.agents.map((agent, index) => (
+          <button
+            key={agent.id}
+            type="button"
+            class="row"
+            style={tint(agent.id)}
+            aria-current={agent.id === state.activeAgent}
+            autofocus={agent.id === state.activeAgent}
+            onClick={() => choose(() => showAgent(agent.id))}
+          >
+            <span class="agent-name">{agent.name}</span> <AgentState agent={agent} />{" "}
+            {index < 9 && <kbd>{index + 1}</kbd>}
+          </button>
+        ))}
+        <h2 class="eyebrow">Commands</h2>
+        <div class="commands">
+          {commands.map(({ key, label, act }) => (
+            <button key={key} type="button" class="row" onClick={() => choose(act)}>
+              <span>{label}</span> <kbd>{key}</kbd>
+            </button>
+          ))}
+        </div>
+      </div>
+    </Dialog>
+  );
+}
+
+function step(by: number): void {
+  const items = [...document.querySelectorAll<HTMLElement>(".menu button")];
+  const at = items.indexOf(document.activeElement as HTMLElement);
+  items.at((at + by) % items.length)?.focus();
+}

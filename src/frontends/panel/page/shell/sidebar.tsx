@@ -1,0 +1,89 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { State } from "../../../../client/index.js";
+import { showAgent } from "../model/actions.js";
+import { request } from "../model/connection.js";
+import { attempt } from "../model/notices.js";
+import { useQuery } from "../model/query.js";
+import { workspaceLink } from "../model/route.js";
+import { AgentState, tint } from "../parts/agent.js";
+import { Icon, IconButton } from "../parts/icon.js";
+import { folderName } from "../parts/words.js";
+import { Sessions } from "./sessions.js";
+
+export function Sidebar({ state }: { state: State }): JSX.Element {
+  return (
+    <aside class="sidebar" aria-label="Sidebar">
+      <Workspaces current={state.workspace} />
+      <section aria-label="Agents">
+        <h2 class="eyebrow">Agents</h2>
+        {state.agents.map((agent) => (
+          <button
+            key={agent.id}
+            type="button"
+            class="row"
+            style={tint(agent.id)}
+            aria-current={agent.id === state.activeAgent}
+            onClick={() => showAgent(agent.id)}
+          >
+            <span class="agent-name">{agent.name}</span> <AgentState agent={agent} />
+          </button>
+        ))}
+      </section>
+      <Sessions />
+    </aside>
+  );
+}
+
+function Workspaces({ current }: { current: string }): JSX.Element {
+  const { value } = useQuery("workspace.list", {}, ["agent.changed", "agents.changed"]);
+  const [adding, setAdding] = useState(false);
+
+  async function open(form: HTMLFormElement): Promise<void> {
+    const workspace = String(new FormData(form).get("folder")).trim();
+    location.assign(workspaceLink((await request("state.get", { workspace })).workspace));
+  }
+
+  return (
+    <section aria-label="Workspaces">
+      <div class="heading">
+        <h2 class="eyebrow">Workspaces</h2>
+        <IconButton
+          icon="plus"
+          label="Open a folder"
+          expanded={adding}
+          onClick={() => setAdding(!adding)}
+        />
+      </div>
+      {adding && (
+        <form
+          onSubmit={(event) => {
+            event.preventDefault();
+            attempt(open(event.currentTarget));
+          }}
+        >
+          <input name="folder" aria-label="Folder" placeholder="/path/to/project" required />
+        </form>
+      )}
+      {value?.workspaces.map(({ folder, agents }) => {
+        const pressing =
+          agents.find(({ state }) => state === "blocked") ??
+          agents.find(({ unseen }) => unseen) ??
+          agents.find(({ state }) => state === "working");
+        return (
+          <a
+            key={folder}
+            class="row"
+            href={workspaceLink(folder)}
+            title={folder}
+            aria-current={folder === current}
+          >
+            <Icon name="folder" />
+            <span class="grow">{folderName(folder)}</span>{" "}
+            {pressing && folder !== current && <AgentState agent={pressing} />}
+          </a>
+        );
+      })}
+    </section>
+  );
+}

@@ -1,0 +1,113 @@
+import { effect } from "@preact/signals";
+import { FitAddon } from "@xterm/addon-fit";
+import { Unicode11Addon } from "@xterm/addon-unicode11";
+import { Terminal } from "@xterm/xterm";
+import type { TerminalChunk } from "../../../../client/index.js";
+import { limits } from "../../../../protocol/limits.js";
+import { showAgent } from "../model/actions.js";
+import { ask, era, ignoreFailure, stream } from "../model/connection.js";
+import { attempt } from "../model/notices.js";
+import { dark } from "../model/theme.js";
+import { agentById } from "../parts/agent.js";
+import { darkPalette, lightPalette } from "./palettes.js";
+import { isFocusReport, muteQueries } from "./queries.js";
+
+/** The active agent's terminal in an element. The service sets its size; this only proposes one. */
+export class LiveTerminal {
+  readonly #terminal: Terminal;
+  readonly #fit = new FitAddon();
+  readonly #stops: (() => void)[];
+  /** Whose screen is on show. A key pressed during a switch goes to that agent. */
+  #agent = "";
+  /** Settles when every chunk so far has been handed to xterm.js. */
+  #handed: Promise<void> = Promise.resolve();
+  /** Settles when xterm.js has parsed all that it was handed. */
+  #parsed: Promise<void> = Promise.resolve();
+
+  constructor(element: HTMLElement) {
+    const terminal = new Terminal({
+      allowProposedApi: true,
+      fontFamily: getComputedStyle(element).fontFamily,
+      fontSize: 13,
+      scrollback: limits.scrollbackLines,
+      // Agents choose their colours for a dark terminal.
+      minimumContrastRatio: 4.5,
+      logLevel: "off",
+    });
+    this.#terminal = terminal;
+    terminal.loadAddon(this.#fit);
+    // The same widths as in the service's copy of the screen.
+    terminal.loadAddon(new Unicode11Addon());
+    terminal.unicode.activeVersion = "11";
+    muteQueries(terminal);
+    terminal.attachCustomKeyEventHandler((event) => !this.#isForBrowser(event));
+    terminal.onData((data) => isFocusReport(data) || this.#type(data, false));
+    terminal.onBinary((data) => this.#type(data, true));
+    terminal.open(element);
+    stream.show = (chunk) => this.#show(chunk);
+
+    const claimSize = (): void => this.#claimSize();
+    const observer = new ResizeObserver(claimSize);
+    observer.observe(element);
+    addEventListener("focus", claimSize);
+    this.#stops = [
+      () => observer.disconnect(),
+      () => removeEventListener("focus", claimSize),
+      effect(() => void (era.value && claimSize())),
+      effect(() => {
+        terminal.options.theme = dark.value ? darkPalette : lightPalette;
+      }),
+    ];
+  }
+
+  focus(): void {
+    this.#terminal.focus();
+  }
+
+  close(): void {
+    stream.show = null;
+    for (const stop of this.#stops) stop();
+    ask({ type: "hide" }).catch(ignoreFailure);
+    // Every chunk has to be acknowledged, and a disposed terminal would never finish one.
+    void this.#handed.then(() => this.#parsed).then(() => this.#terminal.dispose());
+  }
+
+  #claimSize(): void {
+    const size = this.#fit.proposeDimensions();
+    if (!size?.cols || !size.rows) return;
+    const cols = Math.min(size.cols, limits.terminalCols);
+    const rows = Math.min(size.rows, limits.terminalRows);
+    ask({ type: "view", cols, rows }).catch(ignoreFailure);
+  }
+
+  #show(chunk: TerminalChunk): Promise<void> {
+    this.#handed = this.#handed.then(async () => {
+      if (chunk.kind === "screen") {
+        // A reset does not wait for earlier output, which would then land on the new screen.
+        await this.#parsed;
+        this.#terminal.reset();
+        this.#terminal.resize(chunk.cols, chunk.rows);
+        this.#agent = chunk.agentId;
+      }
+      const data = chunk.kind === "screen" ? `${softReset}${chunk.data}` : chunk.data;
+      this.#parsed = new Promise((resolve) => this.#terminal.write(data, resolve));
+    });
+    return this.#handed.then(() => this.#parsed);
+  }
+
+  #type(data: string, binary: boolean): void {
+    const agent = agentById(this.#agent);
+    if (!agent) return;
+    if (agent.state !== "exited") attempt(ask({ type: "keys", agent: agent.id, data, binary }));
+    else if (data === "\r") showAgent(agent.id);
+  }
+
+  /** Ctrl+V pastes, and Ctrl+C copies while there is a selection. */
+  #isForBrowser({ ctrlKey, altKey, key }: KeyboardEvent): boolean {
+    if (!ctrlKey || altKey || navigator.platform.startsWith("Mac")) return false;
+    return key === "v" || (key === "c" && this.#terminal.hasSelection());
+  }
+}
+
+/** `reset` leaves a hidden cursor hidden. */
+const softReset = "\x1b[!p";

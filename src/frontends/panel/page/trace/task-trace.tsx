@@ -1,0 +1,98 @@
+import type { JSX } from "preact";
+import type { Card } from "../../../../client/index.js";
+import { request } from "../model/connection.js";
+import { attempt } from "../model/notices.js";
+import { useQuery } from "../model/query.js";
+import { AgentName, tint } from "../parts/agent.js";
+import { Icon } from "../parts/icon.js";
+import { Ago, duration, useNow } from "../parts/time.js";
+import { count } from "../parts/words.js";
+import { Status } from "./status.js";
+import { TurnCard } from "./turn-card.js";
+
+/** Deeper branches stay at this indent, so that they keep room for their text. */
+const deepestIndent = 4;
+
+export function TaskTrace({ id }: { id: string }): JSX.Element | null {
+  const { value, error } = useQuery("task.get", { task: id }, [
+    "task.changed",
+    "card.changed",
+    "turn.changed",
+  ]);
+  const running = value?.task.status === "running";
+  const now = useNow(running ? 500 : 0);
+  if (!value) return error ? <p class="empty">{error}</p> : null;
+
+  const { task, turns } = value;
+  const endedAt = Math.max(...task.cards.map((card) => card.endedAt ?? now));
+  return (
+    <section class="trace-detail" aria-label="Task">
+      <header>
+        <div class="grow">
+          <h2>{task.title}</h2>
+          <p class="meta">
+            <Status status={task.status} /> <span>{count(task.turns, "turn")}</span>{" "}
+            <span>{duration(endedAt - task.createdAt)}</span> <Ago time={task.createdAt} />
+          </p>
+        </div>
+        {running && (
+          <button
+            type="button"
+            class="danger"
+            onClick={() => attempt(request("task.cancel", { task: id }))}
+          >
+            Cancel task
+          </button>
+        )}
+        {!running && task.status !== "done" && (
+          <button type="button" onClick={() => attempt(request("task.continue", { task: id }))}>
+            Continue
+          </button>
+        )}
+      </header>
+      <ol class="chain">
+        {inOrder(task.cards, null, 0).map(({ card, depth }) => {
+          const turn = turns.find((one) => one.id === card.id);
+          const status = card.status === "running" ? (turn?.status ?? card.status) : card.status;
+          return (
+            <li key={card.id} style={{ ...tint(card.to), "--depth": depth }}>
+              <TurnCard
+                agentId={card.to}
+                turn={{
+                  ...card,
+                  status,
+                  message: card.message ?? turn?.message ?? null,
+                  steps: turn?.steps ?? [],
+                  startedAt: turn?.startedAt ?? null,
+                }}
+              >
+                <AgentName id={card.from} /> <Icon name="arrow" /> <AgentName id={card.to} />
+              </TurnCard>
+            </li>
+          );
+        })}
+        {running &&
+          task.cards.at(-1)?.hopsLeft.map(({ agent }, index) => (
+            <li key={index} class="ahead" style={tint(agent)}>
+              then <AgentName id={agent} />
+            </li>
+          ))}
+      </ol>
+    </section>
+  );
+}
+
+/** Each card before those that came from it. A relay stays in line; handed-out work is indented. */
+function inOrder(
+  cards: Card[],
+  parent: Card | null,
+  depth: number,
+): { card: Card; depth: number }[] {
+  return cards
+    .filter(({ parentId }) => parentId === (parent?.id ?? null))
+    .flatMap((card) => {
+      const during = parent !== null && card.createdAt < (parent.endedAt ?? Infinity);
+      const own = Math.min(during ? depth + 1 : depth, deepestIndent);
+      return [{ card, depth: own }, ...inOrder(cards, card, own)];
+    });
+}

@@ -1,0 +1,108 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Card, Step, Turn } from "../../../../client/index.js";
+import { agentById } from "../parts/agent.js";
+import { Markdown } from "../parts/markdown.js";
+import { duration, useNow } from "../parts/time.js";
+import { count, sentence } from "../parts/words.js";
+import { Status } from "./status.js";
+
+interface TurnCardProps {
+  agentId: string;
+  turn: Pick<
+    Turn,
+    "prompt" | "reply" | "message" | "evidence" | "steps" | "startedAt" | "endedAt"
+  > & { status: Turn["status"] | Card["status"] };
+  /** Who asked whom. */
+  children: ComponentChildren;
+}
+
+const evidenceWords = {
+  hook: "The agent's hook ended this turn.",
+  status: "The agent's status sequence ended this turn.",
+  idle: "Silence ended this turn.",
+};
+const shortPrompt = { chars: 280, lines: 3 };
+
+export function TurnCard({ agentId, turn, children }: TurnCardProps): JSX.Element {
+  const { status, prompt, reply, message, evidence, steps, startedAt, endedAt } = turn;
+  const now = useNow(status === "running" ? 500 : 0);
+  const agent = agentById(agentId);
+  const dialog = status === "running" && agent?.dialog;
+  const end = endedAt ?? now;
+  return (
+    <article class="turn">
+      <header>
+        <span class="who grow">{children}</span>
+        {startedAt !== null && (
+          <span class="timing" title={evidence ? evidenceWords[evidence] : undefined}>
+            {duration(end - startedAt)}
+          </span>
+        )}
+        <Status status={status} />
+      </header>
+      <Prompt text={prompt} />
+      {steps.length > 0 && (
+        <Steps steps={steps} start={startedAt ?? end} end={end} live={status === "running"} />
+      )}
+      {/* What a plain program prints is not Markdown. */}
+      {reply && (agent?.kind === "terminal" ? <pre>{reply}</pre> : <Markdown text={reply} />)}
+      {dialog && <p class="outcome">It is waiting for you: {dialog}</p>}
+      {message && status !== "done" && message !== status && (
+        <p class="outcome">{sentence(message)}</p>
+      )}
+    </article>
+  );
+}
+
+function Prompt({ text }: { text: string }): JSX.Element {
+  const [whole, setWhole] = useState(false);
+  const start = text.slice(0, shortPrompt.chars).split("\n", shortPrompt.lines).join("\n");
+  return (
+    <p class="prompt">
+      {whole || start === text ? text : `${start.trimEnd()}…`}{" "}
+      {start !== text && (
+        <button type="button" class="link" onClick={() => setWhole(!whole)}>
+          {whole ? "Show less" : "Show all"}
+        </button>
+      )}
+    </p>
+  );
+}
+
+interface StepsProps {
+  steps: Step[];
+  start: number;
+  end: number;
+  live: boolean;
+}
+
+/** Each step with a bar that shows when in the turn it ran. Those of a live turn start expanded. */
+function Steps({ steps, start, end, live }: StepsProps): JSX.Element {
+  const [open, setOpen] = useState(live);
+  const share = (ms: number): string => `${(100 * ms) / Math.max(1, end - start)}%`;
+  const failed = steps.filter(({ status }) => status === "failed").length;
+  return (
+    <details class="steps" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        {count(steps.length, "step")}
+        {failed > 0 && `, ${failed} failed`}
+      </summary>
+      <ol>
+        {steps.map(({ id, title, status, startedAt, endedAt }) => {
+          const took = (endedAt ?? end) - startedAt;
+          return (
+            <li key={id} data-status={status}>
+              <span class="mark" role="img" aria-label={status} />
+              <span class="step-title">{title}</span>
+              <span class="track">
+                <span style={{ marginLeft: share(startedAt - start), width: share(took) }} />
+              </span>
+              <span class="timing">{duration(took)}</span>
+            </li>
+          );
+        })}
+      </ol>
+    </details>
+  );
+}

@@ -1,0 +1,113 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { isGone, openPanel, pathOf, shows } from "./rig.js";
+
+const zigzag = "right-down-left-down-right";
+
+async function openGesturePage(options) {
+  const panel = await openPanel(options);
+  const { page, view, draw } = panel;
+  await view("Gestures");
+  const pad = page.getByRole("button", { name: "Drawing pad" });
+  const { x, y } = await pad.boundingBox();
+  return {
+    ...panel,
+    card: (name) => page.locator(".card", { has: page.getByRole("img", { name, exact: true }) }),
+    region: (name) => page.getByRole("region", { name }),
+    onPad: (shape, scale = 0.4, button = "left") =>
+      draw(pathOf(shape, [x + 120, y + 110], scale), button),
+    file: () => readFileSync(panel.instance.file("gestures.json"), "utf8"),
+  };
+}
+
+test("each gesture has a picture and its binding, which can be changed", async () => {
+  const { page, card, button, file, instance } = await openGesturePage({ gestures: "// mine\n{}" });
+  await shows(card("swipe-right"), "Next agent");
+  await shows(card("swipe-up"), "while typing a prompt");
+  await shows(card("rocker"), "Not bound");
+
+  await card("swipe-down").click();
+  await page.getByLabel("Action").selectOption("keys");
+  await page.getByLabel("Shortcuts").fill("ctrl+nothing");
+  await button("Save").click();
+  await shows(page.getByRole("alert"), "nothing");
+  await page.getByLabel("Action").selectOption("run");
+  await page.getByLabel("The program").fill("echo\ntwo words");
+  await page.getByLabel("Where").selectOption("Anywhere");
+  await button("Save").click();
+  await shows(card("swipe-down"), "Run echo");
+  expect(JSON.parse(file().replace("// mine", "")).bindings).toEqual({
+    "swipe-down": { action: "run", command: ["echo", "two words"] },
+  });
+
+  await card("circle").click();
+  await button("Unbind").click();
+  await shows(card("circle"), "Not bound");
+
+  await instance.cli(["bind", "ctrl+circle", "undo"]);
+  await shows(card("circle"), "with ctrl");
+  await page.getByRole("searchbox").fill("undo");
+  await isGone(card("swipe-up"));
+  instance.write("gestures.json", "{");
+  await shows(page.getByRole("alert"), "last good configuration");
+});
+
+test("the pad explains a stroke and runs nothing; the last miss is explained", async () => {
+  const { page, region, onPad, draw, view, gestures } = await openGesturePage();
+  await onPad("swipe-right", 0.8, "right");
+  await shows(region("Result"), "Recognised as swipe-right");
+  await onPad("swipe-left", 0.2);
+  await shows(region("Result"), "40 px long, and a gesture needs 80");
+  await shows(region("Last miss"), "None among");
+  expect(gestures.items).toEqual([]);
+
+  await view("Terminal");
+  await draw(pathOf(zigzag, [400, 150], 0.6));
+  await page.getByRole("link", { name: "Why?" }).click();
+  await shows(region("Last miss"), "Not recognised");
+  await region("Last miss").getByRole("button", { name: "Make it a gesture" }).click();
+  await page.getByRole("img", { name: "Sample 1" }).waitFor();
+});
+
+test("a gesture is recorded, bound, used and removed", async () => {
+  const { page, card, button, onPad, draw, notice, file, client } = await openGesturePage();
+  const recorder = page.getByRole("complementary", { name: "Record a gesture" });
+  const sample = (number) => page.getByRole("img", { name: `Sample ${number}` }).waitFor();
+  await button("Record a gesture").click();
+  await onPad("swipe-left", 0.2);
+  await shows(notice, "too short");
+  await onPad("up-right-down");
+  await sample(1);
+  // Drawn outside the pad, it would switch agents at any other time.
+  await draw(pathOf("swipe-right"));
+  await sample(2);
+  await onPad("up-right-down", 0.5);
+  await shows(recorder, "Sample 2 is unlike the others");
+  await shows(recorder, "could be taken for swipe-right");
+  expect((await client.request("state.get", {})).activeAgent).toBe("one");
+  await button("Discard sample 2").click();
+  await isGone(recorder.locator(".caution"));
+
+  await page.getByLabel("Name").fill("arch");
+  await page.keyboard.press("Enter");
+  await page.getByLabel("Action").selectOption("agent.switch");
+  await page
+    .getByLabel(/^Agent/)
+    .last()
+    .selectOption("three");
+  await button("Save").click();
+  await shows(card("arch"), "Switch to three");
+  expect(JSON.parse(file()).gestures.arch).toHaveLength(2);
+
+  await draw(pathOf("up-right-down", [400, 500]));
+  await shows(notice, "→ three");
+
+  await card("arch").click();
+  await button("Remove").click();
+  await page
+    .getByRole("dialog", { name: "Remove arch?" })
+    .getByText("Remove", { exact: true })
+    .click();
+  await isGone(card("arch"));
+  expect(file()).not.toContain("arch");
+});

@@ -1,0 +1,101 @@
+import { chromium } from "playwright-core";
+import { expect, onTestFinished } from "vitest";
+import which from "which";
+import { builtinOutlines, directionsOutline } from "../../src/gestures/outlines.js";
+import { offlineFlags } from "../desktop/browser.js";
+import { Instance, scratchFolder, shellAgent, statusAgent } from "../support/instance.js";
+
+export const shows = (locator, text) => expect.poll(() => locator.innerText()).toContain(text);
+export const holds = (locator, value) => expect.poll(() => locator.inputValue()).toBe(value);
+export const isGone = (locator) => expect.poll(() => locator.count()).toBe(0);
+export const hasFocus = (locator) =>
+  expect.poll(() => locator.evaluate((one) => one === document.activeElement)).toBe(true);
+
+/** A built-in gesture or directions such as `up-right`, as positions from `[x, y]` on. */
+export function pathOf(shape, [x, y] = [600, 300], scale = 1) {
+  const outline = builtinOutlines.get(shape) ?? directionsOutline(shape);
+  return outline.map(([dx, dy]) => [x + dx * scale, y + dy * scale]);
+}
+
+export async function startPanel(instance, args = ["--no-open"]) {
+  const process = instance.spawnCli(["panel", "--json", ...args]);
+  const { url } = JSON.parse(await process.stdout.next());
+  return { url, process };
+}
+
+/** Headless unless there is a display. An error in a page, or a request elsewhere, fails the test. */
+export async function openPage(url, { display, env, ...options }: any = {}) {
+  const browser = await chromium.launch({
+    executablePath: which.sync("chromium"),
+    headless: !display,
+    args: offlineFlags,
+    env: { PATH: process.env.PATH, HOME: scratchFolder(), DISPLAY: display, ...env },
+  });
+  const viewport = display ? null : { width: 1366, height: 768 };
+  const context = await browser.newContext({ viewport, colorScheme: "dark", ...options });
+  const faults = [];
+  context.on("weberror", (error) => faults.push(error.error().stack));
+  context.on("console", (message) => {
+    if (/Content Security|Trusted/.test(message.text())) faults.push(message.text());
+  });
+  context.on("request", (request) => {
+    if (new URL(request.url()).origin !== new URL(url).origin) faults.push(request.url());
+  });
+  onTestFinished(async () => {
+    await browser.close();
+    expect(faults).toEqual([]);
+  });
+  const page = await context.newPage();
+  await page.goto(url);
+  return { faults, ...partsOf(page) };
+}
+
+export function partsOf(page) {
+  async function drag(path, button = "right") {
+    for (const [index, [x, y]] of path.entries()) {
+      await page.mouse.move(x, y);
+      if (index === 0) await page.mouse.down({ button });
+      // The sampler keeps one point in 16 ms.
+      await page.waitForTimeout(17);
+    }
+  }
+  const prompt = page.getByRole("textbox", { name: /^Prompt for/ });
+  return {
+    page,
+    prompt,
+    terminal: page.locator(".xterm-rows"),
+    notice: page.getByRole("status"),
+    menu: page.getByRole("dialog", { name: "Menu" }),
+    sidebar: page.getByRole("complementary", { name: "Sidebar" }),
+    tab: (name) => page.getByRole("navigation", { name: "Agents" }).getByRole("button", { name }),
+    button: (name) => page.getByRole("button", { name, exact: true }),
+    view: (name) => page.getByRole("link", { name, exact: true }).click(),
+    drag,
+    async draw(path, button = "right") {
+      await drag(path, button);
+      await page.mouse.up({ button });
+    },
+    async command(key) {
+      await page.keyboard.press("Control+]");
+      await page.keyboard.press(key);
+    },
+    async send(text) {
+      await prompt.fill(text);
+      await prompt.press("Enter");
+    },
+  };
+}
+
+/** A service, its panel and a page that has connected. */
+export async function openPanel({
+  agents = [statusAgent("one"), statusAgent("two"), shellAgent("three")],
+  gestures = { cooldownMs: 0 },
+  display = undefined,
+} = {}) {
+  const instance = new Instance({ agents, gestures, env: { DISPLAY: display } });
+  const served = await instance.serve();
+  const { url, process } = await startPanel(instance);
+  const parts = await openPage(url, { display });
+  await served.stateWhere((state) => state.agents[0].state !== "stopped");
+  return { instance, url, panelProcess: process, ...served, ...parts };
+}
