@@ -215,3 +215,16 @@ describe("control", () => {
     expect(received.length).toBeLessThan(2 * limits.streamCreditBytes);
   });
 });
+
+test("the processes that run all day load no library that they have no use for", async () => {
+  const { service, client } = await new Instance({ env: { NODE_DEBUG: "esm" } }).serve();
+  const { input } = await client.request("state.get", {});
+  const loadedBy = (pid) =>
+    service.stderr.items.filter((line) => line.startsWith(`ESM ${pid}:`)).join();
+  await expect.poll(() => loadedBy(input.pid)).toContain("/node_modules/zeromq/");
+  expect(loadedBy(input.pid).includes("/node_modules/zod/")).toBe(false);
+  expect(loadedBy(service.child.pid)).toContain("/node_modules/zod/");
+  expect(
+    /node_modules\/(yaml|@modelcontextprotocol|@clack)/.exec(loadedBy(service.child.pid))?.[0],
+  ).toBeUndefined();
+});

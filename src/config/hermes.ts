@@ -3,21 +3,12 @@ import { type Document, isMap, isScalar, isSeq, parseDocument, YAMLMap } from "y
 import { relayName } from "../platform/hook-command.js";
 import { mcpOffer } from "../platform/mcp-offer.js";
 import { FlickmuxError } from "../protocol/errors.js";
-
-export const hermesEvents = [
-  "pre_llm_call",
-  "pre_tool_call",
-  "post_tool_call",
-  "on_human_input_request",
-  "post_llm_call",
-  "on_session_end",
-] as const;
-export type HermesEvent = (typeof hermesEvents)[number];
+import { hermesEvents } from "./hermes-events.js";
 
 /**
- * The text of Hermes's config.yaml with flickmux's hook on each event and its MCP server, and
- * the user's own hooks and
- * comments kept. An entry from another installation of flickmux is replaced.
+ * The text of Hermes's config.yaml with flickmux's hook on each event and its MCP server, and the
+ * user's own hooks and comments kept. An entry from
+ * another installation of flickmux is replaced.
  */
 export function withHooks(file: string, text: string, command: string): string {
   const refuse = (problem: string): never => {

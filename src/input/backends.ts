@@ -6,7 +6,8 @@ import {
   openNativeHook,
 } from "../../bindings/hook.js";
 import type { Recognizer } from "../../bindings/recognizer.js";
-import { type BackendName, Feature } from "../protocol/state.js";
+import { features as allFeatures } from "../protocol/features.js";
+import type { BackendName, Feature } from "../protocol/state.js";
 import { displayName, hasXcb } from "./display.js";
 import { watchSessionLock } from "./session-lock.js";
 import { openUiohook } from "./uiohook.js";
@@ -27,16 +28,16 @@ export interface Backend {
 
 export const backends: Record<BackendName, Backend> = {
   x11: {
-    features: Feature.options,
+    features: allFeatures,
     display: displayName,
     open: (...rest) => openNativeHook("x11", displayName(), ...rest),
   },
   windows: {
-    features: Feature.options,
+    features: allFeatures,
     open: (...rest) => openNativeHook("windows", "", ...rest),
   },
   uiohook: {
-    features: hasXcb ? Feature.exclude(["swallow"]).options : ["modifiers", "escape"],
+    features: hasXcb ? allFeatures.filter((name) => name !== "swallow") : ["modifiers", "escape"],
     display: displayName,
     open: openUiohook,
   },

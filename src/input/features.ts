@@ -1,6 +1,7 @@
 import { parseKey } from "../actions/bindings.js";
 import type { Binding, GesturesConfig } from "../config/gestures.js";
-import { Feature } from "../protocol/state.js";
+import { features as allFeatures } from "../protocol/features.js";
+import type { Feature } from "../protocol/state.js";
 import type { HookChoice, HookStatus } from "./messages.js";
 
 interface Need {
@@ -47,7 +48,7 @@ export function lackedBy(
   features: readonly Feature[],
   config: GesturesConfig,
 ): HookStatus["lacks"] {
-  return Feature.options
+  return allFeatures
     .filter((feature) => !features.includes(feature))
     .map((feature) => {
       const { ability, idle } = needs[feature];

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { features } from "./features.js";
 
 export const AgentKind = z.enum([
   "terminal",
@@ -43,16 +44,7 @@ export type AgentStatus = z.infer<typeof AgentStatus>;
 export const BackendName = z.enum(["x11", "windows", "uiohook"]);
 export type BackendName = z.infer<typeof BackendName>;
 
-/** What a back end may be able to do, beyond hearing the mouse. */
-export const Feature = z.enum([
-  "swallow",
-  "windows",
-  "modifiers",
-  "escape",
-  "overlay",
-  "keys",
-  "paste",
-]);
+export const Feature = z.enum(features);
 export type Feature = z.infer<typeof Feature>;
 
 export const InputStatus = z.object({

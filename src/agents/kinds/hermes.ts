@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type HermesEvent, hermesEvents } from "../../config/hermes.js";
+import { type HermesEvent, hermesEvents } from "../../config/hermes-events.js";
 import type { HookSignal } from "../turn-machine.js";
 import type { Adapter } from "./adapter.js";
 import { cursorLine } from "./input-line.js";
