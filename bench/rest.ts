@@ -47,5 +47,5 @@ function cpuMs(process: string): number {
 /** Resident memory: now, or at its highest. */
 export function memoryMiB(process: string, field: "VmRSS" | "VmHWM"): number {
   const status = readFileSync(`${process}/status`, "utf8");
-  return Number(new RegExp(`${field}:s*(d+)`).exec(status)?.[1]) / 1024;
+  return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) / 1024;
 }

@@ -20,6 +20,7 @@ import {
 import { ControlServer } from "../transport/control-server.js";
 import { EventLog } from "./event-log.js";
 import { createHandlers } from "./handlers.js";
+import { compactWhenQuiet } from "./memory.js";
 import { assemble } from "./parts.js";
 import { answer } from "./requests.js";
 
@@ -103,8 +104,11 @@ export async function runService({
     await parts.mailbox.open(config.agentsFile.delegation.mailbox);
     cleanups.push(await config.watch());
 
+    const noteActivity = compactWhenQuiet();
+    parts.input.on("gesture", noteActivity);
     const handlers = createHandlers(parts);
     await control.listen(endpoints.control, (peer, frames) => {
+      noteActivity();
       if (!shutdown.signal.aborted) void answer(handlers, peer, frames);
     });
 

@@ -1,0 +1,21 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+
+const quietMs = 15_000;
+
+/**
+ * Gives memory back once the service has been quiet for a while. V8 by itself frees garbage but
+ * keeps the half-empty pages, about 5 MiB of them. Returns the function to call on any activity.
+ */
+export function compactWhenQuiet(): () => void {
+  setFlagsFromString("--expose-gc");
+  const collect: () => void = runInNewContext("gc");
+  const timer = setTimeout(() => {
+    setFlagsFromString("--compact-on-every-full-gc");
+    // The second pass releases the pages that the first one emptied.
+    collect();
+    collect();
+    setFlagsFromString("--no-compact-on-every-full-gc");
+  }, quietMs).unref();
+  return () => void timer.refresh();
+}
