@@ -26,6 +26,7 @@ file(GLOB hook_sources CONFIGURE_DEPENDS native/hook/*.cpp)
 add_library(hook STATIC ${hook_sources})
 target_link_libraries(hook PUBLIC core Threads::Threads)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  include(native/backends/evdev/evdev.cmake)
   include(native/backends/x11/x11.cmake)
 endif()
 

@@ -41,6 +41,8 @@ export interface HookSettings {
   exclude?: WindowRule[];
   /** Default false. */
   excludeFullScreen?: boolean;
+  /** The desktop swaps left and right. Only `evdev` has to be told. Default false. */
+  leftHanded?: boolean;
 }
 
 /** How things stood at the press. */

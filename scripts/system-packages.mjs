@@ -66,6 +66,11 @@ const needs = {
     wine: program("wine"),
     wine64: program("wineserver"),
     "qemu-system-x86": program("qemu-system-x86_64"),
+    "busybox-static": () => succeeds("sh", ["-c", "command -v busybox && ! ldd /bin/busybox"]),
+    udev: program("udevadm"),
+    systemd: () => existsSync("/lib/udev/rules.d/73-seat-late.rules"),
+    "python3-evdev": pythonModule("evdev"),
+    "libinput-tools": program("libinput"),
   },
   lint: {
     "clang-format": program("clang-format"),

@@ -7,8 +7,8 @@ import { Instance } from "./support/instance.js";
 
 test.each([
   ["linux", { DISPLAY: ":1" }, "x11"],
-  ["linux", { DISPLAY: ":1", WAYLAND_DISPLAY: "wayland-0" }, "none"],
-  ["linux", { XDG_SESSION_TYPE: "wayland" }, "none"],
+  ["linux", { DISPLAY: ":1", WAYLAND_DISPLAY: "wayland-0" }, "evdev"],
+  ["linux", { XDG_SESSION_TYPE: "wayland" }, "evdev"],
   ["linux", { XDG_SESSION_TYPE: "tty" }, "none"],
   ["win32", { DISPLAY: ":1" }, "windows"],
   ["darwin", { DISPLAY: ":1" }, "uiohook"],

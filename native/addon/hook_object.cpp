@@ -6,6 +6,9 @@
 
 #include "addon/hook_values.h"
 
+#ifdef FLICKMUX_EVDEV
+#include "backends/evdev/evdev_backend.h"
+#endif
 #ifdef FLICKMUX_X11
 #include "backends/x11/x11_backend.h"
 #endif
@@ -17,6 +20,9 @@ namespace flickmux {
 namespace {
 
 OpenBackend findBackend(const std::string& name, [[maybe_unused]] const std::string& display) {
+#ifdef FLICKMUX_EVDEV
+  if (name == "evdev") return evdev::openBackend;
+#endif
 #ifdef FLICKMUX_X11
   if (name == "x11") {
     return [display](Pipeline& pipeline) { return x11::openBackend(display, pipeline); };

@@ -84,6 +84,7 @@ Settings toSettings(Napi::Object given) {
     settings.exclusions.rules.push_back(toRule(rule));
   }
   settings.exclusions.fullScreen = given.Get("excludeFullScreen").ToBoolean();
+  settings.leftHanded = given.Get("leftHanded").ToBoolean();
   return settings;
 }
 

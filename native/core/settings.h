@@ -30,6 +30,8 @@ struct Settings {
   std::set<Modifiers> modifierSets{Modifiers{0}};
   std::set<Chord> chords{};
   Exclusions exclusions{};
+  // For a back end that hears the mouse before the desktop has swapped its buttons.
+  bool leftHanded = false;
 };
 
 }  // namespace flickmux

@@ -23,6 +23,14 @@ inline constexpr std::array kUiohookButtons{
     Button::Forward, Button::WheelUp, Button::WheelDown,
 };
 
+// From BTN_LEFT on. These are physical: a desktop swaps them only after evdev has had them.
+inline constexpr std::array kEvdevButtons{
+    Button::Left, Button::Right, Button::Middle, Button::Back, Button::Forward,
+};
+inline constexpr std::array kLeftHandedEvdevButtons{
+    Button::Right, Button::Left, Button::Middle, Button::Back, Button::Forward,
+};
+
 constexpr Button buttonFor(ButtonMap map, int number) {
   return number >= 1 && number <= std::ssize(map) ? map[number - 1] : Button::Other;
 }

@@ -50,6 +50,6 @@ export class Attention {
 
   #notify(what: string, detail: string): void {
     const { name, notify: wanted } = this.agent.definition;
-    if (wanted) notify(this.env, `${name} ${what}`, detail.slice(0, 200));
+    if (wanted) void notify(this.env, `${name} ${what}`, detail.slice(0, 200));
   }
 }

@@ -84,6 +84,7 @@ const Fields = z.strictObject({
       }),
     ])
     .optional(),
+  leftHanded: z.boolean().default(false),
   startPx: z.number().min(1).max(500).default(12),
   sampleIntervalMs: z.number().min(1).max(100).default(16),
   minStepPx: z.number().min(0).max(100).default(3),

@@ -9,7 +9,8 @@ import type { Recognizer } from "../../bindings/recognizer.js";
 import { features as allFeatures } from "../protocol/features.js";
 import type { BackendName, Feature } from "../protocol/state.js";
 import { displayName, hasXcb } from "./display.js";
-import { watchSessionLock } from "./session-lock.js";
+import { openEvdev } from "./evdev.js";
+import { watchSeat, watchSessionLock } from "./session-lock.js";
 import { openUiohook } from "./uiohook.js";
 
 export type { BackendName, Hook, HookEvent, HookSettings };
@@ -19,6 +20,8 @@ export interface Backend {
   features: readonly Feature[];
   /** The X display for its overlay, keys and paste. Other systems have no need of one. */
   display?: () => string;
+  /** It takes the mouse from every session, so it must let go while ours is not the one in use. */
+  wholeSeat?: true;
   open(
     settings: HookSettings,
     recognizer: Recognizer,
@@ -36,6 +39,7 @@ export const backends: Record<BackendName, Backend> = {
     features: allFeatures,
     open: (...rest) => openNativeHook("windows", "", ...rest),
   },
+  evdev: { features: ["swallow"], wholeSeat: true, open: openEvdev },
   uiohook: {
     features: hasXcb ? allFeatures.filter((name) => name !== "swallow") : ["modifiers", "escape"],
     display: displayName,
@@ -55,7 +59,8 @@ export async function openHook(
     if (event.type === "lost") watching.abort();
     onEvent(event);
   });
-  watchSessionLock(hook.setLocked, watching.signal);
+  const watch = backends[backend].wholeSeat ? watchSeat : watchSessionLock;
+  watch(hook.setLocked, watching.signal);
   return {
     ...hook,
     close(): void {

@@ -13,7 +13,7 @@ export function chooseBackend(
   if (platform !== "linux") return { backend: "uiohook", reason: "listen-only on this OS" };
   // Under XWayland DISPLAY is set too, but a grab would see X11 windows alone.
   if (display.WAYLAND_DISPLAY || display.XDG_SESSION_TYPE === "wayland") {
-    return { backend: "none", reason: "this is a Wayland session, and the hook needs X11" };
+    return { backend: "evdev", reason: "Wayland session" };
   }
   if (!display.DISPLAY) return { backend: "none", reason: "no display (DISPLAY is not set)" };
   return { backend: "x11", reason: `X11 display ${display.DISPLAY}` };

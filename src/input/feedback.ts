@@ -1,13 +1,17 @@
 import { type Overlay, openOverlay } from "../../bindings/overlay.js";
+import { notify } from "../platform/desktop.js";
 import { toFailure } from "../protocol/errors.js";
 
 const outcomeMs = 900;
 /** Too short to see, and long enough for the gesture to reach subscribers before any redrawing. */
 const tidyMs = 4;
 
-/** The trail and the hint, as far as the user has them on. With no overlay it shows nothing. */
+/** The trail and the hint, as far as the user has them on. With no overlay, outcomes are notifications. */
 export class Feedback {
   settings = { trail: true, hint: true };
+  /** The hook is on, so there is a desktop to notify. */
+  onDesktop = false;
+  #warned = false;
   #overlay: Overlay | null = null;
   #hint: string | null = null;
   #drawing = false;
@@ -47,7 +51,15 @@ export class Feedback {
     // The outcome of the last stroke must not pass for the hint of this one.
     if (this.#drawing) return;
     this.#hint = null;
-    if (this.settings.hint) this.#overlay?.showHint(text, good ? "done" : "failed", outcomeMs);
+    if (!this.settings.hint) return;
+    if (this.#overlay) this.#overlay.showHint(text, good ? "done" : "failed", outcomeMs);
+    else if (this.onDesktop) void this.#notify(text);
+  }
+
+  async #notify(text: string): Promise<void> {
+    if ((await notify(process.env, "flickmux", text, { brief: true })) || this.#warned) return;
+    this.#warned = true;
+    console.error("Cannot show the outcome of a gesture: on Linux, that needs notify-send.");
   }
 
   #finishStroke(): void {

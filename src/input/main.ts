@@ -55,6 +55,7 @@ const keeper = new HookKeeper(
   (event) => (event.type === "panic" ? report(event) : configured().receive(event)),
   (status) => {
     hook = status;
+    feedback.onDesktop = status.backend !== "none";
     feedback.useDisplay(displayFor("overlay"));
     report({ type: "status", status });
   },

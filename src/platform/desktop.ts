@@ -46,8 +46,20 @@ export async function copyToClipboard(env: NodeJS.ProcessEnv, text: string): Pro
   );
 }
 
-/** Shows a desktop notification where there is a way to. The agent's state says the same anyway. */
-export function notify(env: NodeJS.ProcessEnv, title: string, body: string): void {
+/** Hints that have a notification replace the last of its kind, and stay out of the history. */
+const fleeting = [
+  "--expire-time=1500",
+  "--hint=boolean:transient:true",
+  "--hint=string:x-canonical-private-synchronous:flickmux",
+];
+
+/** Shows a desktop notification. False if there is no way to. */
+export function notify(
+  env: NodeJS.ProcessEnv,
+  title: string,
+  body: string,
+  { brief = false }: { brief?: boolean } = {},
+): Promise<boolean> {
   const plain = (text: string): string => text.replace(/\p{Cc}+/gu, " ");
   // notify-send reads backslash escapes in a body, and notification servers read markup.
   const inert = plain(body)
@@ -56,8 +68,8 @@ export function notify(env: NodeJS.ProcessEnv, title: string, body: string): voi
     .replaceAll("<", "&lt;");
   const script =
     "on run words\ndisplay notification (item 2 of words) with title (item 1 of words)\nend run";
-  void runFirst(env, [
-    ["notify-send", "--app-name=flickmux", "--", plain(title), inert],
+  return runFirst(env, [
+    ["notify-send", "--app-name=flickmux", ...(brief ? fleeting : []), "--", plain(title), inert],
     ["osascript", "-e", script, "--", plain(title), plain(body)],
   ]);
 }

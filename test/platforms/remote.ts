@@ -34,10 +34,11 @@ export class Remote {
     this.#output = output.on("error", () => {});
     createInterface(input)
       .on("line", (line) => this.#receive(JSON.parse(line)))
-      .on("close", () => {
-        this.#ended = true;
-        for (const id of this.#pending.keys()) this.#receive({ id, error: "The stage has ended." });
-      });
+      .on("error", () => {});
+    input.on("close", () => {
+      this.#ended = true;
+      for (const id of this.#pending.keys()) this.#receive({ id, error: "The stage has ended." });
+    });
   }
 
   call(name: string, ...args: unknown[]) {

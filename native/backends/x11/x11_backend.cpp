@@ -6,10 +6,8 @@
 #include <unistd.h>
 #include <xcb/xinput.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cmath>
 #include <map>
 #include <system_error>
 #include <utility>
@@ -21,6 +19,7 @@
 #include "backends/x11/server_clock.h"
 #include "backends/x11/windows.h"
 #include "hook/button_map.h"
+#include "hook/timeout.h"
 
 namespace flickmux::x11 {
 namespace {
@@ -89,13 +88,8 @@ class X11Backend final : public Backend {
   void wake() override { eventfd_write(bell_, 1); }
 
  private:
-  // As poll() takes it: -1 for none.
-  int timeout(std::optional<double> ms) const {
-    constexpr double kDayMs = 86'400'000;
-    if (const auto due = pipeline_.deadline()) {
-      ms = std::min(ms.value_or(kDayMs), *due - clock_.now());
-    }
-    return ms ? static_cast<int>(std::clamp(std::ceil(*ms), 0.0, kDayMs)) : -1;
+  int timeout(std::optional<double> limitMs) const {
+    return timeoutMs(pipeline_.deadline(), clock_.now(), limitMs);
   }
 
   // Leaves no event in xcb's own queue, where it would not wake poll().

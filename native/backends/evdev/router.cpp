@@ -1,0 +1,150 @@
+#include "backends/evdev/router.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <tuple>
+#include <utility>
+
+#include "hook/button_map.h"
+
+namespace flickmux::evdev {
+namespace {
+
+using Kind = Input::Kind;
+
+constexpr std::array<std::uint16_t, 3> kPanicButtons{BTN_LEFT, BTN_MIDDLE, BTN_RIGHT};
+
+bool isMotion(const input_event& event) {
+  return event.type == EV_REL && (event.code == REL_X || event.code == REL_Y);
+}
+
+bool isWheel(const input_event& event) {
+  return event.type == EV_REL &&
+         (event.code == REL_WHEEL || event.code == REL_HWHEEL || event.code == REL_WHEEL_HI_RES ||
+          event.code == REL_HWHEEL_HI_RES);
+}
+
+bool isButton(const input_event& event) {
+  constexpr int kAutoRepeat = 2;
+  return event.type == EV_KEY && event.code >= BTN_MOUSE && event.code < BTN_JOYSTICK &&
+         event.value != kAutoRepeat;
+}
+
+std::int32_t along(const Frame& frame, std::uint16_t axis) {
+  std::int32_t sum = 0;
+  for (const input_event& event : frame.events) {
+    if (event.type == EV_REL && event.code == axis) sum += event.value;
+  }
+  return sum;
+}
+
+bool completesPanic(const Mouse& mouse, const Frame& frame) {
+  const auto isDown = [&](std::uint16_t code) { return mouse.down().contains(code); };
+  const auto pressesOne = [](const input_event& event) {
+    return isButton(event) && std::ranges::count(kPanicButtons, event.code) > 0;
+  };
+  return std::ranges::all_of(kPanicButtons, isDown) &&
+         std::ranges::any_of(frame.events, pressesOne);
+}
+
+}  // namespace
+
+void Router::onFrame(Mouse& mouse, const Frame& frame) {
+  if (completesPanic(mouse, frame)) {
+    pay(pipeline_.step(
+        {.kind = Kind::Escape, .at = {x_, y_, frame.ms}, .modifiers = kPanicModifiers}));
+  }
+  if (!mouse.grabbed()) return;
+  if (frame.afterGap) pay(pipeline_.letGo());
+
+  // A frame's motion comes before its buttons, whatever their order in it.
+  const bool motionPasses = onMotion(mouse, frame);
+  const bool wheelPasses = onWheel(frame);
+  Events passing;
+  for (const input_event& event : frame.events) {
+    if (isButton(event) && !onKey(mouse, event, frame.ms)) {
+      // A scan code belongs to the button that follows it.
+      if (!passing.empty() && passing.back().type == EV_MSC) passing.pop_back();
+    } else if ((motionPasses || !isMotion(event)) && (wheelPasses || !isWheel(event))) {
+      passing.push_back(event);
+    }
+  }
+  mouse.twin().send(std::move(passing));
+  // The pipeline knows one trigger, and two mice can each hold theirs.
+  mouse.twin().releaseExcept(mouse.down());
+}
+
+bool Router::pay(const Step& step) {
+  if (!withheld_) return false;
+  Twin& twin = withheld_->mouse->twin();
+  bool owesCause = false;
+  for (const Input& input : step.replays) {
+    if (input.button == withheld_->button) {
+      twin.send({makeEvent(EV_KEY, withheld_->code, input.kind == Kind::Press ? 1 : 0)});
+    } else {
+      owesCause = true;
+    }
+  }
+  if (step.replays.empty() && pipeline_.capture().deadline()) return false;
+
+  const std::int32_t x = std::exchange(withheld_->x, 0);
+  const std::int32_t y = std::exchange(withheld_->y, 0);
+  if (x != 0 || y != 0) twin.send({makeEvent(EV_REL, REL_X, x), makeEvent(EV_REL, REL_Y, y)});
+  if (pipeline_.capture().idle()) withheld_.reset();
+  return owesCause;
+}
+
+void Router::forget(Mouse& mouse) {
+  const bool pressedIt = withheld_ && withheld_->mouse == &mouse;
+  if (pressedIt || (mouse.grabbed() && !mouse.down().empty())) pay(pipeline_.letGo());
+}
+
+bool Router::onMotion(Mouse& mouse, const Frame& frame) {
+  const std::int32_t x = along(frame, REL_X);
+  const std::int32_t y = along(frame, REL_Y);
+  if (x == 0 && y == 0) return true;
+  x_ += x * kUsualDpi / mouse.dpi;
+  y_ += y * kUsualDpi / mouse.dpi;
+  offer(Kind::Move, Button::Other, frame.ms);
+  if (!pipeline_.capture().deadline() || !withheld_ || withheld_->mouse != &mouse) return true;
+  withheld_->x += x;
+  withheld_->y += y;
+  return false;
+}
+
+// The kernel adds a notch to the high-resolution event that completes one, so only notches count.
+bool Router::onWheel(const Frame& frame) {
+  for (const auto& [axis, ahead, back] :
+       {std::tuple{REL_WHEEL, Button::WheelUp, Button::WheelDown},
+        std::tuple{REL_HWHEEL, Button::WheelRight, Button::WheelLeft}}) {
+    const std::int32_t notches = along(frame, axis);
+    const Button button = notches > 0 ? ahead : back;
+    for (int notch = 0; notch < std::abs(notches) && !pipeline_.capture().idle(); ++notch) {
+      offer(Kind::Press, button, frame.ms);
+      offer(Kind::Release, button, frame.ms);
+    }
+  }
+  return pipeline_.capture().idle();
+}
+
+bool Router::onKey(Mouse& mouse, const input_event& event, double ms) {
+  const bool down = event.value != 0;
+  if (down && pipeline_.capture().idle()) {
+    leftHanded_ = pipeline_.settings().leftHanded;
+    // Pushing against the edge of the screen would otherwise add up for ever.
+    if (!pipeline_.capture().awaitsSecondClick()) x_ = y_ = 0;
+  }
+  const Button button =
+      buttonFor(leftHanded_ ? kLeftHandedEvdevButtons : kEvdevButtons, event.code - BTN_MOUSE + 1);
+  const Step step = pipeline_.step({down ? Kind::Press : Kind::Release, {x_, y_, ms}, button});
+  const bool owed = pay(step);
+  if (step.withheld) withheld_ = Press{&mouse, event.code, button};
+  return owed || step.verdict == Verdict::Pass;
+}
+
+void Router::offer(Kind kind, Button button, double ms) {
+  pay(pipeline_.step({kind, {x_, y_, ms}, button}));
+}
+
+}  // namespace flickmux::evdev

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "backends/evdev/mouse.h"
+#include "hook/pipeline.h"
+
+namespace flickmux::evdev {
+
+// Feeds the frames of all mice to the pipeline, and sends what may pass on to their twins.
+class Router {
+ public:
+  explicit Router(Pipeline& pipeline) : pipeline_(pipeline) {}
+
+  void onFrame(Mouse& mouse, const Frame& frame);
+  // Pays what the step owes. True if that includes the input that caused it, which is left to the
+  // caller to pass on.
+  bool pay(const Step& step);
+  // Call before the mouse is destroyed.
+  void forget(Mouse& mouse);
+
+ private:
+  struct Press {
+    Mouse* mouse;
+    std::uint16_t code;
+    Button button;
+    // The motion since, which waits so that a replay lands where the press was.
+    std::int32_t x = 0;
+    std::int32_t y = 0;
+  };
+
+  // Each is true if those events are to pass.
+  bool onMotion(Mouse& mouse, const Frame& frame);
+  bool onWheel(const Frame& frame);
+  bool onKey(Mouse& mouse, const input_event& event, double ms);
+
+  void offer(Input::Kind kind, Button button, double ms);
+
+  Pipeline& pipeline_;
+  // In logical pixels, from an origin of its own: the desktop does not tell where its pointer is.
+  double x_ = 0;
+  double y_ = 0;
+  std::optional<Press> withheld_;
+  bool leftHanded_ = false;
+};
+
+}  // namespace flickmux::evdev

@@ -1,0 +1,83 @@
+#include "backends/evdev/twin.h"
+
+#include <fcntl.h>
+#include <linux/uinput.h>
+#include <sys/ioctl.h>
+
+#include "hook/timeout.h"
+
+namespace flickmux::evdev {
+
+input_event makeEvent(std::uint16_t type, std::uint16_t code, std::int32_t value) {
+  input_event event{};
+  event.type = type;
+  event.code = code;
+  event.value = value;
+  return event;
+}
+
+void track(Keys& down, const Events& events) {
+  for (const input_event& event : events) {
+    if (event.type != EV_KEY) continue;
+    if (event.value == 0) {
+      down.erase(event.code);
+    } else {
+      down.insert(event.code);
+    }
+  }
+}
+
+Twin::Twin(const Device& device, int original)
+    : uinput_(open("/dev/uinput", O_WRONLY | O_CLOEXEC), "Cannot open /dev/uinput") {
+  const std::string failure = "Cannot make a uinput device for " + device.name;
+  const auto control = [&](unsigned long request, auto argument) {
+    checked(ioctl(uinput_.get(), request, argument), failure);
+  };
+  const auto enable = [&](unsigned long request, const Codes& codes) {
+    for (std::size_t code = 0; code < codes.size(); ++code) {
+      if (codes[code]) control(request, code);
+    }
+  };
+  const auto enableType = [&](int type, unsigned long request, const Codes& codes) {
+    if (codes.any()) control(UI_SET_EVBIT, type);
+    enable(request, codes);
+  };
+  enableType(EV_KEY, UI_SET_KEYBIT, device.keys);
+  enableType(EV_REL, UI_SET_RELBIT, device.relative);
+  enableType(EV_ABS, UI_SET_ABSBIT, device.absolute);
+  enableType(EV_MSC, UI_SET_MSCBIT, device.misc);
+  enable(UI_SET_PROPBIT, device.properties);
+  for (std::uint16_t code = 0; code < ABS_CNT; ++code) {
+    if (!device.absolute[code]) continue;
+    uinput_abs_setup axis{.code = code, .absinfo = {}};
+    checked(ioctl(original, EVIOCGABS(code), &axis.absinfo), failure);
+    control(UI_ABS_SETUP, &axis);
+  }
+
+  uinput_setup setup{};
+  setup.id = device.id;
+  device.name.copy(setup.name, sizeof setup.name - 1);
+  control(UI_DEV_SETUP, &setup);
+  control(UI_SET_PHYS, kTwinPhys);
+  control(UI_DEV_CREATE, 0);
+}
+
+void Twin::send(Events events) {
+  if (events.empty()) return;
+  track(down_, events);
+  events.push_back(makeEvent(EV_SYN, SYN_REPORT, 0));
+  while (write(uinput_.get(), events.data(), events.size() * sizeof(input_event)) < 0) {
+    if (errno != EINTR) checked(-1, "Cannot write to /dev/uinput");
+  }
+  lastSentMs_ = steadyMs();
+}
+
+void Twin::releaseExcept(const Keys& down) {
+  Events releases;
+  for (const std::uint16_t code : down_) {
+    if (!down.contains(code)) releases.push_back(makeEvent(EV_KEY, code, 0));
+  }
+  send(std::move(releases));
+}
+
+}  // namespace flickmux::evdev

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <vector>
+
+#include "backends/evdev/descriptor.h"
+#include "backends/evdev/survey.h"
+
+namespace flickmux::evdev {
+
+// The events of one report of a device, without the SYN_REPORT that ends it.
+using Events = std::vector<input_event>;
+using Keys = std::set<std::uint16_t>;
+
+input_event makeEvent(std::uint16_t type, std::uint16_t code, std::int32_t value);
+// Brings the keys that are down up to date with these events.
+void track(Keys& down, const Events& events);
+
+// The uinput device through which the desktop gets a grabbed mouse. It has that mouse's name, ids
+// and abilities, so that the desktop's settings for the mouse apply to it.
+class Twin {
+ public:
+  // `original` is the mouse's open node.
+  Twin(const Device& device, int original);
+
+  void send(Events events);
+  // Releases whatever is down on the twin and not among `down`.
+  void releaseExcept(const Keys& down);
+  double lastSentMs() const { return lastSentMs_; }
+
+ private:
+  Descriptor uinput_;
+  Keys down_;
+  double lastSentMs_ = 0;
+};
+
+}  // namespace flickmux::evdev
