@@ -9,6 +9,9 @@
 #ifdef FLICKMUX_EVDEV
 #include "backends/evdev/evdev_backend.h"
 #endif
+#ifdef FLICKMUX_QUARTZ
+#include "backends/quartz/quartz_backend.h"
+#endif
 #ifdef FLICKMUX_X11
 #include "backends/x11/x11_backend.h"
 #endif
@@ -22,6 +25,13 @@ namespace {
 OpenBackend findBackend(const std::string& name, [[maybe_unused]] const std::string& display) {
 #ifdef FLICKMUX_EVDEV
   if (name == "evdev") return evdev::openBackend;
+#else
+  if (name == "evdev") throw std::runtime_error("The evdev back end runs only on Linux.");
+#endif
+#ifdef FLICKMUX_QUARTZ
+  if (name == "quartz") return quartz::openBackend;
+#else
+  if (name == "quartz") throw std::runtime_error("The quartz back end runs only on macOS.");
 #endif
 #ifdef FLICKMUX_X11
   if (name == "x11") {

@@ -31,6 +31,9 @@ inline constexpr std::array kLeftHandedEvdevButtons{
     Button::Right, Button::Left, Button::Middle, Button::Back, Button::Forward,
 };
 
+// Quartz counts from 0, so its numbers are one less. It has already swapped left and right.
+inline constexpr auto kQuartzButtons = kEvdevButtons;
+
 constexpr Button buttonFor(ButtonMap map, int number) {
   return number >= 1 && number <= std::ssize(map) ? map[number - 1] : Button::Other;
 }

@@ -13,7 +13,8 @@ inline double steadyMs() {
   return std::chrono::duration<double, std::milli>(now).count();
 }
 
-// Whole milliseconds until `due`, or `limitMs` if that is sooner. -1, as poll() takes it, for never.
+// Whole milliseconds until `due`, or `limitMs` if that is sooner. -1, as poll() takes it, for
+// never.
 inline int timeoutMs(std::optional<double> due, double now, std::optional<double> limitMs = {}) {
   constexpr double kDayMs = 86'400'000;
   if (due) limitMs = std::min(limitMs.value_or(kDayMs), *due - now);

@@ -40,6 +40,10 @@ export const backends: Record<BackendName, Backend> = {
     open: (...rest) => openNativeHook("windows", "", ...rest),
   },
   evdev: { features: ["swallow"], wholeSeat: true, open: openEvdev },
+  quartz: {
+    features: ["swallow", "modifiers", "escape"],
+    open: (...rest) => openNativeHook("quartz", "", ...rest),
+  },
   uiohook: {
     features: hasXcb ? allFeatures.filter((name) => name !== "swallow") : ["modifiers", "escape"],
     display: displayName,

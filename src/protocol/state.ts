@@ -41,7 +41,7 @@ export const AgentStatus = z.object({
 });
 export type AgentStatus = z.infer<typeof AgentStatus>;
 
-export const BackendName = z.enum(["x11", "evdev", "windows", "uiohook"]);
+export const BackendName = z.enum(["x11", "evdev", "windows", "quartz", "uiohook"]);
 export type BackendName = z.infer<typeof BackendName>;
 
 export const Feature = z.enum(features);

@@ -29,6 +29,9 @@ export interface Platform {
 
 export const RIGHT = line([300, 300], [600, 300]);
 export const UP = line([300, 600], [300, 300]);
+export const SCRIBBLE = [0, 1, 2, 3, 4, 5].map(
+  (i): Position => [300 + 40 * i, 300 + 200 * (i % 2)],
+);
 
 export async function openOn(platform: Platform, settings: Partial<HookSettings> = {}) {
   const rig = await platform.rig();
@@ -85,7 +88,7 @@ export function behaves(platform: Platform) {
 
   test("rejects a scribble", async () => {
     const { mouse, next } = await open();
-    await mouse.draw([0, 1, 2, 3, 4, 5].map((i): Position => [300 + 40 * i, 300 + 200 * (i % 2)]));
+    await mouse.draw(SCRIBBLE);
     expect(await next()).toMatchObject({ type: "stroke", name: null });
   });
 

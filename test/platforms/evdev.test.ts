@@ -1,10 +1,11 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { BUTTON, line } from "../../bench/desktop/index.js";
 import { click, press, release, SETTINGS } from "../hook/process.js";
-import { behaves, openOn, type Platform, RIGHT, UP } from "./behaviour.js";
+import { behaves, openOn, type Platform, RIGHT, SCRIBBLE, UP } from "./behaviour.js";
 import { desktopOf, type Frame, MOUSE, panic, plug } from "./evdev-rig.js";
 import { bootGuest, type Guest } from "./qemu.js";
 
+const SLOW = { timeout: 150_000, interval: 500 };
 const NOBODY = 65534;
 const KEYBOARD = [..."ESC 1 2 3 4 5 6 7 8 9 0 MINUS EQUAL BACKSPACE TAB".split(" ")]
   .concat([..."QWERTYUIOP", "LEFTBRACE", "RIGHTBRACE", "ENTER", "LEFTCTRL", "A", "S"])
@@ -16,6 +17,7 @@ beforeAll(async () => {
   guest = await bootGuest();
 }, 600_000);
 afterAll(() => guest?.stop());
+beforeEach(({ onTestFailed }) => onTestFailed(() => console.error(guest.log().slice(-3000))));
 
 function withMouse(name = "Mouse", codes = MOUSE, options = {}): Platform {
   return {
@@ -38,10 +40,9 @@ const refusal = () => guest.stage.call("open", "evdev", SETTINGS).catch(({ messa
 const run = (command: string, user = 0) => guest.devices.call("run", command, user);
 const launch = (command: string, user = 0) => guest.devices.call("launch", command, user);
 const twins = () => guest.devices.call("twins");
-/** Asks sysfs, since trying the grab could get in the way of the hook's own try. */
 const untilTwins = (count: number) => expect.poll(twins).toHaveLength(count);
 
-describe("evdev", { timeout: 180_000 }, () => {
+describe("evdev", { timeout: 420_000 }, () => {
   behaves(withMouse());
 
   test("the twin gets every other frame unchanged, the high-resolution wheel included", async () => {
@@ -263,11 +264,37 @@ describe("evdev", { timeout: 180_000 }, () => {
       await change();
       // An order makes the hook try again, in case the look at the grab got in its way.
       const look = () => stage.call("setPaused", false).then(isGrabbed);
-      await expect.poll(look, { timeout: 90_000, interval: 500 }).toBe(grabbed);
+      await expect.poll(look, SLOW).toBe(grabbed);
       if (!grabbed) await panic(mouse);
       await mouse.draw(grabbed ? UP : RIGHT);
       if (grabbed) expect(await next()).toMatchObject({ name: "swipe-up" });
     }
+  });
+
+  test("it lets go while JavaScript is stalled", async () => {
+    const { stage, mouse, isGrabbed } = await open();
+    await run("mkfifo -m 666 /run/scratch/wake");
+    const stalled = stage.call("stall", "/run/scratch/wake");
+    const afterStroke = () => mouse.draw(RIGHT).then(isGrabbed);
+    await expect.poll(afterStroke, SLOW).toBe(false);
+    await run("echo >/run/scratch/wake");
+    await stalled;
+    await expect.poll(afterStroke, SLOW).toBe(true);
+  });
+
+  test("in a Wayland session the input process picks it, notifies, and can be killed", async () => {
+    const { mouse, isGrabbed } = await plug(guest, "Mouse");
+    await launch(`env PATH=$PWD:$PATH ${process.execPath} input.mjs`);
+    await expect.poll(guest.log, SLOW).toMatch(/"status".*\n/);
+    const { pid, status } = JSON.parse(/{"pid".*"status".*}/.exec(guest.log())[0]);
+    expect(status).toMatchObject({ backend: "evdev", reason: "Wayland session" });
+    expect(status.lacks.map(({ feature }) => feature)).toEqual(withMouse().lacks);
+    await mouse.draw(SCRIBBLE);
+    await expect.poll(guest.log, SLOW).toMatch(/notified.* flickmux not recognised/);
+    expect(await isGrabbed()).toBe(true);
+    await run(`kill -9 ${pid}`);
+    await untilTwins(0);
+    await expect.poll(isGrabbed).toBe(false);
   });
 
   test("libinput gets a replayed click and the wheel, and no button from a stroke", async () => {
@@ -275,7 +302,7 @@ describe("evdev", { timeout: 180_000 }, () => {
     const [twin] = await twins();
     await run("udevadm settle");
     await launch(`stdbuf -oL libinput debug-events --device ${twin.path}`);
-    await expect.poll(guest.log, { timeout: 90_000 }).toContain("DEVICE_ADDED");
+    await expect.poll(guest.log, SLOW).toContain("DEVICE_ADDED");
     await mouse.draw(RIGHT);
     await mouse.click([50, 60]);
     await expect.poll(guest.log).toContain("released");

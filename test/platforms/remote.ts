@@ -1,5 +1,8 @@
+import { spawn } from "node:child_process";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
+import { onTestFinished } from "vitest";
 
 /** Events that are each taken once, in order. */
 export class Queue<T> {
@@ -65,4 +68,14 @@ export class Remote {
     if (error === undefined) resolve(value);
     else reject(new Error(error));
   }
+}
+
+/** Runs a stage of this folder on this machine, until the test ends. */
+export function spawnStage(script: string, env = {}) {
+  const child = spawn(process.execPath, [join(import.meta.dirname, script)], {
+    env: { ...process.env, ...env },
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  onTestFinished(() => void child.kill());
+  return new Remote(child.stdout, child.stdin);
 }

@@ -1,10 +1,8 @@
-import { spawn } from "node:child_process";
-import { join } from "node:path";
-import { describe, onTestFinished } from "vitest";
+import { describe } from "vitest";
 import { BUTTON, KEY } from "../../bench/desktop/index.js";
 import { openDesktop } from "../support/desktop.js";
 import { behaves, type Rig } from "./behaviour.js";
-import { Remote } from "./remote.js";
+import { spawnStage } from "./remote.js";
 
 async function rig(): Promise<Rig> {
   const { display, mouse, xtest, probe, key } = await openDesktop();
@@ -13,13 +11,8 @@ async function rig(): Promise<Rig> {
     const own = mouse[name].bind(mouse);
     mouse[name] = (button = BUTTON.right) => (button > 3 ? xtest[name](button) : own(button));
   }
-  const child = spawn(process.execPath, [join(import.meta.dirname, "piped-stage.mjs")], {
-    env: { ...process.env, DISPLAY: display },
-    stdio: ["pipe", "pipe", "inherit"],
-  });
-  onTestFinished(() => void child.kill());
   return {
-    stage: new Remote(child.stdout, child.stdin),
+    stage: spawnStage("piped-stage.mjs", { DISPLAY: display }),
     mouse,
     key: (name, down) => key(KEY[name], down),
     async take(count) {

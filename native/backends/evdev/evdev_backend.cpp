@@ -139,7 +139,7 @@ class EvdevBackend final : public Backend {
     if (problems_.empty()) return "No mouse is plugged in";
     std::string reasons;
     for (const auto& [identity, problem] : problems_) {
-      reasons += (reasons.empty() ? "" : ". ") + problem;
+      reasons += (reasons.empty() ? "" : "; ") + problem;
     }
     return reasons;
   }

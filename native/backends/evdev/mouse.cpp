@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <sys/ioctl.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <ctime>
@@ -18,6 +19,14 @@ namespace {
 double msOf(const input_event& event) {
   return static_cast<double>(event.input_event_sec) * 1e3 +
          static_cast<double>(event.input_event_usec) / 1e3;
+}
+
+// At an unplugging or a suspend the kernel releases every button, in a report with the value 1.
+bool isKernelsRelease(const Events& events, const input_event& report) {
+  const auto isRelease = [](const input_event& event) {
+    return event.type == EV_KEY && event.value == 0;
+  };
+  return report.value == 1 && std::ranges::all_of(events, isRelease);
 }
 
 // Checked before a twin is made, or each try would show the desktop a new device.
@@ -57,7 +66,8 @@ bool Mouse::read(const std::function<void(const Frame&)>& onFrame) {
       if (event.type != EV_SYN) {
         partial_.push_back(event);
       } else if (event.code == SYN_REPORT) {
-        deliver({std::exchange(partial_, {}), msOf(event)});
+        const bool madeUp = isKernelsRelease(partial_, event);
+        deliver({std::exchange(partial_, {}), msOf(event), madeUp});
       }
     }
   }

@@ -9,8 +9,9 @@ namespace flickmux::evdev {
 struct Frame {
   Events events{};
   double ms = 0;
-  // The kernel dropped events before this one, which holds only the buttons that have changed.
-  bool afterGap = false;
+  // It is not the user's doing: the kernel dropped events, or the mouse is going away. It holds
+  // only the buttons that have changed.
+  bool madeUp = false;
 };
 
 // An open mouse. While it is not grabbed it is still heard, and the desktop gets it directly.

@@ -56,7 +56,7 @@ void Router::onFrame(Mouse& mouse, const Frame& frame) {
         {.kind = Kind::Escape, .at = {x_, y_, frame.ms}, .modifiers = kPanicModifiers}));
   }
   if (!mouse.grabbed()) return;
-  if (frame.afterGap) pay(pipeline_.letGo());
+  if (frame.madeUp) pay(pipeline_.letGo());
 
   // A frame's motion comes before its buttons, whatever their order in it.
   const bool motionPasses = onMotion(mouse, frame);

@@ -1,0 +1,26 @@
+#include "backends/quartz/frameworks.h"
+
+#include <dlfcn.h>
+
+#include <stdexcept>
+#include <string>
+
+namespace flickmux::quartz {
+
+void* Symbol::address() const {
+  // It is never closed: macOS does not unload its frameworks.
+  void* library = dlopen(FLICKMUX_QUARTZ_LIBRARY, RTLD_LAZY);
+  if (library == nullptr) throw std::runtime_error("The quartz back end runs only on macOS");
+  void* found = dlsym(library, name);
+  if (found == nullptr) {
+    throw std::runtime_error("This macOS has no " + std::string(name) + ". Choose uiohook instead");
+  }
+  return found;
+}
+
+const Frameworks& os() {
+  static const Frameworks frameworks;
+  return frameworks;
+}
+
+}  // namespace flickmux::quartz

@@ -1,0 +1,39 @@
+#include "backends/quartz/tap.h"
+
+#include <stdexcept>
+
+namespace flickmux::quartz {
+
+Tap::Tap(std::initializer_list<Type> types, TapCallback callback, void* info) {
+  std::uint64_t mask = 0;
+  for (const Type type : types) {
+    mask |= std::uint64_t{1} << static_cast<std::uint32_t>(type);
+  }
+  port_.reset(os().createTap(kSessionTap, kHeadInsert, kActiveFilter, mask, callback, info));
+  if (!port_) {
+    throw std::runtime_error(
+        "macOS does not let flickmux filter the mouse. In System Settings, Privacy & Security, "
+        "Accessibility, allow the terminal that started flickmux, or node if it starts at login");
+  }
+}
+
+void Tap::listen() {
+  source_.reset(os().createPortSource(nullptr, port_.get(), 0));
+  if (!source_) throw std::runtime_error("macOS gave no run loop source for the event tap");
+  os().addSource(os().currentLoop(), source_.get(), *os().defaultMode);
+}
+
+void checkPermission() {
+  // It asks for an event so rare that none will wait on it.
+  const Tap probe(
+      {Type::TabletProximity}, [](Ref, Type, Ref event, void*) { return event; }, nullptr);
+}
+
+bool screenIsLocked() {
+  const Owned session(os().copySession());
+  // Apple does not document this key. It is there only while the screen is locked.
+  const Owned key(os().createString(nullptr, "CGSSessionScreenIsLocked", kUtf8));
+  return session && os().containsKey(session.get(), key.get());
+}
+
+}  // namespace flickmux::quartz

@@ -1,0 +1,5 @@
+import { createRequire } from "node:module";
+import { serve } from "./stage.mjs";
+
+const fake = createRequire(import.meta.url)("../../build/fake_quartz.node");
+await serve(process.stdin, process.stdout, () => fake);
