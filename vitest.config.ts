@@ -10,7 +10,7 @@ export default defineConfig(({ mode }) => ({
     // A hook under test must not follow the lock of the real session.
     env: { DBUS_SYSTEM_BUS_ADDRESS: "disabled:" },
     // Tests wait for events from real processes; the limit only bounds a failure.
-    testTimeout: mode === "agents" ? 180_000 : 60_000,
+    testTimeout: mode === "agents" || mode === "panel" ? 180_000 : 60_000,
     expect: { poll: { timeout: 30_000 } },
     hookTimeout: 60_000,
   },

@@ -51,6 +51,10 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
     return this.#queue.waiting.length;
   }
 
+  get waitingTurns(): Turn[] {
+    return this.#queue.waiting.map(({ turn }) => turn);
+  }
+
   attach(launch: Launch, silenceMs: number): void {
     this.#run = { launch, machine: new TurnMachine(launch.hooks, silenceMs, performance.now()) };
     this.signal({ type: "tick" });

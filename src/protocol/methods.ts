@@ -188,6 +188,11 @@ export const methods = {
     }),
     response: Task,
   },
+  "turn.queue": {
+    summary: "The prompts that wait for an agent, in order.",
+    request: request({ agent: z.string() }),
+    response: z.object({ turns: z.array(Turn) }),
+  },
   "turn.withdraw": {
     summary: "Takes a prompt out of the queue, if it is still there.",
     request: request({ agent: z.string(), turnId: z.string() }),

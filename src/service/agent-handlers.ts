@@ -13,6 +13,7 @@ type Names =
   | "agent.switch"
   | "agent.restart"
   | "agent.reset"
+  | "turn.queue"
   | "turn.withdraw"
   | "draft.set"
   | "session.resume";
@@ -29,6 +30,10 @@ export function agentHandlers({ workspaces, surroundings, history, env }: Parts)
       if (restart) agent.start();
       return agent.status;
     },
+
+    "turn.queue": ({ workspace, agent }) => ({
+      turns: workspaces.find(workspace).agent(agent).turns.waitingTurns,
+    }),
 
     "turn.withdraw": (request) => ({ withdrawn: agentOf(request).turns.withdraw(request.turnId) }),
 

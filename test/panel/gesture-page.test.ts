@@ -13,6 +13,8 @@ async function openGesturePage(options) {
   return {
     ...panel,
     card: (name) => page.locator(".card", { has: page.getByRole("img", { name, exact: true }) }),
+    choose: (label, option) =>
+      page.getByRole("combobox", { name: new RegExp(`^${label}`) }).selectOption(option),
     region: (name) => page.getByRole("region", { name }),
     onPad: (shape, scale = 0.4, button = "left") =>
       draw(pathOf(shape, [x + 120, y + 110], scale), button),
@@ -21,19 +23,21 @@ async function openGesturePage(options) {
 }
 
 test("each gesture has a picture and its binding, which can be changed", async () => {
-  const { page, card, button, file, instance } = await openGesturePage({ gestures: "// mine\n{}" });
+  const { page, card, choose, button, file, instance } = await openGesturePage({
+    gestures: "// mine\n{}",
+  });
   await shows(card("swipe-right"), "Next agent");
   await shows(card("swipe-up"), "while typing a prompt");
   await shows(card("rocker"), "Not bound");
 
   await card("swipe-down").click();
-  await page.getByLabel("Action").selectOption("keys");
+  await choose("Action", "keys");
   await page.getByLabel("Shortcuts").fill("ctrl+nothing");
   await button("Save").click();
   await shows(page.getByRole("alert"), "nothing");
-  await page.getByLabel("Action").selectOption("run");
+  await choose("Action", "run");
   await page.getByLabel("The program").fill("echo\ntwo words");
-  await page.getByLabel("Where").selectOption("Anywhere");
+  await choose("Where", "Anywhere");
   await button("Save").click();
   await shows(card("swipe-down"), "Run echo");
   expect(JSON.parse(file().replace("// mine", "")).bindings).toEqual({
@@ -70,7 +74,7 @@ test("the pad explains a stroke and runs nothing; the last miss is explained", a
 });
 
 test("a gesture is recorded, bound, used and removed", async () => {
-  const { page, card, button, onPad, draw, notice, file, client } = await openGesturePage();
+  const { page, card, choose, button, onPad, draw, notice, file, client } = await openGesturePage();
   const recorder = page.getByRole("complementary", { name: "Record a gesture" });
   const sample = (number) => page.getByRole("img", { name: `Sample ${number}` }).waitFor();
   await button("Record a gesture").click();
@@ -90,11 +94,8 @@ test("a gesture is recorded, bound, used and removed", async () => {
 
   await page.getByLabel("Name").fill("arch");
   await page.keyboard.press("Enter");
-  await page.getByLabel("Action").selectOption("agent.switch");
-  await page
-    .getByLabel(/^Agent/)
-    .last()
-    .selectOption("three");
+  await choose("Action", "agent.switch");
+  await choose("Agent", "three");
   await button("Save").click();
   await shows(card("arch"), "Switch to three");
   expect(JSON.parse(file()).gestures.arch).toHaveLength(2);
@@ -110,4 +111,14 @@ test("a gesture is recorded, bound, used and removed", async () => {
     .click();
   await isGone(card("arch"));
   expect(file()).not.toContain("arch");
+});
+
+test("a miss can be taught to the recorded gesture that it was nearest to", async () => {
+  const gestures = { strictness: 1, gestures: { box: ["0,0 120,0 120,120 0,120 0,240"] } };
+  const { onPad, region, button, notice, file } = await openGesturePage({ gestures });
+  await onPad(zigzag, 0.4);
+  await shows(region("Result"), "The nearest, box,");
+  await button("It was box").click();
+  await shows(notice, "now a sample of box");
+  expect(JSON.parse(file()).gestures.box).toHaveLength(2);
 });

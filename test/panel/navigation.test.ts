@@ -39,6 +39,16 @@ test("with no hook, a right-drag acts once, with a notice and undo", async () =>
   await isGone(button("Undo"));
 });
 
+test("a notice goes away by itself", async () => {
+  const { page, prompt, notice, command } = await openPanel();
+  await page.clock.install();
+  await hasFocus(prompt);
+  await command("u");
+  await shows(notice, "nothing to undo");
+  await page.clock.fastForward("20:00");
+  await expect.poll(() => notice.innerText()).toBe("");
+});
+
 test("swipe-up submits only while the input has focus", async () => {
   const { prompt, terminal, notice, draw, button } = await openPanel();
   await prompt.fill("by gesture");

@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { BUTTON } from "../../bench/desktop/index.js";
+import { launchChromium } from "../desktop/browser.js";
 import { startOpenbox } from "../hook/programs.js";
-import { holds, openPanel, pathOf, shows } from "./rig.js";
+import { Instance, statusAgent } from "../support/instance.js";
+import { holds, openPanel, pathOf, shows, startPanel } from "./rig.js";
 
 // `uiohook` only listens, so the page sees each stroke too. With `none` only the page does.
 test.each([
@@ -42,5 +44,27 @@ test.each([
       ["swipe-up", source],
     ]);
   },
-  120_000,
 );
+
+// Playwright makes a page believe that it always has the focus, so this Chromium is a plain one.
+test("swipe-up submits only while the browser's window has the focus", async () => {
+  const desktop = await startOpenbox();
+  const instance = new Instance({
+    agents: [statusAgent("one")],
+    gestures: { holdMs: 5000, cooldownMs: 0 },
+    env: { DISPLAY: desktop.display },
+  });
+  const { client, nextEvent, stateWhere } = await instance.serve();
+  launchChromium(desktop, (await startPanel(instance)).url);
+  await stateWhere(({ agents }) => agents[0].state === "idle");
+  async function swipeUp() {
+    await client.request("draft.set", { agent: "one", text: "go" });
+    await desktop.mouse.draw(pathOf("swipe-up", [700, 600]));
+    return (await nextEvent("gesture.handled")).payload.outcome;
+  }
+  await expect.poll(swipeUp).toBe("done");
+
+  await desktop.openApp({ name: "editor", area: [20, 200, 200, 200] });
+  await desktop.mouse.click([120, 300], BUTTON.left);
+  await expect.poll(swipeUp).toBe("unfocused");
+});

@@ -45,6 +45,11 @@ export async function openPage(url, { display, env, ...options }: any = {}) {
     await browser.close();
     expect(faults).toEqual([]);
   });
+  // However slow the machine, a notice must not expire before the test has looked at it.
+  await context.addInitScript(() => {
+    const original = setInterval;
+    window.setInterval = (run, ms) => original(run, ms >= 5000 ? ms * 100 : ms);
+  });
   const page = await context.newPage();
   await page.goto(url);
   return { faults, ...partsOf(page) };

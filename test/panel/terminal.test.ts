@@ -170,13 +170,14 @@ test("it reconnects after a crash of the service, with what was typed meanwhile"
 });
 
 test("the theme follows the system until one is chosen", async () => {
-  const { page, terminal, button } = await openPanel();
-  const ink = () => styleOf(terminal, "color");
-  await expect.poll(ink).toBe("rgb(221, 225, 232)");
+  const { page, button } = await openPanel();
+  const inverted = async () => (await styleOf(page.locator(".terminal-box"), "filter")) !== "none";
+  const background = () => styleOf(page.locator("body"), "backgroundColor");
+  const looks = () => Promise.all([background(), inverted()]);
+  await expect.poll(looks).toEqual(["rgb(23, 26, 32)", false]);
   await page.emulateMedia({ colorScheme: "light" });
-  await expect.poll(ink).toBe("rgb(28, 32, 40)");
+  await expect.poll(looks).toEqual(["rgb(243, 244, 247)", true]);
   await button("Dark theme").click();
   await page.reload();
-  await expect.poll(ink).toBe("rgb(221, 225, 232)");
-  expect(await styleOf(page.locator("body"), "backgroundColor")).toBe("rgb(23, 26, 32)");
+  await expect.poll(looks).toEqual(["rgb(23, 26, 32)", false]);
 });

@@ -102,7 +102,7 @@ test("Claude Code: a dialog, live steps, Markdown that cannot run, clear and res
   await button("Resume").click();
   await shows(terminal, "Bold and code");
   expect((await status()).sessionId).toBe(sessionId);
-}, 180_000);
+});
 
 test("the policy stops markup even if some were made", async () => {
   const { page, faults } = await openPanel();

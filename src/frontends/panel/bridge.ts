@@ -13,11 +13,12 @@ import type { PageMessage, PanelMessage } from "./messages.js";
 const scrollback = 500;
 const gestureTopics = ["gesture.rejected", "gesture.recorded"];
 /** Events have no credit. A page that is this far behind is dropped, and connects afresh. */
-const mostUnsentBytes = 4 * limits.frameBytes;
+const mostUnsentChars = 4 * limits.frameBytes;
 
 /** Joins one page to the service, as a client of its own. When either goes, so does the other. */
 export class Bridge {
   readonly #client: Promise<Client>;
+  #unsentChars = 0;
   #hearing: Promise<void> | null = null;
   #view: Promise<TerminalView> | null = null;
   /** One for each chunk that the page has yet to show. The stream's credit bounds them. */
@@ -111,7 +112,13 @@ export class Bridge {
   }
 
   #send(message: PanelMessage): void {
-    if (this.socket.bufferedAmount > mostUnsentBytes) this.socket.terminate();
-    else this.socket.send(JSON.stringify(message));
+    const text = JSON.stringify(message);
+    // An answer was asked for, however large it is.
+    const unasked = message.type === "event" || message.type === "gesture" ? text.length : 0;
+    this.#unsentChars += unasked;
+    if (this.#unsentChars > mostUnsentChars) this.socket.terminate();
+    this.socket.send(text, () => {
+      this.#unsentChars -= unasked;
+    });
   }
 }

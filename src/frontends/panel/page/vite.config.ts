@@ -5,8 +5,8 @@ export default defineConfig({
   build: {
     outDir: "../../../../dist/src/frontends/panel/page",
     emptyOutDir: true,
-    // The first versions with light-dark().
-    target: ["chrome123", "firefox125", "safari17.5"],
+    // The first versions with light-dark() and relative colours.
+    target: ["chrome123", "firefox128", "safari18"],
     license: { fileName: "licenses.md" },
     modulePreload: false,
     // One script and one style sheet, by the names that the server knows. Both come over loopback.

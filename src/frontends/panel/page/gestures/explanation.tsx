@@ -12,6 +12,8 @@ interface ExplanationProps {
   onRecord(): void;
 }
 
+const shownCandidates = 3;
+
 /** What the recognizer made of a stroke and why, and for a miss how to teach it. */
 export function Explanation({ stroke, gestures, onRecord }: ExplanationProps): JSX.Element {
   const { points, verdict, candidates, threshold } = stroke;
@@ -35,7 +37,7 @@ export function Explanation({ stroke, gestures, onRecord }: ExplanationProps): J
       </header>
       {verdict !== "too-short" && (
         <ol class="scores" style={{ "--threshold": threshold }}>
-          {candidates.map(({ name, score }) => (
+          {candidates.slice(0, shownCandidates).map(({ name, score }) => (
             <li key={name}>
               <code>{name}</code>
               <span class="track">

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { CatalogEntry, InputStatus } from "../../../../client/index.js";
-import { request } from "../model/connection.js";
+import { request, state } from "../model/connection.js";
 import { attempt } from "../model/notices.js";
 import { useQuery } from "../model/query.js";
 import { Confirm } from "../parts/dialog.js";
@@ -96,6 +96,9 @@ function GestureCard({ gesture, onEdit }: { gesture: CatalogEntry; onEdit(): voi
             <strong>{bound.label}</strong> <small>{describeConditions(bound)}</small>
           </span>
         ))}
+        {outline.length === 0 && state.value?.input.backend === "none" && (
+          <small>needs the desktop hook</small>
+        )}
       </span>
     </button>
   );

@@ -35,6 +35,7 @@ function stroke(path: Path): JSX.Element {
   const points = fitted(path);
   const [startX, startY] = points[0] ?? [0, 0];
   const [endX, endY] = points.at(-1) ?? [0, 0];
+  const closed = Math.hypot(endX - startX, endY - startY) < arrowLength;
   // The last few points of a hand's stroke can lead anywhere.
   const from = points.findLast(([x, y]) => Math.hypot(endX - x, endY - y) > arrowLength);
   const back = from ? Math.atan2(from[1] - endY, from[0] - endX) : 0;
@@ -44,7 +45,7 @@ function stroke(path: Path): JSX.Element {
     <>
       <polyline points={points.join(" ")} />
       {from && <polyline points={`${barb(0.6)} ${endX},${endY} ${barb(-0.6)}`} />}
-      <circle class="solid" cx={startX} cy={startY} r="2.5" />
+      {!closed && <circle class="solid" cx={startX} cy={startY} r="2.5" />}
     </>
   );
 }

@@ -60,7 +60,7 @@ export function Recorder({ gestures, first, onEnd }: RecorderProps): JSX.Element
       <div class="heading">
         <h2 class="eyebrow">Record a gesture</h2>
         <span class="status" data-status="running">
-          no gesture acts
+          actions are off
         </span>
       </div>
       <Pad
@@ -93,7 +93,7 @@ export function Recorder({ gestures, first, onEnd }: RecorderProps): JSX.Element
           required
           pattern="[a-z0-9_\-]{1,64}"
           title="Up to 64 of a-z, 0-9, - and _"
-          placeholder="check"
+          placeholder="my-gesture"
           value={name}
           onInput={(event) => setName(event.currentTarget.value)}
         />

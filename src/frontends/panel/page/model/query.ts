@@ -50,25 +50,23 @@ export function useQuery<M extends Method>(
   return answer;
 }
 
-/** The turns that have changed since this connection began, to be laid over fetched ones. */
-export function useLiveTurns(matters: (turn: Turn) => boolean): ReadonlyMap<string, Turn> {
-  const [turns, setTurns] = useState(new Map<string, Turn>());
+/**
+ * A session and its turns, live. A session can be large, so it is fetched once and the turns that
+ * change are laid over it. The component that uses this must be keyed by `id`.
+ */
+export function useSession(id: string): Answer<ResponseOf<"history.get">> & { turns: Turn[] } {
+  const [changed, setChanged] = useState(new Map<string, Turn>());
   useEffect(() => {
     if (!era.value) return;
-    setTurns(new Map());
-    return events.on(({ topic, payload }) => {
-      if (topic === "session.deleted") setTurns(new Map());
-      if (topic !== "turn.changed" || !matters(payload)) return;
-      setTurns((before) => new Map(before).set(payload.id, payload));
+    setChanged(new Map());
+    return events.on(({ topic, sessionId, payload }) => {
+      if (sessionId !== id) return;
+      if (topic === "session.deleted") setChanged(new Map());
+      if (topic === "turn.changed")
+        setChanged((before) => new Map(before).set(payload.id, payload));
     });
   }, [era.value]);
-  return turns;
-}
-
-/** A session and its turns, live. The component that uses it must be keyed by `id`. */
-export function useSession(id: string): Answer<ResponseOf<"history.get">> & { turns: Turn[] } {
-  const live = useLiveTurns(({ sessionId }) => sessionId === id);
   const answer = useQuery("history.get", { session: id }, ["session.deleted"]);
   const fetched = (answer.value?.turns ?? []).map((turn) => [turn.id, turn] as const);
-  return { ...answer, turns: [...new Map([...fetched, ...live]).values()] };
+  return { ...answer, turns: [...new Map([...fetched, ...changed]).values()] };
 }

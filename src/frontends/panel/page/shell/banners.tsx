@@ -8,7 +8,7 @@ export function Banners(): JSX.Element | null {
   if (outage.value) {
     return (
       <p class="banner bad" role="alert">
-        <strong>Disconnected.</strong> {outage.value.message} {remedy(outage.value)}
+        <strong>Disconnected.</strong> {explain(outage.value)}
       </p>
     );
   }
@@ -33,20 +33,29 @@ export function Banners(): JSX.Element | null {
   );
 }
 
-function remedy({ code }: Outage): JSX.Element {
-  if (code === "unknown_workspace") {
-    return <a href={workspaceLink(null)}>Go to the panel's own workspace</a>;
+function explain({ code, message }: Outage): JSX.Element {
+  switch (code) {
+    case "not_running":
+      return (
+        <>
+          The service has stopped. This page reconnects after <code>flickmux start</code>, and keeps
+          what you type.
+        </>
+      );
+    case "no_panel":
+      return (
+        <>
+          {message} If it has ended, <code>flickmux panel</code> gives you a new link. Your agents
+          go on.
+        </>
+      );
+    case "unknown_workspace":
+      return (
+        <>
+          {message} <a href={workspaceLink(null)}>Go to the panel's own workspace</a>
+        </>
+      );
+    default:
+      return <>{message} Trying again…</>;
   }
-  if (code === "no_panel") {
-    return (
-      <>
-        If it has ended, <code>flickmux panel</code> gives you a new link. Your agents go on.
-      </>
-    );
-  }
-  return (
-    <>
-      This page reconnects after <code>flickmux start</code>, and keeps what you type.
-    </>
-  );
 }

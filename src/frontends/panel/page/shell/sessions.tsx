@@ -37,16 +37,23 @@ export function Sessions(): JSX.Element {
       ) : (
         sessions
           ?.slice(0, listedSessions)
-          .map((session) => <SessionLink key={session.id} session={session} />)
+          .map((session) => (
+            <SessionLink key={session.id} session={session} shown={session.id === route.value.id} />
+          ))
       )}
     </section>
   );
 }
 
-export function SessionLink({ session }: { session: SessionSummary }): JSX.Element {
+interface SessionLinkProps {
+  session: SessionSummary;
+  shown: boolean;
+}
+
+export function SessionLink({ session, shown }: SessionLinkProps): JSX.Element {
   const { id, title, agentId, turns, updatedAt } = session;
   return (
-    <a class="entry" href={`#trace/session/${id}`} aria-current={route.value.id === id}>
+    <a class="entry" href={`#trace/session/${id}`} aria-current={shown}>
       <span class="title">{title}</span>
       <span class="meta">
         <AgentName id={agentId} /> <span>{count(turns, "turn")}</span> <Ago time={updatedAt} />

@@ -9,8 +9,11 @@ import { ask, era, ignoreFailure, stream } from "../model/connection.js";
 import { attempt } from "../model/notices.js";
 import { dark } from "../model/theme.js";
 import { agentById } from "../parts/agent.js";
-import { darkPalette, lightPalette } from "./palettes.js";
+import { palette } from "./palette.js";
 import { isFocusReport, muteQueries } from "./queries.js";
+
+/** `reset` leaves a hidden cursor hidden. */
+const softReset = "\x1b[!p";
 
 /** The active agent's terminal in an element. The service sets its size; this only proposes one. */
 export class LiveTerminal {
@@ -30,8 +33,6 @@ export class LiveTerminal {
       fontFamily: getComputedStyle(element).fontFamily,
       fontSize: 13,
       scrollback: limits.scrollbackLines,
-      // Agents choose their colours for a dark terminal.
-      minimumContrastRatio: 4.5,
       logLevel: "off",
     });
     this.#terminal = terminal;
@@ -44,6 +45,8 @@ export class LiveTerminal {
     terminal.onData((data) => isFocusReport(data) || this.#type(data, false));
     terminal.onBinary((data) => this.#type(data, true));
     terminal.open(element);
+    // The next Ctrl+C is for the agent again.
+    element.addEventListener("copy", () => terminal.clearSelection());
     stream.show = (chunk) => this.#show(chunk);
 
     const claimSize = (): void => this.#claimSize();
@@ -55,7 +58,10 @@ export class LiveTerminal {
       () => removeEventListener("focus", claimSize),
       effect(() => void (era.value && claimSize())),
       effect(() => {
-        terminal.options.theme = dark.value ? darkPalette : lightPalette;
+        // Agents take the terminal to be dark, and paint their own dark backgrounds. No
+        // palette reaches those, so the light theme inverts the picture. Black then becomes white.
+        terminal.options.theme = dark.value ? palette : { ...palette, background: "#000000" };
+        element.style.filter = dark.value ? "" : "invert(1) hue-rotate(180deg)";
       }),
     ];
   }
@@ -108,6 +114,3 @@ export class LiveTerminal {
     return key === "v" || (key === "c" && this.#terminal.hasSelection());
   }
 }
-
-/** `reset` leaves a hidden cursor hidden. */
-const softReset = "\x1b[!p";

@@ -32,7 +32,7 @@ export function Stage({ agent }: { agent: AgentStatus }): JSX.Element {
         <div class="terminal-box" ref={element} />
         {era.value > 0 && <Situation agent={agent} />}
       </section>
-      <Queue key={agent.sessionId} agent={agent} />
+      <Queue key={agent.id} agent={agent} />
       <Composer agent={agent} box={prompt} />
     </div>
   );
@@ -67,7 +67,7 @@ function Situation({ agent }: { agent: AgentStatus }): JSX.Element | null {
   return (
     <div class="situation asking" role="alert">
       <p>
-        <strong>{name} needs you:</strong> {dialog ?? "it may be showing a first-run dialog"}
+        <strong>Needs you:</strong> {dialog ?? "it may be showing a first-run dialog"}
       </p>
       <button type="button" class="primary" onClick={() => focusOn("terminal")}>
         Answer in the terminal

@@ -12,9 +12,9 @@ import { count } from "../parts/words.js";
 import { TurnCard } from "./turn-card.js";
 
 const origins: Record<Turn["origin"], string> = {
-  typed: "Typed in the terminal",
-  asked: "Asked",
-  delegated: "Delegated",
+  typed: "typed in the terminal",
+  asked: "",
+  delegated: "delegated",
 };
 
 export function SessionTrace({ id }: { id: string }): JSX.Element | null {
@@ -56,10 +56,10 @@ export function SessionTrace({ id }: { id: string }): JSX.Element | null {
         )}
       </header>
       <ol class="chain">
-        {turns.map((turn) => (
+        {turns.map((turn, index) => (
           <li key={turn.id} id={turn.id} style={tint(agentId)} data-found={turn.id === turnId}>
             <TurnCard agentId={agentId} turn={turn}>
-              {origins[turn.origin]}
+              Turn {index + 1} <small>{origins[turn.origin]}</small>
             </TurnCard>
           </li>
         ))}

@@ -5,9 +5,9 @@ import { attempt } from "../model/notices.js";
 import { useQuery } from "../model/query.js";
 import { AgentName, tint } from "../parts/agent.js";
 import { Icon } from "../parts/icon.js";
+import { Status } from "../parts/status.js";
 import { Ago, duration, useNow } from "../parts/time.js";
 import { count } from "../parts/words.js";
-import { Status } from "./status.js";
 import { TurnCard } from "./turn-card.js";
 
 /** Deeper branches stay at this indent, so that they keep room for their text. */

@@ -2,11 +2,11 @@ import type { JSX } from "preact";
 import type { State } from "../../../../client/index.js";
 import { useQuery } from "../model/query.js";
 import { route } from "../model/route.js";
+import { Status } from "../parts/status.js";
 import { Ago } from "../parts/time.js";
 import { count } from "../parts/words.js";
 import { SessionLink, useSessions } from "../shell/sessions.js";
 import { SessionTrace } from "./session-trace.js";
-import { Status } from "./status.js";
 import { TaskTrace } from "./task-trace.js";
 
 export function TracePage({ state }: { state: State }): JSX.Element | null {
@@ -41,7 +41,7 @@ export function TracePage({ state }: { state: State }): JSX.Element | null {
         ))}
         {current.length > 0 && <h2 class="eyebrow">Current conversations</h2>}
         {current.map((session) => (
-          <SessionLink key={session.id} session={session} />
+          <SessionLink key={session.id} session={session} shown={session.id === id} />
         ))}
       </nav>
       {kind === "task" ? <TaskTrace key={id} id={id} /> : <SessionTrace key={id} id={id} />}
@@ -55,7 +55,8 @@ function NothingYet({ state }: { state: State }): JSX.Element {
     <div class="empty">
       <h2>Nothing to trace yet</h2>
       <p>
-        Each turn shows here as it happens, with its steps, timings and reply.{" "}
+        Each turn shows here as it happens, with its steps, timings and reply.
+        <br />
         <a href="#terminal">Send a prompt</a>, or pass one through several agents:
       </p>
       <pre>flickmux relay --via {via.join(",")} "Add a --verbose flag"</pre>

@@ -3,9 +3,9 @@ import { useState } from "preact/hooks";
 import type { Card, Step, Turn } from "../../../../client/index.js";
 import { agentById } from "../parts/agent.js";
 import { Markdown } from "../parts/markdown.js";
+import { Status } from "../parts/status.js";
 import { duration, useNow } from "../parts/time.js";
 import { count, sentence } from "../parts/words.js";
-import { Status } from "./status.js";
 
 interface TurnCardProps {
   agentId: string;

@@ -1,0 +1,25 @@
+import type { ITheme } from "@xterm/xterm";
+
+export const palette: ITheme = {
+  background: "#101216",
+  foreground: "#dde1e8",
+  cursor: "#dde1e8",
+  cursorAccent: "#101216",
+  selectionBackground: "#87d7ff44",
+  black: "#262a33",
+  red: "#ff8787",
+  green: "#87d787",
+  yellow: "#e8c77b",
+  blue: "#7fb2ff",
+  magenta: "#d7afff",
+  cyan: "#7adbd8",
+  white: "#c9ced8",
+  brightBlack: "#7c8494",
+  brightRed: "#ffa8a8",
+  brightGreen: "#a9e8a9",
+  brightYellow: "#f5dda0",
+  brightBlue: "#a6c9ff",
+  brightMagenta: "#e6ccff",
+  brightCyan: "#a3ece9",
+  brightWhite: "#ffffff",
+};
