@@ -1,8 +1,11 @@
 import "@xterm/xterm/css/xterm.css";
 import "./styles/base.css";
+import "./styles/controls.css";
 import "./styles/shell.css";
+import "./styles/lists.css";
 import "./styles/terminal.css";
 import "./styles/trace.css";
+import "./styles/markdown.css";
 import "./styles/gestures.css";
 import { render } from "preact";
 import { keepConnected } from "./model/connection.js";

@@ -27,7 +27,7 @@ export function GesturePage({ input }: { input: InputStatus }): JSX.Element | nu
   const edited = gestures.find(({ name }) => name === editing);
 
   return (
-    <div class="gesture-page">
+    <div class="sheet gesture-page">
       <section class="library" aria-label="Gestures">
         <header>
           <div class="grow">

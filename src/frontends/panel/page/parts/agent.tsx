@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { AgentStatus } from "../../../../client/index.js";
 import { state } from "../model/connection.js";
 
@@ -30,5 +30,22 @@ export function AgentState({ agent }: { agent: AgentStatus }): JSX.Element {
     <span class="agent-state" data-state={word}>
       {word}
     </span>
+  );
+}
+
+interface AgentButtonProps {
+  agent: AgentStatus;
+  class?: string;
+  autofocus?: boolean;
+  children?: ComponentChildren;
+  onClick(): void;
+}
+
+export function AgentButton({ agent, children, ...rest }: AgentButtonProps): JSX.Element {
+  const active = agent.id === state.value?.activeAgent;
+  return (
+    <button type="button" style={tint(agent.id)} aria-current={active} {...rest}>
+      <span class="agent-name">{agent.name}</span> <AgentState agent={agent} /> {children}
+    </button>
   );
 }

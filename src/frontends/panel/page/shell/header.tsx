@@ -4,7 +4,7 @@ import type { State } from "../../../../client/index.js";
 import { ownMenu, setSidebar, showAgent } from "../model/actions.js";
 import { route } from "../model/route.js";
 import { dark, toggleTheme } from "../model/theme.js";
-import { AgentState, tint } from "../parts/agent.js";
+import { AgentButton } from "../parts/agent.js";
 import { IconButton } from "../parts/icon.js";
 import { folderName } from "../parts/words.js";
 
@@ -29,15 +29,7 @@ export function Header({ state }: { state: State }): JSX.Element {
       <h1 title={workspace}>{folderName(workspace)}</h1>
       <nav class="tabs" aria-label="Agents" ref={tabs}>
         {agents.map((agent) => (
-          <button
-            key={agent.id}
-            type="button"
-            style={tint(agent.id)}
-            aria-current={agent.id === activeAgent}
-            onClick={() => showAgent(agent.id)}
-          >
-            <span class="agent-name">{agent.name}</span> <AgentState agent={agent} />
-          </button>
+          <AgentButton key={agent.id} agent={agent} onClick={() => showAgent(agent.id)} />
         ))}
       </nav>
       <nav class="views" aria-label="Views">

@@ -4,7 +4,7 @@ import { actionKeys } from "../../../terminal/prefix-keys.js";
 import { closeMenu, run, setSidebar, showAgent, togglePause } from "../model/actions.js";
 import { go } from "../model/route.js";
 import { toggleTheme } from "../model/theme.js";
-import { AgentState, tint } from "../parts/agent.js";
+import { AgentButton } from "../parts/agent.js";
 import { Dialog } from "../parts/dialog.js";
 import { focusOn } from "../terminal/focus-request.js";
 
@@ -70,18 +70,15 @@ export function Menu({ state }: { state: State }): JSX.Element {
       <div class="menu">
         <h2 class="eyebrow">Agents</h2>
         {state.agents.map((agent, index) => (
-          <button
+          <AgentButton
             key={agent.id}
-            type="button"
             class="row"
-            style={tint(agent.id)}
-            aria-current={agent.id === state.activeAgent}
+            agent={agent}
             autofocus={agent.id === state.activeAgent}
             onClick={() => choose(() => showAgent(agent.id))}
           >
-            <span class="agent-name">{agent.name}</span> <AgentState agent={agent} />{" "}
             {index < 9 && <kbd>{index + 1}</kbd>}
-          </button>
+          </AgentButton>
         ))}
         <h2 class="eyebrow">Commands</h2>
         <div class="commands">

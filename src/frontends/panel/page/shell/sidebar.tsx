@@ -6,7 +6,7 @@ import { request } from "../model/connection.js";
 import { attempt } from "../model/notices.js";
 import { useQuery } from "../model/query.js";
 import { workspaceLink } from "../model/route.js";
-import { AgentState, tint } from "../parts/agent.js";
+import { AgentButton, AgentState } from "../parts/agent.js";
 import { Icon, IconButton } from "../parts/icon.js";
 import { folderName } from "../parts/words.js";
 import { Sessions } from "./sessions.js";
@@ -18,16 +18,12 @@ export function Sidebar({ state }: { state: State }): JSX.Element {
       <section aria-label="Agents">
         <h2 class="eyebrow">Agents</h2>
         {state.agents.map((agent) => (
-          <button
+          <AgentButton
             key={agent.id}
-            type="button"
             class="row"
-            style={tint(agent.id)}
-            aria-current={agent.id === state.activeAgent}
+            agent={agent}
             onClick={() => showAgent(agent.id)}
-          >
-            <span class="agent-name">{agent.name}</span> <AgentState agent={agent} />
-          </button>
+          />
         ))}
       </section>
       <Sessions />

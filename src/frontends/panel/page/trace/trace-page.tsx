@@ -24,7 +24,7 @@ export function TracePage({ state }: { state: State }): JSX.Element | null {
   if (!id) return <NothingYet state={state} />;
 
   return (
-    <div class="trace">
+    <div class="sheet">
       <nav class="trace-list" aria-label="Tasks and conversations">
         <h2 class="eyebrow">Tasks</h2>
         {tasks.length === 0 && (
