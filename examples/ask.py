@@ -12,6 +12,9 @@ folder = Path(os.environ.get("FLICKMUX_HOME") or state_home / "flickmux")
 connection = json.loads((folder / "connection.json").read_text())
 
 socket = zmq.Context().socket(zmq.DEALER)
+if "key" in connection:
+    socket.curve_serverkey = connection["key"].encode()
+    socket.curve_publickey, socket.curve_secretkey = zmq.curve_keypair()
 socket.connect(connection["control"])
 payload = {"workspace": os.getcwd(), "agent": sys.argv[1], "prompt": sys.argv[2]}
 socket.send(msgpack.packb({"type": "request", "id": 1, "method": "agent.ask", "payload": payload}))

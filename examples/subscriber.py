@@ -12,6 +12,9 @@ connection = json.loads((folder / "connection.json").read_text())
 
 socket = zmq.Context().socket(zmq.SUB)
 socket.subscribe("gesture.recognized")
+if "key" in connection:
+    socket.curve_serverkey = connection["key"].encode()
+    socket.curve_publickey, socket.curve_secretkey = zmq.curve_keypair()
 socket.connect(connection["gestures"])
 
 while True:

@@ -31,7 +31,7 @@ function prepare(home: string): void {
 export async function measureFlood(desktop: Desktop): Promise<FloodResult> {
   const service = await startScratchService(desktop.display, { count: 1, prepare });
   const { client } = service;
-  const viewer = new ControlSocket(client.connection.control, () => {});
+  const viewer = new ControlSocket(client.connection, () => {});
   const measure = async (): Promise<Responsiveness> => ({
     gesture: await measureGestureLatency(service, desktop),
     control: await timed(

@@ -2,7 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { resolve } from "node:path";
 import { expandHome } from "../config/agents.js";
-import { signalGroup } from "../platform/processes.js";
+import { killTree } from "../platform/processes.js";
+import { commandLine, usualName } from "../platform/programs.js";
 import { endWithService } from "../platform/reaper.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import { limits } from "../protocol/limits.js";
@@ -20,6 +21,11 @@ const alwaysPassed = [
   "XDG_RUNTIME_DIR",
   "DBUS_SESSION_BUS_ADDRESS",
   "FLICKMUX_HOME",
+  // For Windows. Node itself adds SYSTEMROOT, TEMP, USERPROFILE and a few more.
+  "PATHEXT",
+  "COMSPEC",
+  "APPDATA",
+  "LOCALAPPDATA",
 ];
 
 /** Starts a command and returns. Its end is reported as `run.finished`. */
@@ -28,9 +34,9 @@ export const run: ActionDefinition<"run"> = {
     const { workspace, publish, shutdown } = context;
     const [program = "", ...args] = command.map(expandHome);
     const folder = resolve(workspace.folder, expandHome(cwd));
-    const child = spawn(program, args, {
-      cwd: folder,
-      env: environment(context, env),
+    const line = commandLine(program, args, { cwd: folder, env: environment(context, env) });
+    const child = spawn(line.command, line.args, {
+      ...line.options,
       // A group of its own, so that a timeout also ends whatever it started.
       detached: true,
       stdio: ["ignore", "pipe", "pipe"],
@@ -50,7 +56,8 @@ export const run: ActionDefinition<"run"> = {
     }
 
     function end(): void {
-      signalGroup(child.pid, "SIGKILL");
+      // A group outlives its leader, but Windows may have given an ended program's id to another.
+      if (process.platform !== "win32" || child.exitCode === null) killTree(child.pid);
       // A daemon that left the group may still hold the pipes.
       child.stdout.destroy();
       child.stderr.destroy();
@@ -79,7 +86,7 @@ function environment(
 ): NodeJS.ProcessEnv {
   const asData = (text = ""): string => text.replaceAll("\0", "");
   return {
-    ...Object.fromEntries([...alwaysPassed, ...named].map((name) => [name, env[name]])),
+    ...Object.fromEntries([...alwaysPassed, ...named].map((name) => [name, env[usualName(name)]])),
     FLICKMUX_WORKSPACE: workspace.folder,
     FLICKMUX_ACTIVE_AGENT: workspace.active.id,
     FLICKMUX_WINDOW_CLASS: asData(window?.class),

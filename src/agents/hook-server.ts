@@ -2,13 +2,14 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { toFailure } from "../protocol/errors.js";
 
 export interface HookRegistration {
   /** For the agent's environment. The token ties each call to one launch. */
   env: Record<string, string>;
-  /** A path beside the socket that `close` removes. */
+  /** A path that no other user can reach, and that `close` removes. */
   privateFile: string;
   close(): void;
 }
@@ -21,17 +22,22 @@ export class HookServer {
   readonly #handlers = new Map<string, (payload: unknown) => unknown>();
   readonly #server = createServer((socket) => this.#serve(socket));
 
-  constructor(private readonly path: string) {}
+  /** `path` is a Unix socket's or a named pipe's. */
+  constructor(
+    private readonly path: string,
+    private readonly privateFolder: string,
+  ) {}
 
   async listen(): Promise<void> {
-    rmSync(this.path, { force: true });
+    // A killed service leaves its socket behind, but no pipe.
+    if (process.platform !== "win32") rmSync(this.path, { force: true });
     await once(this.#server.listen(this.path), "listening");
   }
 
   register(handler: (payload: unknown) => unknown): HookRegistration {
     const token = randomUUID();
     this.#handlers.set(token, handler);
-    const privateFile = `${this.path}-${randomUUID()}.json`;
+    const privateFile = join(this.privateFolder, `${randomUUID()}.json`);
     return {
       privateFile,
       env: { FLICKMUX_HOOK_SOCKET: this.path, FLICKMUX_HOOK_TOKEN: token },

@@ -1,15 +1,17 @@
 import { spawnSync } from "node:child_process";
 import { closeSync, constants, openSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { type IPty, spawn } from "node-pty";
 import which from "which";
 import {
   type Family,
   familyOf,
   hangUpGraceMs,
+  killTree,
   signalFamily,
   signalGroup,
 } from "../platform/processes.js";
+import { commandLine, withUsualNames } from "../platform/programs.js";
 import { endWithService } from "../platform/reaper.js";
 import { splitUnfinished } from "../screen/sequences.js";
 import type { Size } from "./launch.js";
@@ -24,6 +26,18 @@ export interface PtyOptions extends Size {
   onExit(reason: string, code: number | null): void;
 }
 
+/**
+ * On Windows, node-pty keeps the console and a thread of a program that ended by itself, and the
+ * service could never exit. Its `kill` frees them, but also hits whoever has that process id by now.
+ */
+function releaseConsole(pty: IPty): void {
+  const { _agent: held } = pty as IPty & {
+    _agent?: { inSocket: { destroy(): void }; _conoutSocketWorker: { dispose(): void } };
+  };
+  held?.inSocket.destroy();
+  held?._conoutSocketWorker.dispose();
+}
+
 /** A program in a pseudo-terminal. When it ends, so does everything that it started. */
 export class Pty {
   readonly #pty: IPty;
@@ -31,12 +45,14 @@ export class Pty {
   readonly #farEnd: number | null;
   #family: Family = new Map();
 
-  constructor({ command, args, onOutput, onExit, ...options }: PtyOptions) {
-    const located = command.includes("/") ? resolve(options.cwd, command) : command;
-    const program = which.sync(located, { path: options.env.PATH, nothrow: true });
+  constructor({ command, args, cwd, cols, rows, onOutput, onExit, ...options }: PtyOptions) {
+    const env = withUsualNames(options.env);
+    const located = basename(command) === command ? command : resolve(cwd, command);
+    const program = which.sync(located, { path: env.PATH, nothrow: true });
     if (!program) throw new Error(`command not found: ${command}`);
-    this.#pty = spawn(program, args, { name: "xterm-256color", ...options });
-
+    const line = commandLine(program, args, { cwd, env });
+    const words = line.options.windowsVerbatimArguments ? line.args.join(" ") : line.args;
+    this.#pty = spawn(line.command, words, { name: "xterm-256color", cwd, env, cols, rows });
     const ended = endWithService(this.pid);
 
     // Node takes a hang-up after a short read for the end of a stream, and a PTY's reads are always
@@ -53,6 +69,7 @@ export class Pty {
     this.#exited = new Promise((done) => {
       this.#pty.onExit(({ exitCode, signal }) => {
         if (this.#farEnd !== null) closeSync(this.#farEnd);
+        releaseConsole(this.#pty);
         signalFamily(familyOf(this.pid, this.#family), "SIGKILL");
         signalGroup(this.pid, "SIGKILL");
         ended();
@@ -95,7 +112,7 @@ export class Pty {
   async stop(): Promise<void> {
     // Noted now: once the program is gone, children in sessions of their own cannot be traced to it.
     this.#family = familyOf(this.pid);
-    const force = setTimeout(() => this.#pty.kill("SIGKILL"), hangUpGraceMs);
+    const force = setTimeout(() => killTree(this.pid), hangUpGraceMs);
     this.#pty.kill();
     signalFamily(this.#family, "SIGHUP");
     this.setSuspended(false);

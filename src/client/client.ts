@@ -59,7 +59,7 @@ export class Client {
     workspace?: string,
   ) {
     this.#workspace = workspace;
-    this.#control = new ControlSocket(connection.control, (frame) => this.#receive(frame));
+    this.#control = new ControlSocket(connection, (frame) => this.#receive(frame));
     this.opened = this.#control.opened;
     this.closed = this.#control.closed.then(() => this.#abandon());
   }
@@ -136,7 +136,12 @@ export class Client {
     socket: "events" | "gestures",
     listener: (message: Message) => void,
   ): Promise<void> {
-    const subscription = new Subscription(this.connection[socket], "", listener);
+    const subscription = new Subscription(
+      this.connection[socket],
+      "",
+      listener,
+      this.connection.key,
+    );
     this.#subscriptions.push(subscription);
     await this.request("subscription.wait", { socket, marker: subscription.marker }).catch(
       (error: unknown) => {

@@ -43,6 +43,8 @@ const AgentEntry = z.strictObject({
 });
 type AgentEntry = z.infer<typeof AgentEntry>;
 
+const canSuspend = process.platform !== "win32";
+
 export const AgentsFile = z
   .strictObject({
     $schema: z.string().optional(),
@@ -69,13 +71,15 @@ export const AgentsFile = z
       .optional(),
   })
   .superRefine(({ agents = [], mailbox }, context) => {
-    for (const [index, { kind, window }] of agents.entries()) {
+    for (const [index, { kind, window, sleep }] of agents.entries()) {
       const report = (message: string): void =>
         context.addIssue({ code: "custom", path: ["agents", index], message });
       if (isByMail(kind) && !mailbox)
         report(`a ${kind} agent needs "mailbox": "<folder>" beside "agents"`);
       if ((kind === "desktop") !== Boolean(window))
         report('"kind": "desktop" and "window" go together');
+      if (sleep === "suspend" && !canSuspend)
+        report('Windows cannot suspend a program: set "sleep" to "exit" or "never"');
     }
   });
 
@@ -163,7 +167,7 @@ function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentD
     configDir,
     silenceMs: entry.silenceMs ?? 2000,
     // In a shell, a quiet build looks idle.
-    sleep: entry.sleep ?? (coding ? "suspend" : "never"),
+    sleep: entry.sleep ?? (coding && canSuspend ? "suspend" : "never"),
     sleepAfterMs: (entry.sleepAfterSeconds ?? 300) * 1000,
     // A shell has no dialogs: whatever reaches it, it runs.
     delegable: entry.delegable ?? kind !== "terminal",

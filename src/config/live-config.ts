@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import { mkdirSync } from "node:fs";
+import { normalize } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { watch } from "chokidar";
 import type { Paths } from "../platform/paths.js";
@@ -54,7 +55,8 @@ export class LiveConfig extends EventEmitter<{ changed: [part: Part] }> {
     const watcher = watch(configDir, {
       depth: 0,
       ignoreInitial: true,
-      ignored: (path) => ![configDir, gesturesFile, agentsFile].includes(path),
+      // chokidar gives forward slashes on Windows too.
+      ignored: (path) => ![configDir, gesturesFile, agentsFile].includes(normalize(path)),
     });
     let timer: NodeJS.Timeout | undefined;
     // "raw" has every change; chokidar's own events drop one that closely follows another.

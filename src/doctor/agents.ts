@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import which from "which";
 import type { AgentDefinition } from "../config/agents.js";
+import { commandLine } from "../platform/programs.js";
 import { toFailure } from "../protocol/errors.js";
 import type { AgentKind } from "../protocol/state.js";
 import { type Finding, failure, isOlder, ok, warning } from "./finding.js";
@@ -57,8 +58,9 @@ async function checkVersion(
   const line = [program, ...words].join(" ");
   let output: string;
   try {
-    const running = promisify(execFile)(program, words, {
-      env,
+    const start = commandLine(program, words, { cwd: process.cwd(), env });
+    const running = promisify(execFile)(start.command, start.args, {
+      ...start.options,
       timeout: versionTimeoutMs,
       killSignal: "SIGKILL",
     });

@@ -40,7 +40,7 @@ export async function checkHook(
 /** Takes the button for a moment, in the way the service does. */
 async function tryHook(config: GesturesConfig): Promise<HookStatus> {
   let status: HookStatus = { backend: "none", reason: "The input process crashed.", lacks: [] };
-  const input = new InputProcess("inproc://doctor", (notice) => {
+  const input = new InputProcess({ gestures: "inproc://doctor" }, (notice) => {
     if (notice.type === "status") status = notice.status;
   });
   await input.call("configure", config, currentDisplay()).catch(() => {});

@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { FlickmuxError } from "../protocol/errors.js";
+import type { ServiceEndpoints } from "../transport/endpoints.js";
 import type { Call, InputCalls, Notice, Report } from "./messages.js";
 
 /** The process runs little JavaScript. Without the optimising compiler it is 4 MiB smaller. */
@@ -21,8 +22,13 @@ export class InputProcess {
   >();
   #lastId = 0;
 
-  constructor(endpoint: string, onNotice: (notice: Notice) => void) {
-    this.#child = fork(new URL("./main.js", import.meta.url), [endpoint], {
+  constructor(
+    { gestures, secretKey }: Pick<ServiceEndpoints, "gestures" | "secretKey">,
+    onNotice: (notice: Notice) => void,
+  ) {
+    this.#child = fork(new URL("./main.js", import.meta.url), [gestures], {
+      // Other users can read a command line.
+      env: { ...process.env, FLICKMUX_SECRET_KEY: secretKey },
       execArgv: nodeFlags,
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
@@ -68,7 +74,9 @@ export class InputProcess {
 
   async stop(): Promise<void> {
     const force = setTimeout(() => this.#child.kill("SIGKILL"), exitGraceMs);
-    this.#child.kill();
+    // Windows has no signal that a process can answer, and a withheld press would be lost.
+    if (process.platform === "win32" && this.#child.connected) this.#child.disconnect();
+    else this.#child.kill();
     await this.exited;
     clearTimeout(force);
   }

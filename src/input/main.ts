@@ -19,7 +19,7 @@ import type { Call, HookChoice, InputCalls, InputMode, Report } from "./messages
 import { StrokeFeed } from "./stroke-feed.js";
 
 const publisher = new Publisher();
-const bound = publisher.bind(process.argv[2] ?? "");
+const bound = publisher.bind(process.argv[2] ?? "", process.env.FLICKMUX_SECRET_KEY);
 const feedback = new Feedback();
 let mode: InputMode = { paused: false, recording: false, focus: "none" };
 let feed: StrokeFeed | null = null;

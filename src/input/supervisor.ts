@@ -5,6 +5,7 @@ import { hasCode, toFailure } from "../protocol/errors.js";
 import type { GestureMessage } from "../protocol/gestures.js";
 import type { Display } from "../protocol/methods.js";
 import type { InputStatus } from "../protocol/state.js";
+import type { ServiceEndpoints } from "../transport/endpoints.js";
 import { Subscription } from "../transport/subscription.js";
 import { InputProcess, unavailable } from "./input-process.js";
 import type { InputMode } from "./messages.js";
@@ -32,14 +33,13 @@ export class Supervisor extends EventEmitter<{ gesture: [GestureMessage]; status
   readonly #gestures: Subscription<GestureMessage>;
 
   constructor(
-    private readonly endpoint: string,
+    private readonly endpoints: ServiceEndpoints,
     private readonly config: () => GesturesConfig,
     private display: Display,
   ) {
     super();
-    this.#gestures = new Subscription(endpoint, "gesture.", (message) =>
-      this.emit("gesture", message),
-    );
+    const relay = (message: GestureMessage): boolean => this.emit("gesture", message);
+    this.#gestures = new Subscription(endpoints.gestures, "gesture.", relay, endpoints.key);
   }
 
   get status(): InputStatus {
@@ -59,7 +59,7 @@ export class Supervisor extends EventEmitter<{ gesture: [GestureMessage]; status
   /** Resolves when the first attempt is over, whether or not it got a hook. */
   async start(): Promise<void> {
     const startedAt = performance.now();
-    const process = new InputProcess(this.endpoint, (notice) => {
+    const process = new InputProcess(this.endpoints, (notice) => {
       if (notice.type === "panic") void this.update({ paused: notice.paused });
       else this.#report({ ...notice.status, pid: process.pid });
     });

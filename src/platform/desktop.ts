@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import which from "which";
 import { FlickmuxError } from "../protocol/errors.js";
+import { setClipboard, showToast } from "./powershell.js";
 
 type CommandLine = [program: string, ...args: string[]];
 
@@ -19,7 +20,9 @@ async function runFirst(
   // Detached and with no output pipe: xclip stays behind to serve the clipboard.
   const child = spawn(program, args, {
     env,
-    detached: true,
+    // PowerShell, though, quits without a console, so it gets a hidden one.
+    detached: process.platform !== "win32",
+    windowsHide: true,
     stdio: ["pipe", "ignore", "ignore"],
     timeout: 5000,
   });
@@ -31,11 +34,7 @@ async function runFirst(
 export async function copyToClipboard(env: NodeJS.ProcessEnv, text: string): Promise<void> {
   const choices: CommandLine[] = [];
   if (process.platform === "darwin") choices.push(["pbcopy"]);
-  if (process.platform === "win32") {
-    const script =
-      "[Console]::InputEncoding = [Text.Encoding]::UTF8; Set-Clipboard ([Console]::In.ReadToEnd())";
-    choices.push(["powershell", "-NoProfile", "-Command", script]);
-  }
+  if (process.platform === "win32") choices.push(setClipboard());
   if (env.WAYLAND_DISPLAY) choices.push(["wl-copy"]);
   if (env.DISPLAY)
     choices.push(["xclip", "-selection", "clipboard"], ["xsel", "--clipboard", "--input"]);
@@ -71,5 +70,6 @@ export function notify(
   return runFirst(env, [
     ["notify-send", "--app-name=flickmux", ...(brief ? fleeting : []), "--", plain(title), inert],
     ["osascript", "-e", script, "--", plain(title), plain(body)],
+    ...(process.platform === "win32" ? [showToast(plain(title), plain(body))] : []),
   ]);
 }

@@ -1,13 +1,16 @@
 import { spawn } from "node:child_process";
 import { userInfo } from "node:os";
-import { delimiter } from "node:path";
+import { delimiter, dirname } from "node:path";
+import { systemProgram, withUsualNames } from "./programs.js";
 
 const marker = "__flickmux_environment__";
 /** A profile that waits for input or the network must not keep the service from starting. */
 const profileTimeoutMs = 5000;
 
 export function userShell(env: NodeJS.ProcessEnv): string {
-  return env.SHELL || userInfo().shell || env.COMSPEC || "/bin/sh";
+  // Git Bash sets SHELL too, to a path that only it understands.
+  if (process.platform === "win32") return env.COMSPEC || systemProgram("cmd.exe");
+  return env.SHELL || userInfo().shell || "/bin/sh";
 }
 
 /**
@@ -19,7 +22,11 @@ export async function loginEnvironment(start = process.env): Promise<NodeJS.Proc
   const own = Object.fromEntries(
     Object.entries(start).filter(([name]) => !name.startsWith("npm_")),
   );
-  if (process.platform === "win32") return own;
+  if (process.platform === "win32") {
+    // There is no profile to read. Agents' hooks look for node.exe on the PATH.
+    const { PATH = "", ...rest } = withUsualNames(own);
+    return { ...rest, PATH: [PATH, dirname(process.execPath)].join(delimiter) };
+  }
 
   const login = await askShell(own);
   const loginPath = login.PATH?.split(delimiter) ?? [];

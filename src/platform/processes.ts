@@ -1,5 +1,7 @@
+import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { hasCode } from "../protocol/errors.js";
+import { systemProgram } from "./programs.js";
 
 /** Process ids with their start times, which tell a process from a later one with the same id. */
 export type Family = Map<number, string>;
@@ -18,6 +20,15 @@ function signal(pid: number, name: NodeJS.Signals): void {
 /** Signals the process group that `leader` heads. It is no error if the group has ended. */
 export function signalGroup(leader: number | undefined, name: NodeJS.Signals): void {
   if (leader && process.platform !== "win32") signal(-leader, name);
+}
+
+/** Kills a running process and what it started: its process group, or on Windows its descendants. */
+export function killTree(leader: number | undefined): void {
+  if (process.platform !== "win32") signalGroup(leader, "SIGKILL");
+  else if (leader) {
+    const args = ["/pid", `${leader}`, "/t", "/f"];
+    execFile(systemProgram("taskkill.exe"), args, { windowsHide: true }, () => {});
+  }
 }
 
 export function signalFamily(family: Family, name: NodeJS.Signals): void {

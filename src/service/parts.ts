@@ -11,13 +11,13 @@ import type { Cards } from "../store/cards.js";
 import type { History } from "../store/history.js";
 import { Mailbox } from "../tasks/mailbox.js";
 import { Tasks } from "../tasks/tasks.js";
-import type { Endpoints } from "../transport/connection-file.js";
+import type { ServiceEndpoints } from "../transport/endpoints.js";
 import type { EventLog } from "./event-log.js";
 
 export interface Foundation {
   config: LiveConfig;
   events: EventLog;
-  endpoints: Endpoints;
+  endpoints: ServiceEndpoints;
   hooks: HookServer;
   history: History;
   cards: Cards;
@@ -42,7 +42,7 @@ export function assemble(foundation: Foundation): Parts {
   const { publish } = events;
   const habitat = { env, hooks, history, backlog, publish, post: (): Mailbox => mailbox };
   const workspaces = new Workspaces(process.cwd(), config.agentsFile.agents, habitat);
-  const input = new Supervisor(endpoints.gestures, () => config.gestures, currentDisplay());
+  const input = new Supervisor(endpoints, () => config.gestures, currentDisplay());
   const tasks = new Tasks(
     cards,
     backlog,

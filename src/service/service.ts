@@ -1,4 +1,5 @@
 import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { HookServer } from "../agents/hook-server.js";
 import { LiveConfig } from "../config/live-config.js";
 import { manifest } from "../platform/installation.js";
@@ -11,13 +12,9 @@ import { Backlog } from "../store/backlog.js";
 import { Cards } from "../store/cards.js";
 import { Database } from "../store/database.js";
 import { History } from "../store/history.js";
-import {
-  type Connection,
-  createEndpoints,
-  removeEndpoints,
-  socketPath,
-} from "../transport/connection-file.js";
+import type { Connection } from "../transport/connection-file.js";
 import { ControlServer } from "../transport/control-server.js";
+import { createEndpoints, removeEndpoints } from "../transport/endpoints.js";
 import { EventLog } from "./event-log.js";
 import { createHandlers } from "./handlers.js";
 import { compactWhenQuiet } from "./memory.js";
@@ -76,10 +73,11 @@ export async function runService({
     history.closeUnfinished();
     cards.closeUnfinished();
 
-    const endpoints = createEndpoints(paths.stateDir);
+    const endpoints = await createEndpoints(paths.stateDir);
     cleanups.push(() => removeEndpoints(endpoints));
-    await events.publisher.bind(endpoints.events);
-    const hooks = new HookServer(socketPath(endpoints, "hooks"));
+    const { gestures, key, secretKey, privateFolder } = endpoints;
+    const eventsAt = await events.publisher.bind(endpoints.events, secretKey);
+    const hooks = new HookServer(endpoints.hooks, privateFolder);
     await hooks.listen();
     cleanups.push(() => hooks.close());
 
@@ -107,13 +105,14 @@ export async function runService({
     const noteActivity = compactWhenQuiet();
     parts.input.on("gesture", noteActivity);
     const handlers = createHandlers(parts);
-    await control.listen(endpoints.control, (peer, frames) => {
+    const controlAt = await control.listen(endpoints.control, secretKey, (peer, frames) => {
       noteActivity();
       if (!shutdown.signal.aborted) void answer(handlers, peer, frames);
     });
 
     const { version } = manifest;
-    announce(paths.connectionFile, { protocol: 1, version, pid: process.pid, ...endpoints });
+    const published = { gestures, events: eventsAt, control: controlAt, key };
+    announce(paths, privateFolder, { protocol: 1, version, pid: process.pid, ...published });
     cleanups.push(() => rmSync(paths.connectionFile, { force: true }));
     onReady();
     await stopRequested;
@@ -123,7 +122,10 @@ export async function runService({
 }
 
 /** Readers see the whole file or none. */
-function announce(file: string, connection: Connection): void {
-  writeFileSync(`${file}.new`, `${JSON.stringify(connection, null, 2)}\n`, { mode: 0o600 });
-  renameSync(`${file}.new`, file);
+function announce({ connectionFile }: Paths, privateFolder: string, connection: Connection): void {
+  // On Windows a file gets its privacy from the folder that it is made in, and keeps it when moved.
+  const draft =
+    process.platform === "win32" ? join(privateFolder, "connection.json") : `${connectionFile}.new`;
+  writeFileSync(draft, `${JSON.stringify(connection, null, 2)}\n`, { mode: 0o600 });
+  renameSync(draft, connectionFile);
 }

@@ -9,6 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, join } from "node:path";
+import Sqlite from "libsql";
 import { AgentsFile } from "../config/agents.js";
 import { parseJsonc, readText } from "../config/jsonc.js";
 import { JsoncDocument } from "../config/jsonc-document.js";
@@ -16,6 +17,7 @@ import { tryLock } from "../platform/lock.js";
 import type { Paths } from "../platform/paths.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import { Database } from "./database.js";
+import { migrations } from "./migrations.js";
 
 const secretName = /KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|AUTH/i;
 
@@ -74,21 +76,29 @@ export function restore(paths: Paths, file: string): string | null {
   }
 }
 
+/**
+ * Attached to a database in memory, because detaching closes the file at once. libsql's `close`
+ * leaves that to the garbage collector, and Windows cannot move an open file.
+ */
 function unpack(staged: string, shownAs: string): Map<string, string | null> {
+  const refuse = (cause: string): FlickmuxError =>
+    new FlickmuxError("refused", `${shownAs} ${cause}. Nothing was changed.`);
+  const memory = new Sqlite(":memory:");
   try {
-    return withDatabase(staged, (database) => {
-      const rows = database.all<{ name: string; text: string | null }>(
-        "SELECT * FROM backup_files",
-      );
-      database.run("DROP TABLE backup_files");
-      return new Map(rows.map(({ name, text }) => [name, text]));
-    });
+    memory.prepare("ATTACH ? AS backup").run(staged);
+    try {
+      const [version] = memory.prepare("PRAGMA backup.user_version").pluck().all();
+      if (Number(version) > migrations.length) throw refuse("was written by a newer flickmux");
+      const rows = memory.prepare("SELECT name, text FROM backup.backup_files").raw().all();
+      memory.exec("DROP TABLE backup.backup_files");
+      return new Map(rows as [string, string | null][]);
+    } finally {
+      memory.exec("DETACH backup");
+    }
   } catch (error) {
-    const newer = error instanceof Error && error.message.includes("newer flickmux");
-    const cause = newer
-      ? "was written by a newer flickmux"
-      : "is not a flickmux backup, or is damaged";
-    throw new FlickmuxError("refused", `${shownAs} ${cause}. Nothing was changed.`);
+    throw error instanceof FlickmuxError
+      ? error
+      : refuse("is not a flickmux backup, or is damaged");
   }
 }
 

@@ -72,6 +72,7 @@ async function diff(folder: string, env: NodeJS.ProcessEnv): Promise<string[]> {
         cwd: folder,
         env,
         timeout: 10_000,
+        windowsHide: true,
       },
     ).catch((error) =>
       hasCode(error, "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") ? error : Promise.reject(error),

@@ -3,6 +3,7 @@ import { encode } from "../protocol/codec.js";
 import { hasCode } from "../protocol/errors.js";
 import type { ServiceFrame } from "../protocol/frames.js";
 import { limits } from "../protocol/limits.js";
+import { asServer } from "./curve.js";
 
 /** One client connection. */
 export interface Peer {
@@ -27,9 +28,15 @@ export class ControlServer {
   readonly #watchers = new Set<{ peer: Peer; callback: () => void }>();
   #pingTimer: NodeJS.Timeout | undefined;
 
-  async listen(endpoint: string, onFrames: (peer: Peer, frames: Buffer[]) => void): Promise<void> {
-    await this.#socket.bind(endpoint);
+  /** Resolves with the endpoint, its port filled in. */
+  async listen(
+    endpoint: string,
+    secretKey: string | undefined,
+    onFrames: (peer: Peer, frames: Buffer[]) => void,
+  ): Promise<string> {
+    await Object.assign(this.#socket, asServer(secretKey)).bind(endpoint);
     void this.#receive(onFrames);
+    return this.#socket.lastEndpoint ?? endpoint;
   }
 
   close(): void {

@@ -3,6 +3,8 @@ import { decode, encode } from "../protocol/codec.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { ServiceFrame } from "../protocol/frames.js";
 import { limits } from "../protocol/limits.js";
+import type { Endpoints } from "./connection-file.js";
+import { asClient } from "./curve.js";
 
 /** Lets frames that arrived just before the connection broke be read first. */
 const drainMs = 20;
@@ -23,7 +25,7 @@ export class ControlSocket {
     linger: 0,
   });
 
-  constructor(endpoint: string, onFrame: (frame: ServiceFrame) => void) {
+  constructor({ control, key }: Endpoints, onFrame: (frame: ServiceFrame) => void) {
     const { events } = this.#socket;
     this.closed = this.#receive(onFrame);
     this.opened = new Promise((resolve) => {
@@ -32,7 +34,7 @@ export class ControlSocket {
     });
     events.on("close", () => this.close());
     events.on("disconnect", () => setTimeout(() => this.close(), drainMs));
-    this.#socket.connect(endpoint);
+    Object.assign(this.#socket, asClient(key)).connect(control);
   }
 
   async send(frame: object): Promise<void> {

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { XPublisher } from "zeromq";
 import { encode } from "../protocol/codec.js";
+import { asServer } from "./curve.js";
 
 export interface Stamp {
   epoch: string;
@@ -20,9 +21,11 @@ export class Publisher {
   readonly #subscriptions = new Set<string>();
   readonly #joins = new EventEmitter();
 
-  async bind(endpoint: string): Promise<void> {
-    await this.#socket.bind(endpoint);
+  /** Resolves with the endpoint, its port filled in. */
+  async bind(endpoint: string, secretKey?: string): Promise<string> {
+    await Object.assign(this.#socket, asServer(secretKey)).bind(endpoint);
     void this.#trackSubscriptions();
+    return this.#socket.lastEndpoint ?? endpoint;
   }
 
   get seq(): number {

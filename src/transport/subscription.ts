@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Subscriber } from "zeromq";
 import { decode } from "../protocol/codec.js";
+import { asClient } from "./curve.js";
 
 /** A SUB socket. It reconnects by itself when the publisher restarts. */
 export class Subscription<Message extends { topic: string }> {
@@ -12,9 +13,14 @@ export class Subscription<Message extends { topic: string }> {
     reconnectMaxInterval: 200,
   });
 
-  constructor(endpoint: string, prefix: string, onMessage: (message: Message) => void) {
+  constructor(
+    endpoint: string,
+    prefix: string,
+    onMessage: (message: Message) => void,
+    key?: string,
+  ) {
     this.#socket.subscribe(prefix, this.marker);
-    this.#socket.connect(endpoint);
+    Object.assign(this.#socket, asClient(key)).connect(endpoint);
     void this.#receive(onMessage);
   }
 

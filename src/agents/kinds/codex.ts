@@ -16,6 +16,12 @@ const events = {
   Interrupt: 3,
 };
 
+/** What Codex calls the source of settings that come by `-c`. */
+const sessionFlags =
+  process.platform === "win32"
+    ? "C:\\<session-flags>\\config.toml"
+    : "/<session-flags>/config.toml";
+
 const tomlStrings = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
 
 export const codex: Adapter = {
@@ -85,5 +91,6 @@ function trust(event: string, place: number, command: string, timeout: number): 
   const name = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
   const hook = { event_name: name, hooks: [{ async: false, command, timeout, type: "command" }] };
   const hash = createHash("sha256").update(JSON.stringify(hook)).digest("hex");
-  return `"/<session-flags>/config.toml:${name}:${place}:0"={trusted_hash="sha256:${hash}"}`;
+  const key = `${sessionFlags}:${name}:${place}:0`;
+  return `${JSON.stringify(key)}={trusted_hash="sha256:${hash}"}`;
 }

@@ -43,7 +43,6 @@ export class WineSession {
       WINEPREFIX: this.#prefix,
       WINEDEBUG: "-all",
       WINEDLLOVERRIDES: "mscoree,mshtml,winemenubuilder.exe=",
-      WINEPATH: onWindows(installed),
       NODE_PATH: onWindows(join(installed, "sqlite/node_modules")),
       // Where node-gyp-build looks for the addon.
       FLICKMUX_PREBUILD: onWindows(join(installed, "addon")),
@@ -55,13 +54,13 @@ export class WineSession {
     return spawn("wine", [join(installed, "desk.exe")], { env: this.#env });
   }
 
-  /** Runs node.exe to its end. Its output goes through files. */
-  async node(args: string[], { env = {}, cwd = this.#prefix } = {}) {
+  /** Runs node.exe to its end. Its output goes through files. `path` joins its PATH. */
+  async node(args: string[], { env = {}, cwd = this.#prefix, path = installed } = {}) {
     const logs = ["out", "err"].map((name) => join(this.#prefix, `${++this.#lastLog}.${name}`));
     const files = logs.map((log) => fs.openSync(log, "a"));
     const child = spawn("wine", [nodeExe, ...args], {
       cwd,
-      env: { ...this.#env, ...env },
+      env: { ...this.#env, ...env, WINEPATH: [installed, path].map(onWindows).join(";") },
       stdio: ["ignore", ...files],
     });
     for (const file of files) fs.closeSync(file);
