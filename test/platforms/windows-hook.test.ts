@@ -1,8 +1,12 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { BUTTON, line } from "../../bench/desktop/index.js";
 import { click, press, release } from "../hook/process.js";
+import { scratchFolder } from "../support/instance.js";
 import { behaves, openOn, type Platform, RIGHT, UP } from "./behaviour.js";
 import { useWine } from "./wine/desk.js";
+import { onWindows } from "./wine/session.js";
 
 const onWine = (options?): Platform => ({ backend: "windows", lacks: [], rig: useWine(options) });
 
@@ -88,6 +92,20 @@ describe("windows", () => {
     });
     await holding(["alt"], () => mouse.draw(RIGHT).then(() => configure()));
     expect((await typed("key")).map(([, key]) => Number(key))).toEqual([0x12, 0xe8, 0xe8, 0x12]);
+  });
+
+  test("the button is freed while JavaScript stalls", async () => {
+    const { stage, mouse, take } = await openOn(platform);
+    const flag = join(scratchFolder(), "go-on");
+    const stalled = stage.call("stall", onWindows(flag));
+    const arrived = [];
+    while (arrived.length === 0) {
+      await mouse.draw(RIGHT);
+      arrived.push(...(await take()));
+    }
+    writeFileSync(flag, "");
+    await stalled;
+    expect(arrived[0]).toEqual(press(3, 300, 300));
   });
 
   describe("a hook that no longer hears the mouse", () => {

@@ -39,10 +39,9 @@ test("a swipe reaches a subscriber and starts an agent, which answers through it
     agent("one"),
     agent("two", { args }),
   ]);
-  const { pid, input } = await json("start");
-  expect(input).toMatchObject({ backend: "windows", lacks: [] });
-
-  const { client, gestures, nextEvent } = await instance.observe();
+  const { pid } = await json("start");
+  const { client, gestures, nextEvent, stateWhere } = await instance.observe();
+  const { input } = await stateWhere((state) => state.input.backend === "windows");
   expect(client.connection.control).toMatch(/^tcp:\/\/127\.0\.0\.1:\d+$/);
   await mouse.draw(RIGHT);
   await gestures.next(({ payload }) => payload.name === "swipe-right");
@@ -87,7 +86,8 @@ test("mail for a desktop agent wakes its window", async () => {
   instance.write("agents.json", { mailbox: "mail", agents });
   await send("app chat 0 0 100 100");
   await json("start");
-  const { client } = await instance.observe();
+  const { client, stateWhere } = await instance.observe();
+  await stateWhere(({ input }) => input.backend === "windows");
   client.request("agent.ask", { agent: "chat", prompt: "hello" }).catch(() => {});
   await expect.poll(() => typed("key")).toContainEqual(["chat", "13", "1"]);
   expect(fromHex((await typed("pasted"))[0][1])).toContain(onWindows(instance.file("mail")));

@@ -42,7 +42,8 @@ export class WineSession {
       DISPLAY: display,
       WINEPREFIX: this.#prefix,
       WINEDEBUG: "-all",
-      WINEDLLOVERRIDES: "mscoree,mshtml,winemenubuilder.exe=",
+      // Without the debugger, a program that crashes ends at once.
+      WINEDLLOVERRIDES: "winedbg.exe,mscoree,mshtml,winemenubuilder.exe=",
       NODE_PATH: onWindows(join(installed, "sqlite/node_modules")),
       // Where node-gyp-build looks for the addon.
       FLICKMUX_PREBUILD: onWindows(join(installed, "addon")),

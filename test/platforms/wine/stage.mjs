@@ -1,4 +1,5 @@
 // Runs in node.exe, which cannot use a Unix pipe for its stdio, and so calls the test back over TCP.
+import { existsSync } from "node:fs";
 import { connect } from "node:net";
 import { sendKeys } from "../../../dist/bindings/keyboard.js";
 import { openOverlay } from "../../../dist/bindings/overlay.js";
@@ -11,6 +12,10 @@ let overlay;
 await serve(socket, socket, () => ({
   sendKeys: (keys, windowId) => sendKeys("", parseShortcuts(keys), windowId),
   pasteInto: (rule, text) => pasteInto("", rule, text),
+  /** Blocks JavaScript until the file exists. */
+  stall(file) {
+    while (!existsSync(file)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+  },
   overlay(method, first, ...rest) {
     overlay ??= openOverlay("");
     overlay[method](Array.isArray(first) ? Float64Array.from(first) : first, ...rest);
