@@ -60,9 +60,10 @@ if(FLICKMUX_PREBUILD AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   if(NOT FLICKMUX_X11_OUTPUT IN_LIST output_definitions)
     message(FATAL_ERROR "A prebuild must have all of X11. Install what the warning above names.")
   endif()
-  # It then needs only the C library, and keeps its C++ library apart from Node's.
+  # It then needs only the C library, and keeps its C++ library apart from Node's. Unused
+  # parts of that are dropped, since one of them would ask for a newer C library.
   foreach(target flickmux flickmux_desktop)
-    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
   endforeach()
 endif()
 

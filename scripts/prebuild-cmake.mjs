@@ -1,4 +1,5 @@
 // What prebuildify runs in place of node-gyp, the only build system that it knows.
+import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { BuildSystem } from "cmake-js";
 
@@ -11,5 +12,6 @@ if (target !== `${process.platform}-${process.arch}`) {
 await new BuildSystem({
   directory: join(import.meta.dirname, ".."),
   out: resolve("build"),
+  parallel: `${availableParallelism()}`,
   cMakeOptions,
 }).compile();

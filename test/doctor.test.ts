@@ -106,6 +106,16 @@ test("a service that is older than the command", async () => {
   );
 });
 
+test("a frozen service is a failure, and a killed one is not running", async () => {
+  const instance = new Instance();
+  const { child, exited } = (await instance.serve()).service;
+  child.kill("SIGSTOP");
+  const frozen = await examine(instance).finally(() => child.kill("SIGKILL"));
+  expect(frozen.service).toEqual(finding("failure", `not answer .pid ${child.pid}`, /end that/));
+  await exited;
+  expect((await examine(instance)).service).toEqual(finding("ok", /Not running/));
+});
+
 test("the versions that doctor calls tested are those that the tests install", () => {
   const { dependencies } = JSON.parse(readFileSync("test/agents/clis/package.json", "utf8"));
   expect(Object.values(dependencies)).toEqual(

@@ -3,10 +3,12 @@ import { autostartStatus } from "../autostart/autostart.js";
 import { loadAgentsFile } from "../config/agents.js";
 import { loadGestures } from "../config/gestures.js";
 import { cliFile, manifest } from "../platform/installation.js";
+import { tryLock } from "../platform/lock.js";
 import { loginEnvironment } from "../platform/login-environment.js";
 import type { Paths } from "../platform/paths.js";
 import { toFailure } from "../protocol/errors.js";
 import type { InputStatus } from "../protocol/state.js";
+import { readConnection } from "../transport/connection-file.js";
 import { checkAgent } from "./agents.js";
 import { type Finding, failure, isOlder, ok, warning } from "./finding.js";
 import { checkAddon, checkHook } from "./hook.js";
@@ -29,10 +31,13 @@ export async function* examine(
 ): AsyncGenerator<Finding> {
   const addon = await checkAddon();
   yield addon;
-  yield checkService(paths, service);
+  const running = checkService(paths, service);
+  yield running;
 
   const gestures = yield* checkFile("gestures.json", () => loadGestures(paths.gesturesFile));
-  if (gestures && addon.level !== "failure") yield await checkHook(gestures, service?.input);
+  if (gestures && addon.level !== "failure" && running.level !== "failure") {
+    yield await checkHook(gestures, service?.input);
+  }
 
   const { finding, enabled } = checkAutostart();
   yield finding;
@@ -57,8 +62,9 @@ function* checkFile<T>(name: string, load: () => T): Generator<Finding, T | null
 }
 
 function checkService(paths: Paths, service: RunningService | null): Finding {
-  if (!service) return ok("service", "Not running.");
-  const { pid, version, input } = service;
+  const found = service ?? lockHolder(paths);
+  if (!found) return ok("service", "Not running.");
+  const { pid, version, input } = found;
   if (!input) {
     return failure(
       "service",
@@ -76,6 +82,15 @@ function checkService(paths: Paths, service: RunningService | null): Finding {
     return warning("service", "flickmux was installed or built again since it started.", restart);
   }
   return ok("service", `Running version ${version} (pid ${pid}).`);
+}
+
+/** A frozen service accepts no client, as one that was killed does not, but it keeps its lock. */
+function lockHolder({ connectionFile, lockFile }: Paths): RunningService | null {
+  const connection = readConnection(connectionFile);
+  if (!connection) return null;
+  const lock = tryLock(lockFile);
+  lock?.release();
+  return lock ? null : { pid: connection.pid };
 }
 
 function checkAutostart(): { finding: Finding; enabled: boolean } {

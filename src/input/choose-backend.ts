@@ -1,5 +1,6 @@
 import type { GesturesConfig } from "../config/gestures.js";
 import type { Display } from "../protocol/methods.js";
+import { hasXcb } from "./display.js";
 import type { HookChoice } from "./messages.js";
 
 /** A back end asked for by name is used or fails; only `auto` looks at the session. */
@@ -19,5 +20,6 @@ export function chooseBackend(
     return { backend: "evdev", reason: "Wayland session" };
   }
   if (!display.DISPLAY) return { backend: "none", reason: "no display (DISPLAY is not set)" };
+  if (!hasXcb) return { backend: "uiohook", reason: "flickmux was built without the xcb headers" };
   return { backend: "x11", reason: `X11 display ${display.DISPLAY}` };
 }

@@ -1,0 +1,160 @@
+import { execFileSync } from "node:child_process";
+import {
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { isBuiltin } from "node:module";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { line } from "../../bench/desktop/index.js";
+import { commands } from "../../src/cli/commands.js";
+import { openDesktop } from "../support/desktop.js";
+import { Instance } from "../support/instance.js";
+import { runMainJob } from "../support/main-job.js";
+import { standIn } from "../support/stand-in.js";
+import { copyRepository, install, npm, pathWithOnly, withoutX } from "./rig.js";
+
+/** It only bounds a failure: a step may fetch every dependency and compile the addon. */
+const buildMs = 1_200_000;
+const host = `${process.platform}-${process.arch}`;
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), "flickmux-package-")));
+const repository = join(scratch, "repository");
+
+beforeAll(() => copyRepository(repository));
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+describe("from the tarball, with no compiler and no X libraries", () => {
+  let installed;
+  let files;
+
+  beforeAll(async () => {
+    await npm(repository, ["pack", "--pack-destination", scratch], { FLICKMUX_TARGETS: host });
+    const tarball = join(
+      scratch,
+      readdirSync(scratch).find((name) => name.endsWith(".tgz")),
+    );
+    files = `${execFileSync("tar", ["-tf", tarball])}`
+      .replace(/^package\//gm, "")
+      .trim()
+      .split("\n");
+    const PATH = pathWithOnly(join(scratch, "bare"), ["node", "npm", "sh"]);
+    const LD_LIBRARY_PATH = withoutX(join(scratch, "no-x"));
+    installed = await install(join(scratch, "with a space"), tarball, {
+      env: { PATH, LD_LIBRARY_PATH },
+    });
+    Object.assign(installed.env, { LD_LIBRARY_PATH });
+  }, buildMs);
+
+  test("it does the main job", async () => {
+    expect(existsSync(join(installed.root, "build"))).toBe(false);
+    const instance = await runMainJob(installed);
+    expect(await instance.json(["doctor"])).toMatchObject({ healthy: true });
+  });
+
+  test("it serves the web panel", async () => {
+    const panel = new Instance(installed).spawnCli(["panel", "--no-open", "--json"]);
+    const { url } = JSON.parse(await panel.stdout.next());
+    const script = await fetch(url.replace("/?", "/panel.js?"));
+    expect(await script.text()).toContain("WebSocket");
+  });
+
+  test("it passes the workflow's smoke test", async () => {
+    const instance = new Instance(installed);
+    standIn(instance.file("bin"), "systemctl", "exit 1");
+    const env = { PATH: `${instance.file("bin")}:${installed.env.PATH}` };
+    const { exited, stdout, stderr } = instance.spawn(resolve("test/package/smoke.sh"), [], {
+      env,
+    });
+    expect(await exited, [...stdout.items, ...stderr.items].join("\n")).toBe(0);
+  });
+
+  test("every command loads", async () => {
+    const instance = new Instance(installed);
+    for (const name of Object.keys(commands)) {
+      expect(await instance.cli([name, "--help"]), name).toMatchObject({ code: 0, stderr: "" });
+    }
+  }, 180_000);
+
+  test("both libraries load", () => {
+    const program = `
+      import { Recognizer } from "flickmux/recognizer";
+      import { connect } from "flickmux/client";
+      const points = Array.from({ length: 30 }, (_, step) => [step * 10, 0, step * 16]);
+      console.log(new Recognizer().recognize(Float64Array.from(points.flat())).name, typeof connect);`;
+    const cwd = dirname(dirname(installed.root));
+    const output = execFileSync(process.execPath, ["--input-type=module", "-e", program], { cwd });
+    expect(`${output}`).toBe("swipe-right function\n");
+  });
+
+  test("the addon needs the C library and nothing of X", () => {
+    const addon = join(installed.root, "prebuilds", host, "flickmux.glibc.node");
+    const needed = `${execFileSync("readelf", ["--dynamic", addon])}`.match(
+      /(?<=NEEDED.*\[)[^.]+/g,
+    );
+    expect(needed.filter((name) => !name.startsWith("ld-linux")).sort()).toEqual(["libc", "libm"]);
+  });
+
+  test("all that the packed code imports is packed too, or is a dependency", () => {
+    const read = (file) => readFileSync(join(installed.root, file), "utf8");
+    const manifest = JSON.parse(read("package.json"));
+    const dependencies = { ...manifest.dependencies, ...manifest.optionalDependencies };
+    const imports = files
+      .filter((file) => /^dist\/.*\.c?js$/.test(file) && !file.includes("panel/page/"))
+      .flatMap((file) =>
+        [
+          ...read(file).matchAll(/(?:^import .*|^} from |import\(|require\()"([^"]+)"(?=[;)])/gm),
+        ].map(([, name]) => ({ file, name })),
+      );
+    const isPresent = ({ file, name }) =>
+      name.startsWith(".")
+        ? files.includes(join(dirname(file), name))
+        : isBuiltin(name) || /^(@[^/]+\/)?[^/]+/.exec(name)[0] in dependencies;
+    expect(imports.map(({ name }) => name)).toContain("zeromq");
+    expect(imports.filter((entry) => !isPresent(entry))).toEqual([]);
+    expect(files.filter((file) => /^(dist\/)?(test|build)\/|\.built$/.test(file))).toEqual([]);
+  });
+});
+
+describe("from a git URL", { timeout: buildMs }, () => {
+  const url = `git+file://${repository}`;
+
+  test("it builds itself and does the main job", async () => {
+    const installed = await install(join(scratch, "git"), url);
+    expect(readdirSync(join(installed.root, "prebuilds"))).toEqual(["README.md"]);
+    expect(installed.output).not.toContain("without the xcb headers");
+    await runMainJob(installed);
+  });
+
+  test("with no xcb headers it says so, and switches agents through uiohook", async () => {
+    // CMake then finds no header and no library, as on a machine that has only a compiler.
+    const toolchain = join(scratch, "no-headers.cmake");
+    writeFileSync(
+      toolchain,
+      `set(CMAKE_FIND_ROOT_PATH ${scratch}/nothing)
+       set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+       set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+       set(CMAKE_CXX_FLAGS_RELEASE "" CACHE STRING "It builds sooner unoptimised")`,
+    );
+    const { command, env, output } = await install(join(scratch, "plain"), url, {
+      env: { CMAKE_TOOLCHAIN_FILE: toolchain },
+      global: false,
+    });
+    expect(output).toContain("flickmux was built without the xcb headers");
+
+    const { display, mouse } = await openDesktop();
+    const instance = new Instance({ command, env: { ...env, DISPLAY: display } });
+    const { nextEvent } = await instance.serve();
+    expect((await instance.cli(["status"])).stdout).toContain(
+      "Mouse hook: uiohook (flickmux was built without the xcb headers)",
+    );
+    expect((await instance.cli(["doctor"])).stdout).toMatch(/warn +addon: .* xcb headers/);
+    await mouse.draw(line([200, 400], [600, 400]));
+    expect((await nextEvent("agent.switched")).agentId).toBe("two");
+  });
+});
