@@ -30,7 +30,7 @@ function writeGestures(file: string, count: number, random: Random): void {
       return toSample(config, strokeAlong(path.map(([x, y]) => [x, y])));
     });
   };
-  const entries = Array.from({ length: count }, (_, index) => [`g${index}`, { samples: shape() }]);
+  const entries = Array.from({ length: count }, (_, index) => [`g${index}`, shape()]);
   writeFileSync(file, JSON.stringify({ gestures: Object.fromEntries(entries) }));
 }
 
