@@ -1,13 +1,13 @@
 // `flickmux bench`. Every stroke is drawn on a private Xvfb, never on the user's desktop.
 import { parseArgs } from "node:util";
 import { toFailure } from "../src/protocol/errors.js";
-import { startDesktop } from "./desktop/index.js";
+import { type Desktop, startDesktop } from "./desktop/index.js";
 import { measureFrontEnd } from "./front-end.js";
 import type { Percentiles } from "./percentiles.js";
 import { measureRecognition } from "./recognition/latency.js";
 import { measureReleaseLatency } from "./release-latency.js";
-import { measureRest } from "./rest.js";
-import { startScratchService } from "./scratch-service.js";
+import { measureRest, type RestCost } from "./rest.js";
+import { type ScratchService, startScratchService } from "./scratch-service.js";
 
 const { json } = parseArgs({ options: { json: { type: "boolean" } } }).values;
 const results: Record<string, unknown> = {};
@@ -38,6 +38,8 @@ async function measureOnDesktop(): Promise<void> {
   const theirs = await keep(startDesktop());
   const service = await keep(startScratchService(ours.display));
 
+  results.rest = await rest("with two agents started", service, ours);
+
   const latency = await measureReleaseLatency(service, ours, theirs);
   const ratio = latency.flickmux.p50 / latency.bareListener.p50;
   results.releaseToSubscriberMs = { ...latency, ratio };
@@ -52,13 +54,17 @@ async function measureOnDesktop(): Promise<void> {
   if (echo.tmux) row("Key to echo, tmux", echo.tmux, "ms");
   else say("  tmux is not installed, so there is nothing to compare that with.");
 
-  const rest = await measureRest(service, ours);
-  results.rest = rest;
+  results.restAfterUse = await rest("after all that", service, ours);
+}
+
+async function rest(when: string, service: ScratchService, desktop: Desktop): Promise<RestCost> {
+  const cost = await measureRest(service, desktop);
   say(
-    `At rest, service and input process: ${rest.residentMiB.toFixed(1)} MiB, ` +
-      `${rest.cpuPercentStill.toFixed(3)}% CPU, ` +
-      `${rest.cpuPercentMoving.toFixed(3)}% while the pointer moves.`,
+    `At rest ${when}, service and input process: ${cost.residentMiB.toFixed(1)} MiB resident ` +
+      `(${cost.privateMiB.toFixed(1)} private), ${cost.cpuPercentStill.toFixed(3)}% CPU, ` +
+      `${cost.cpuPercentMoving.toFixed(3)}% while the pointer moves.`,
   );
+  return cost;
 }
 
 for (const signal of ["SIGINT", "SIGTERM"]) {

@@ -5,11 +5,13 @@ import type { ScratchService } from "./scratch-service.js";
 
 export interface RestCost {
   residentMiB: number;
+  /** The part that is not mapped from files. Node's own code is counted in the rest, twice. */
+  privateMiB: number;
   cpuPercentStill: number;
   cpuPercentMoving: number;
 }
 
-/** V8 tidies its heap for a while after the last activity; rest begins after that. */
+/** The service tidies its heap a while after the last activity; rest begins after that. */
 const settleMs = 20_000;
 const windowMs = 5000;
 
@@ -34,6 +36,7 @@ export async function measureRest({ client }: ScratchService, desktop: Desktop):
       Promise.all([desktop.mouse.move([100 + (step % 1000), 300]), delay(1)]),
     ),
     residentMiB: total((process) => memoryMiB(process, "VmRSS")),
+    privateMiB: total((process) => memoryMiB(process, "RssAnon")),
   };
 }
 
@@ -44,8 +47,8 @@ function cpuMs(process: string): number {
     .reduce((sum, counts) => sum + Number.parseInt(counts, 10) / 1e6, 0);
 }
 
-/** Resident memory: now, or at its highest. */
-export function memoryMiB(process: string, field: "VmRSS" | "VmHWM"): number {
+/** Resident memory: now, at its highest, or only what is not mapped from files. */
+export function memoryMiB(process: string, field: "VmRSS" | "VmHWM" | "RssAnon"): number {
   const status = readFileSync(`${process}/status`, "utf8");
   return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) / 1024;
 }

@@ -62,6 +62,7 @@ test.each([
   [agentsIn, '{ "agents": [\n{ "name": "a" } ] }', /:2:1: agents.0.id: .*expected string/],
   [agentsIn, '{ "agents": [\n{ "id": "a", "command": "C:\\x" } ] }', /:2:25: a backslash/],
   [agentsIn, Buffer.from('{ "agents": [\n{ "id": "é" } ] }', "latin1"), /:2:10: this is not UTF-8/],
+  [agentsIn, '{ "agents": [\n{ "id": "a", "name": "a\\nb" } ] }', /:2:22: .*one line/],
   [gesturesIn, "{\n“holdMs”: 300 }", /gestures.json:2:1: .*straight "double quotes"/],
   [gesturesIn, '{ "holdMs": 300,\n"holdMs": 500 }', /:2:1: "holdMs" is given twice/],
   [gesturesIn, '{\n"holdMs": -1 }', /:2:11: holdMs: Too small/],

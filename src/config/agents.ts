@@ -21,7 +21,12 @@ const AgentEntry = z.strictObject({
     .string()
     .regex(/^[A-Za-z0-9_-]{1,48}$/, "use up to 48 letters, digits, - and _")
     .refine((id) => id !== "auto" && id !== "user", "that id has a meaning of its own"),
-  name: z.string().min(1).max(80).optional(),
+  name: z
+    .string()
+    .min(1)
+    .max(80)
+    .regex(/^\P{Cc}*$/u, "a name is one line, with no control characters")
+    .optional(),
   kind: AgentKind.optional(),
   command: z.string().min(1).optional(),
   args: z.array(z.string()).optional(),

@@ -119,16 +119,25 @@ export class History {
   search(text: string, workspace: string | null, limit: number): SearchHit[] {
     // The index knows nothing shorter than three characters, and many Chinese words have two.
     const indexed = [...text].length >= 3;
-    const matches = indexed
-      ? "number IN (SELECT rowid FROM turn_text WHERE turn_text MATCH :text)"
-      : "(instr(lower(prompt), lower(:text)) OR instr(lower(reply), lower(:text)))";
+    const { source, order, pattern } = indexed
+      ? {
+          source: "turn_text(:pattern) CROSS JOIN turns ON number = turn_text.rowid",
+          order: "turn_text.rowid",
+          pattern: `"${text.replaceAll('"', '""')}"`,
+        }
+      : {
+          source: `(SELECT * FROM turns
+             WHERE prompt LIKE :pattern ESCAPE '!' OR reply LIKE :pattern ESCAPE '!') AS turns`,
+          order: "number",
+          pattern: `%${text.replace(/[%_!]/g, "!$&")}%`,
+        };
     const rows = this.database.all<Omit<SearchHit, "excerpt"> & { body: string }>(
       `SELECT sessionId, turns.id AS turnId, workspace, agentId, turns.createdAt,
-         prompt || char(10) || coalesce(reply, '') AS body
-       FROM turns CROSS JOIN sessions ON sessions.id = sessionId
-       WHERE ${matches} AND workspace = coalesce(:workspace, workspace)
-       ORDER BY number DESC LIMIT :limit`,
-      { text: indexed ? `"${text.replaceAll('"', '""')}"` : text, workspace, limit },
+         turns.prompt || char(10) || coalesce(turns.reply, '') AS body
+       FROM ${source} CROSS JOIN sessions ON sessions.id = sessionId
+       WHERE workspace = coalesce(:workspace, workspace)
+       ORDER BY ${order} DESC LIMIT :limit`,
+      { pattern, workspace, limit },
     );
     return rows.map(({ body, ...hit }) => {
       const at = Math.max(0, body.toLowerCase().indexOf(text.toLowerCase()));
