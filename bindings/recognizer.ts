@@ -78,18 +78,15 @@ const scoreSlot = new Float64Array(1);
 
 /** The native recognizer that the hook runs. A method that throws has changed nothing. */
 export class Recognizer extends native.Recognizer {
-  // Reading the native property on every call would add a second trip into the addon.
-  readonly #threshold: number = this.threshold;
-
   recognize(stroke: Stroke): Recognition {
     const nearest = this.match(stroke, scoreSlot);
     const score = scoreSlot[0] as number;
-    return { name: score >= this.#threshold ? nearest : null, nearest, score };
+    return { name: score >= this.threshold ? nearest : null, nearest, score };
   }
 
   explain(stroke: Stroke): Explanation {
     const candidates = this.candidates(stroke);
-    return { ...this.recognize(stroke), threshold: this.#threshold, candidates };
+    return { ...this.recognize(stroke), threshold: this.threshold, candidates };
   }
 }
 

@@ -9,6 +9,8 @@ const header = (name) => () => succeeds("c++", ["-E", "-x", "c++", "-"], `#inclu
 const library = (name) => () => succeeds("sh", ["-c", `/sbin/ldconfig -p | grep -q ${name}`]);
 const font = (hex) => () => succeeds("sh", ["-c", `fc-list :charset=${hex} | grep -q .`]);
 const pythonModule = (name) => () => succeeds("/usr/bin/python3", ["-c", `import ${name}`]);
+const libFuzzer = () =>
+  succeeds("sh", ["-c", 'ls "$(clang++ -print-runtime-dir)"/libclang_rt.fuzzer*']);
 
 /** Debian package names by task, each with a check that works on any distribution. */
 const needs = {
@@ -73,9 +75,17 @@ const needs = {
     "python3-evdev": pythonModule("evdev"),
     "libinput-tools": program("libinput"),
   },
+  fuzz: {
+    clang: program("clang++"),
+    "libclang-rt-dev": libFuzzer,
+    // For names in stack traces.
+    llvm: program("llvm-symbolizer"),
+  },
   lint: {
     "clang-format": program("clang-format"),
     "clang-tidy": program("clang-tidy"),
+    // The fuzz targets include its header.
+    "libclang-rt-dev": libFuzzer,
   },
 };
 

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "addon/arrays.h"
 #include "addon/recognizer_object.h"
 
 namespace flickmux {
@@ -34,17 +35,6 @@ double toAmount(Napi::Object settings, const std::string& key) {
     throw Napi::TypeError::New(value.Env(), key + " must be a number, 0 or more");
   }
   return amount;
-}
-
-std::vector<Napi::Value> toList(Napi::Value value, const std::string& key) {
-  if (value.IsUndefined()) return {};
-  if (!value.IsArray()) throw Napi::TypeError::New(value.Env(), key + " must be a list");
-  const auto array = value.As<Napi::Array>();
-  std::vector<Napi::Value> items;
-  for (std::uint32_t index = 0; index < array.Length(); ++index) {
-    items.push_back(array.Get(index));
-  }
-  return items;
 }
 
 std::size_t toIndex(Napi::Value value, std::span<const char* const> names, const std::string& key) {

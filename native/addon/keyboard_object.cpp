@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "addon/arrays.h"
 #include "addon/typing_worker.h"
 #include "output/keyboard.h"
 
@@ -34,9 +35,8 @@ Shortcut toShortcut(const Napi::Object& value) {
   const Napi::String key = value.Get("key").ToString();
   shortcut.key = key;
   if (const std::u16string units = key; units.size() == 1) shortcut.character = units.front();
-  const auto modifiers = value.Get("modifiers").As<Napi::Array>();
-  for (std::uint32_t index = 0; index < modifiers.Length(); ++index) {
-    const std::string name = modifiers.Get(index).ToString();
+  for (const Napi::Value modifier : toList(value.Get("modifiers"), "modifiers")) {
+    const std::string name = modifier.ToString();
     shortcut.ctrl |= name == "ctrl";
     shortcut.alt |= name == "alt";
     shortcut.shift |= name == "shift";
@@ -50,10 +50,9 @@ Shortcut toShortcut(const Napi::Object& value) {
 Napi::Function defineSendKeys(Napi::Env env) {
   return Napi::Function::New(env, [](const Napi::CallbackInfo& info) {
     const std::string display = info[0].ToString();
-    const auto given = info[1].As<Napi::Array>();
-    std::vector<Shortcut> shortcuts(given.Length());
-    for (std::uint32_t index = 0; index < shortcuts.size(); ++index) {
-      shortcuts[index] = toShortcut(given.Get(index).ToObject());
+    std::vector<Shortcut> shortcuts;
+    for (const Napi::Value shortcut : toList(info[1], "shortcuts")) {
+      shortcuts.push_back(toShortcut(shortcut.ToObject()));
     }
     std::optional<std::uint64_t> window;
     if (!info[2].IsNull()) window = info[2].As<Napi::Number>().Int64Value();

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "addon/arrays.h"
+
 #ifdef FLICKMUX_X11_OUTPUT
 #include "backends/x11/output/x11_surface.h"
 #elif defined(_WIN32)
@@ -43,11 +45,7 @@ OverlayObject::OverlayObject(const Napi::CallbackInfo& info)
     : ObjectWrap(info), overlay_(std::make_unique<Overlay>(openSurface(info[0].ToString()))) {}
 
 void OverlayObject::extendTrail(const Napi::CallbackInfo& info) {
-  const auto numbers = info[0].As<Napi::Float64Array>();
-  if (numbers.TypedArrayType() != napi_float64_array || numbers.ElementLength() % 3 != 0) {
-    throw Napi::TypeError::New(info.Env(), "A trail is a Float64Array of x, y, ms triples.");
-  }
-  const Stroke points(reinterpret_cast<const Point*>(numbers.Data()), numbers.ElementLength() / 3);
+  const Stroke points = toStroke(info[0]);
   if (overlay_) overlay_->extendTrail(points, info[1].ToBoolean());
 }
 
@@ -56,16 +54,17 @@ void OverlayObject::clearTrail(const Napi::CallbackInfo& /*info*/) {
 }
 
 void OverlayObject::showHint(const Napi::CallbackInfo& info) {
-  const auto text = info[0].As<Napi::Uint32Array>();
   const std::uint32_t tone = info[1].ToNumber();
   if (tone > static_cast<std::uint32_t>(Tone::Failed)) {
     throw Napi::TypeError::New(info.Env(), "A hint's tone is pending, done or failed.");
   }
   std::optional<std::chrono::milliseconds> hideAfter;
   if (info[2].IsNumber()) hideAfter.emplace(info[2].ToNumber().Int32Value());
+  // Last, since converting the tone may run JavaScript that takes the buffer away.
+  const auto text = borrow<std::uint32_t, napi_uint32_array>(info[0]);
+  if (!text) throw Napi::TypeError::New(info.Env(), "A hint is a Uint32Array of code points.");
   if (!overlay_) return;
-  overlay_->showHint({{text.Data(), text.Data() + text.ElementLength()}, static_cast<Tone>(tone)},
-                     hideAfter);
+  overlay_->showHint({{text->begin(), text->end()}, static_cast<Tone>(tone)}, hideAfter);
 }
 
 void OverlayObject::hideHint(const Napi::CallbackInfo& /*info*/) {

@@ -2,37 +2,17 @@
 
 #include <algorithm>
 #include <cstring>
-#include <optional>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "addon/arrays.h"
 #include "core/validation.h"
 
 namespace flickmux {
 namespace {
 
 constexpr napi_type_tag kTypeTag{0x8f1c2d7a54b34e09, 0xa6e15c3b90d7f248};
-
-// Nothing unless the value is a Float64Array. One call, where the wrapper classes make four.
-std::optional<std::span<double>> toNumbers(Napi::Value value) {
-  napi_typedarray_type type{};
-  std::size_t length = 0;
-  void* data = nullptr;
-  const napi_status status =
-      napi_get_typedarray_info(value.Env(), value, &type, &length, &data, nullptr, nullptr);
-  if (status != napi_ok || type != napi_float64_array) return std::nullopt;
-  return std::span(static_cast<double*>(data), length);
-}
-
-Stroke toStroke(Napi::Value value) {
-  const auto numbers = toNumbers(value);
-  if (!numbers || numbers->size() % 3 != 0) {
-    throw Napi::TypeError::New(value.Env(), "a stroke must be a Float64Array of x, y, ms triples");
-  }
-  return {reinterpret_cast<const Point*>(numbers->data()), numbers->size() / 3};
-}
 
 Stroke toCheckedStroke(Napi::Value value) {
   const Stroke stroke = toStroke(value);
@@ -101,8 +81,6 @@ Napi::Function RecognizerObject::define(Napi::Env env) {
                          InstanceMethod<&RecognizerObject::candidates>("candidates"),
                          InstanceMethod<&RecognizerObject::evidence>("evidence"),
                          InstanceMethod<&RecognizerObject::sample>("sample"),
-                         InstanceAccessor<&RecognizerObject::simd>("simd"),
-                         InstanceAccessor<&RecognizerObject::threshold>("threshold"),
                          StaticValue("limits", limits(env)),
                      });
 }
@@ -116,19 +94,19 @@ const Recognizer& RecognizerObject::from(Napi::Value value) {
 
 RecognizerObject::RecognizerObject(const Napi::CallbackInfo& info)
     : ObjectWrap(info), recognizer_(toOptions(info[0])) {
-  info.This().As<Napi::Object>().TypeTag(&kTypeTag);
+  const auto self = info.This().As<Napi::Object>();
+  self.TypeTag(&kTypeTag);
+  // Not accessors, which Node-API would run on any object, unlike methods.
+  self.DefineProperties({
+      Napi::PropertyDescriptor::Value("simd", fromName(info.Env(), recognizer_.simd())),
+      Napi::PropertyDescriptor::Value("threshold",
+                                      Napi::Number::New(info.Env(), recognizer_.threshold())),
+  });
 }
 
 void RecognizerObject::add(const Napi::CallbackInfo& info) {
   const std::string name = toText(info[0], "a gesture's name");
-  if (!info[1].IsArray()) throw Napi::TypeError::New(info.Env(), "samples must be an array");
-  const auto given = info[1].As<Napi::Array>();
-  checkRange("the number of samples", given.Length(), 1, kMaxSamples);
-  // Reading an element may run a getter, so no buffer is borrowed until all have been read.
-  std::vector<Napi::Value> values(given.Length());
-  for (std::uint32_t i = 0; i < values.size(); ++i) {
-    values[i] = given.Get(i);
-  }
+  const std::vector<Napi::Value> values = toList(info[1], "samples");
   std::vector<Stroke> samples;
   samples.reserve(values.size());
   for (const Napi::Value value : values) {
@@ -149,7 +127,7 @@ Napi::Value RecognizerObject::remove(const Napi::CallbackInfo& info) {
 // since an object made through Node-API costs about as much as the recognition.
 Napi::Value RecognizerObject::match(const Napi::CallbackInfo& info) {
   const Match match = recognizer_.recognize(toCheckedStroke(info[0]));
-  const auto score = toNumbers(info[1]);
+  const auto score = borrow<double, napi_float64_array>(info[1]);
   if (!score || score->empty()) throw Napi::TypeError::New(info.Env(), "no room for the score");
   score->front() = match.score;
   return fromName(info.Env(), match.nearest);
@@ -193,14 +171,6 @@ Napi::Value RecognizerObject::sample(const Napi::CallbackInfo& info) {
   Napi::Float64Array result = Napi::Float64Array::New(info.Env(), samples.size() * 3);
   std::memcpy(result.Data(), samples.data(), samples.size_bytes());
   return result;
-}
-
-Napi::Value RecognizerObject::threshold(const Napi::CallbackInfo& info) {
-  return Napi::Number::New(info.Env(), recognizer_.threshold());
-}
-
-Napi::Value RecognizerObject::simd(const Napi::CallbackInfo& info) {
-  return fromName(info.Env(), recognizer_.simd());
 }
 
 }  // namespace flickmux

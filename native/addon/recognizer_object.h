@@ -25,8 +25,6 @@ class RecognizerObject : public Napi::ObjectWrap<RecognizerObject> {
   Napi::Value candidates(const Napi::CallbackInfo& info);
   Napi::Value evidence(const Napi::CallbackInfo& info);
   Napi::Value sample(const Napi::CallbackInfo& info);
-  Napi::Value threshold(const Napi::CallbackInfo& info);
-  Napi::Value simd(const Napi::CallbackInfo& info);
 
   Recognizer recognizer_;
 };

@@ -24,7 +24,9 @@ add_library(xcb_client INTERFACE)
 target_include_directories(xcb_client SYSTEM INTERFACE ${XCB_INPUT_HEADERS} ${XCB_TEST_HEADERS})
 target_link_libraries(xcb_client INTERFACE ${xcb_libraries})
 # Kept private, or they would mix with the shared libxcb that uiohook-napi loads.
-target_link_options(xcb_client INTERFACE LINKER:--exclude-libs,ALL)
+# Not in a program, where it would also hide a sanitizer's malloc.
+set(is_addon $<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>)
+target_link_options(xcb_client INTERFACE $<${is_addon}:LINKER:--exclude-libs,ALL>)
 
 file(GLOB x11_sources CONFIGURE_DEPENDS native/backends/x11/*.cpp)
 target_sources(hook PRIVATE ${x11_sources})
