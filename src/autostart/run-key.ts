@@ -2,12 +2,14 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { systemProgram } from "../platform/programs.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import { commandLine, type LoginEntry } from "./entry.js";
 
 const key = "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Run";
+const regExe = systemProgram("reg.exe");
 /** Node is a console program. This gives it, and all it starts, a console with no window. */
-const headless = ["conhost.exe", "--headless"];
+const headless = [systemProgram("conhost.exe"), "--headless"];
 /** Windows silently skips a longer one. */
 const longestCommand = 260;
 
@@ -43,7 +45,7 @@ export function runKeyEntry(name: string): LoginEntry {
 }
 
 function reg(...args: string[]): void {
-  execFileSync("reg", args, { stdio: "pipe" });
+  execFileSync(regExe, args, { stdio: "pipe" });
 }
 
 /** By export, because `reg query` prints in a code page that garbles most names. */
@@ -51,7 +53,7 @@ function readValue(name: string): string | null {
   const folder = mkdtempSync(join(tmpdir(), "flickmux-"));
   try {
     const file = join(folder, "run.reg");
-    const { status, error } = spawnSync("reg", ["export", key, file], { stdio: "ignore" });
+    const { status, error } = spawnSync(regExe, ["export", key, file], { stdio: "ignore" });
     if (error) throw error;
     if (status !== 0) return null; // A new account has no such key.
     const value = new RegExp(`^"${name}"="(.*)"$`, "m").exec(readFileSync(file, "utf16le"))?.[1];

@@ -27,7 +27,7 @@ const scratch = realpathSync(mkdtempSync(join(tmpdir(), "flickmux-package-")));
 const repository = join(scratch, "repository");
 
 beforeAll(() => copyRepository(repository));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+afterAll(() => rmSync(scratch, { recursive: true, force: true }), buildMs);
 
 describe("from the tarball, with no compiler and no X libraries", () => {
   let installed;
