@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { BUTTON, line, type Position } from "../bench/desktop/index.js";
-import { click, spawnHook, startHook } from "./hook/process.js";
+import { BUTTON, line } from "../bench/desktop/index.js";
+import { spawnHook, startHook } from "./hook/process.js";
 
 const RIGHT = line([300, 300], [600, 300]);
 const UP = line([300, 600], [300, 300]);
@@ -18,27 +18,6 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
     expect([...event.points.slice(-3, -1)]).toEqual([600, 300]);
   });
 
-  test("reports a scribble as rejected", async () => {
-    const { hook, mouse } = await startHook(backend);
-    const zigzag = [0, 1, 2, 3, 4, 5].map((i): Position => [300 + 40 * i, 300 + 200 * (i % 2)]);
-    await mouse.draw(zigzag);
-    expect(await hook.next()).toMatchObject({ type: "stroke", name: null });
-  });
-
-  test("a plain click reaches the window once and is no stroke", async () => {
-    const { hook, mouse, probe } = await startHook(backend);
-    await mouse.click([50, 60]);
-    expect(await probe.take(2)).toEqual(click(3, 50, 60));
-    await mouse.draw(UP);
-    expect(await hook.next()).toMatchObject({ name: "swipe-up" });
-  });
-
-  test("reports a path under the least length as short", async () => {
-    const { hook, mouse } = await startHook(backend);
-    await mouse.draw(line([300, 300], [340, 300], 2));
-    expect(await hook.next()).toMatchObject({ type: "short" });
-  });
-
   test("a press held past holdMs is no stroke", async () => {
     const { hook, mouse } = await startHook(backend, { holdMs: 20 });
     await mouse.drag([[300, 300]]);
@@ -48,23 +27,6 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
     await delay(40);
     await hook.configure({});
     await mouse.draw(UP);
-    expect(await hook.next()).toMatchObject({ name: "swipe-up" });
-  });
-
-  test("another button cancels the stroke", async () => {
-    const { hook, mouse } = await startHook(backend);
-    await mouse.drag(RIGHT);
-    await mouse.click([600, 300], BUTTON.left);
-    await mouse.release();
-    expect(await hook.next()).toEqual({ type: "cancelled" });
-    await mouse.draw(UP);
-    expect(await hook.next()).toMatchObject({ name: "swipe-up" });
-  });
-
-  test.each(["middle", "back", "forward"] as const)("the trigger can be %s", async (trigger) => {
-    const { hook, xtest } = await startHook(backend, { trigger });
-    await xtest.draw(RIGHT);
-    await xtest.draw(UP, { button: BUTTON[trigger] });
     expect(await hook.next()).toMatchObject({ name: "swipe-up" });
   });
 

@@ -58,7 +58,14 @@ export function watchSessionLock(onChange: (locked: boolean) => void, signal: Ab
 
 /** The same, but another session on the screen counts too. Nothing else shows a lock to evdev. */
 export function watchSeat(onChange: (away: boolean) => void, signal: AbortSignal): void {
-  watch(isAway, onChange, signal, () =>
+  let before = false;
+  const announce = (away: boolean): void => {
+    if (away && !before)
+      console.error("Gestures are off until your session is back on the screen.");
+    before = away;
+    onChange(away);
+  };
+  watch(isAway, announce, signal, () =>
     console.error(
       "Cannot follow logind, so gestures stay on at a lock screen. That needs gdbus and setpriv.",
     ),

@@ -34,7 +34,7 @@ export async function bootGuest() {
     devices,
     stage,
     /** All that the guest has printed. */
-    log: () => log,
+    log: () => log.replaceAll("\r", ""),
     async stop() {
       qemu.kill();
       await exited;
