@@ -16,6 +16,7 @@ export async function serve(input, output, moreCalls = () => ({})) {
     },
     configure: (settings) => hook.configure(settings, new Recognizer()),
     setPaused: (paused) => hook.setPaused(paused),
+    setFrontEndFocused: (focused) => hook?.setFrontEndFocused(focused),
     close: () => hook?.close(),
     ...moreCalls(emit),
   };

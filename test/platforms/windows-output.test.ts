@@ -84,7 +84,11 @@ describe("the overlay on Windows", () => {
     xvfb = await startDesktop({ bare: true });
     return { display: xvfb.display };
   });
-  const find = async (matches) => (await screenshot(xvfb.display)).find(matches);
+  async function find(stage, matches) {
+    // Wine paints a new window only when its thread next reads messages, which any call makes it do.
+    await stage.call("overlay", "extendTrail", [], false);
+    return (await screenshot(xvfb.display)).find(matches);
+  }
   const isBlue = ([red, , blue]) => blue > 180 && red < 60;
 
   test("the trail is drawn across its tiles, takes no click or focus, and leaves no window", async () => {
@@ -92,7 +96,7 @@ describe("the overlay on Windows", () => {
     await stage.call("overlay", "extendTrail", [100, 256, 0, 400, 256, 16], true);
     await stage.call("overlay", "extendTrail", [600, 256, 32], false);
     await expect
-      .poll(() => find(isBlue))
+      .poll(() => find(stage, isBlue))
       .toMatchObject({ left: 98, right: 603, top: 254, bottom: 259 });
 
     await mouse.click([300, 256], BUTTON.left);
@@ -105,7 +109,7 @@ describe("the overlay on Windows", () => {
 
   test("the hint shows its text in the middle, and moves away from the pointer", async () => {
     const { stage, mouse, ask } = await rig();
-    const text = () => find((colour) => colour.every((channel) => channel > 220));
+    const text = () => find(stage, (colour) => colour.every((channel) => channel > 220));
     await mouse.move([100, 100]);
     await stage.call("overlay", "showHint", "Next agent", "pending", 60_000);
     await expect.poll(async () => (await text()).width).toBeGreaterThan(60);

@@ -68,6 +68,13 @@ export function useWine(options = async () => ({})) {
   return async () => {
     stage ??= await session.openStage();
     await desk.reset();
-    return { ...desk, stage, session };
+    // Wine, unlike Windows, lets other input come between the events of a replay, and misplace a
+    // press. So a test goes on only once the replay is over, which any order to the hook waits for.
+    async function take(count?: number) {
+      const events = await desk.take(count);
+      if (count) await stage.call("setFrontEndFocused", false);
+      return events;
+    }
+    return { ...desk, take, stage, session };
   };
 }
