@@ -4,7 +4,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { BUTTON, KEY, line } from "../bench/desktop/index.js";
 import { click, expectNothingMore, holding, press, release, startHook } from "./hook/process.js";
-import { PATIENT, run, scratchFolder } from "./hook/programs.js";
+import { PATIENT, run } from "./hook/programs.js";
+import { scratchFolder } from "./support/instance.js";
 
 const RIGHT = line([300, 300], [600, 300]);
 const UP = line([300, 600], [300, 300]);

@@ -3,7 +3,8 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { BUTTON, type Desktop, KEY, line, startDesktop } from "../bench/desktop/index.js";
 import type { BackendName, HookSettings } from "../src/input/backends.js";
 import { click, holding, spawnHook, startHook } from "./hook/process.js";
-import { launch, PATIENT, run, scratchFolder, startOpenbox } from "./hook/programs.js";
+import { launch, PATIENT, run, startOpenbox } from "./hook/programs.js";
+import { scratchFolder } from "./support/instance.js";
 
 const LEFT_HALF = [0, 0, 600, 700] as const;
 const RIGHT_HALF = [650, 0, 600, 700] as const;

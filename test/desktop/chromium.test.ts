@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { KEY, line } from "../../bench/desktop/index.js";
 import { holding, spawnHook } from "../hook/process.js";
-import { PATIENT, run, scratchFolder, startOpenbox } from "../hook/programs.js";
+import { PATIENT, run, startOpenbox } from "../hook/programs.js";
+import { scratchFolder } from "../support/instance.js";
 import { launchChromium } from "./browser.js";
 
 // The title counts the page's menus, and shows that it has seen the pointer.

@@ -1,19 +1,11 @@
 import { execFileSync, spawn } from "node:child_process";
 import { on, once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { type App, type Desktop, Probe, startDesktop } from "../../bench/desktop/index.js";
+import { scratchFolder } from "../support/instance.js";
 
 /** For `expect.poll`: the limit only bounds a failure. */
 export const PATIENT = { timeout: 30_000, interval: 10 };
-
-export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "flickmux-hook-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
-  return folder;
-}
 
 const environment = (display: string) => ({
   PATH: process.env.PATH,

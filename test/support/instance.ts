@@ -19,7 +19,7 @@ export const cliPath = resolve("dist/src/cli/main.js");
 
 export function scratchFolder() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "flickmux-test-")));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }
 
