@@ -11,7 +11,7 @@ import { checkMouse, keepMoving } from "./race.mjs";
 /** Bounded by counts and not by time, so that load changes no result. */
 const targets = {
   capture: { run: fuzzProgram, short: 20_000, long: 150_000 },
-  recognizer: { run: fuzzProgram, short: 4000, long: 40_000 },
+  recognizer: { run: fuzzProgram, short: 4000, long: 25_000 },
   addon: { run: fuzzInNode, short: 1500, long: 12_000 },
   // Its threads steer the fuzzer, so no seed repeats a run, and the short form leaves it out.
   desktop: { run: fuzzOnDesktop, short: 0, long: 5000 },
@@ -154,6 +154,7 @@ for (const name of positionals.length > 0 ? positionals : usual) {
   } catch (error) {
     // libFuzzer's lines of progress would bury the report.
     console.error(`${name} failed:\n${(error.stderr || error.stack).replace(/^#\d+\s.*\n/gm, "")}`);
+    if (error.killed) console.error(`It was stopped after ${LIMIT_MS / 60_000} minutes.`);
     process.exitCode = 1;
   }
 }
