@@ -18,6 +18,8 @@ thread_local LowLevelHooks* current = nullptr;
 
 LowLevelHooks::LowLevelHooks(Listener& listener) : listener_(listener) {
   current = this;
+  // This gives the thread its message queue. Under Wine, input passes a hook that has none yet.
+  dispatchMessages();
   install();
 }
 

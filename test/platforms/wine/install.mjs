@@ -57,7 +57,8 @@ once("prefix", "win10", () => {
     WINEDEBUG: "-all",
     WINEDLLOVERRIDES: "mscoree,mshtml,winemenubuilder.exe=",
   };
-  run(["wine", "winecfg", "-v", "win10"], { env });
+  // session.ts says why addresses must not be random.
+  run(["setarch", "--addr-no-randomize", "wine", "winecfg", "-v", "win10"], { env });
   run(["wineserver", "--wait"], { env });
   // It links to /, where a tool that walks the checkout must not follow.
   rmSync(join(folder, "prefix/dosdevices"), { recursive: true });

@@ -11,6 +11,12 @@ const installed = resolve("build/wine");
 export const onWindows = (path: string) => `Z:${resolve(path).replaceAll("/", "\\")}`;
 export const nodeExe = onWindows(join(installed, "node/node.exe"));
 
+/**
+ * Debian's Wine has no preloader, so a randomly placed heap now and then lies where Windows has its
+ * shared page, and the program fails to start.
+ */
+const wine = ["--addr-no-randomize", "wine"];
+
 /** A Windows machine of its own: a Wine server, with a registry that nothing else shares. */
 export class WineSession {
   readonly #prefix = fs.mkdtempSync(join(tmpdir(), "flickmux-wine-"));
@@ -41,7 +47,7 @@ export class WineSession {
       HOME: this.#prefix,
       DISPLAY: display,
       WINEPREFIX: this.#prefix,
-      WINEDEBUG: "-all",
+      WINEDEBUG: "fixme-all",
       // Without the debugger, a program that crashes ends at once.
       WINEDLLOVERRIDES: "winedbg.exe,mscoree,mshtml,winemenubuilder.exe=",
       NODE_PATH: onWindows(join(installed, "sqlite/node_modules")),
@@ -52,14 +58,14 @@ export class WineSession {
 
   /** Starts desk.cpp. */
   spawnDesk() {
-    return spawn("wine", [join(installed, "desk.exe")], { env: this.#env });
+    return spawn("setarch", [...wine, join(installed, "desk.exe")], { env: this.#env });
   }
 
   /** Runs node.exe to its end. Its output goes through files. `path` joins its PATH. */
   async node(args: string[], { env = {}, cwd = this.#prefix, path = installed } = {}) {
     const logs = ["out", "err"].map((name) => join(this.#prefix, `${++this.#lastLog}.${name}`));
     const files = logs.map((log) => fs.openSync(log, "a"));
-    const child = spawn("wine", [nodeExe, ...args], {
+    const child = spawn("setarch", [...wine, nodeExe, ...args], {
       cwd,
       env: { ...this.#env, ...env, WINEPATH: [installed, path].map(onWindows).join(";") },
       stdio: ["ignore", ...files],
@@ -77,7 +83,9 @@ export class WineSession {
     const ended = this.node([script, `${server.address().port}`]);
     const [socket] = await Promise.race([
       once(server, "connection"),
-      ended.then(({ stderr }) => Promise.reject(new Error(`The stage ended. ${stderr}`))),
+      ended.then((result) =>
+        Promise.reject(new Error(`The stage ended: ${JSON.stringify(result)}`)),
+      ),
     ]).finally(() => server.close());
     return new Remote(socket, socket);
   }
