@@ -76,7 +76,11 @@ describe("a program judged by silence", () => {
 
 describe("a program that speaks OSC 7501", () => {
   test("is not judged by silence, and prompts keep their order", async () => {
-    const { ask } = await start({ ...statusAgent("talker"), silenceMs: 50 });
+    const { ask, client, type, screen } = await start({ ...statusAgent("talker"), silenceMs: 50 });
+    // Until its first status, nothing says that it speaks the sequence.
+    await client.request("agent.switch", { agent: "talker" });
+    await type("hello\r");
+    await expect.poll(screen).toContain("talker: hello");
     expect(await Promise.all([ask("slow one"), ask("two")])).toMatchObject([
       { status: "done", evidence: "status", reply: "talker: slow one" },
       { status: "done", evidence: "status", reply: "talker: two" },

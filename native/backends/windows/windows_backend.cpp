@@ -1,7 +1,6 @@
 #include "backends/windows/windows_backend.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cstdlib>
 #include <set>
 #include <utility>
@@ -11,6 +10,7 @@
 #include "backends/windows/low_level_hooks.h"
 #include "backends/windows/replayer.h"
 #include "backends/windows/system.h"
+#include "hook/timeout.h"
 
 namespace flickmux::windows {
 namespace {
@@ -23,11 +23,6 @@ constexpr double kCheckMs = 1000;
 constexpr double kArrivalMs = 50;
 
 // An event's own time moves in steps of 16 ms, which is too coarse for the sampler.
-double now() {
-  const auto time = std::chrono::steady_clock::now().time_since_epoch();
-  return std::chrono::duration<double, std::milli>(time).count();
-}
-
 Modifiers heldModifiers() {
   Modifiers held = 0;
   if (isDown(VK_CONTROL)) held |= kCtrl;
@@ -53,12 +48,12 @@ class WindowsBackend final : public Backend, private LowLevelHooks::Listener {
 
   void pump(std::optional<double> limitMs) override {
     const double due = std::min(checkAt_, pipeline_.deadline().value_or(checkAt_));
-    awaitMessages(std::min(due - now(), limitMs.value_or(kCheckMs)), bell_.get());
+    awaitMessages(std::min(due - steadyMs(), limitMs.value_or(kCheckMs)), bell_.get());
     hooks_.rethrow();
-    if (now() < due) return;
+    if (steadyMs() < due) return;
     // First, or the tick would hand over a press whose release has come and gone.
     recoverHooks();
-    checkAt_ = now() + kCheckMs;
+    checkAt_ = steadyMs() + kCheckMs;
     apply(pipeline_.step({Kind::Tick, here()}));
   }
 
@@ -215,7 +210,7 @@ class WindowsBackend final : public Backend, private LowLevelHooks::Listener {
   }
 
   Point here() const {
-    return {static_cast<double>(pointer_.x), static_cast<double>(pointer_.y), now()};
+    return {static_cast<double>(pointer_.x), static_cast<double>(pointer_.y), steadyMs()};
   }
 
   Pipeline& pipeline_;
@@ -228,7 +223,7 @@ class WindowsBackend final : public Backend, private LowLevelHooks::Listener {
   std::optional<Verdict> escape_;
   Button turning_ = Button::Other;
   int turned_ = 0;
-  double checkAt_ = now() + kCheckMs;
+  double checkAt_ = steadyMs() + kCheckMs;
   // Last, so that it is the first to go.
   LowLevelHooks hooks_;
 };
