@@ -7,6 +7,8 @@ export default defineConfig(({ mode }) => ({
     exclude: ["agents", "desktop", "panel", "package", "platforms", "soak"]
       .filter((name) => name !== mode)
       .map((name) => `test/${name}/**`),
+    // The default suite mostly waits for other processes, so it gains from more workers than cores.
+    ...(mode === "test" && { maxWorkers: 3 }),
     // A hook under test must not follow the lock of the real session.
     env: { DBUS_SYSTEM_BUS_ADDRESS: "disabled:" },
     // Tests wait for events from real processes; the limit only bounds a failure.
