@@ -24,10 +24,11 @@ export function launch({ display }: Desktop, command: string, args: string[] = [
     env: { ...environment(display), HOME: scratchFolder(), ...env },
     stdio: ["ignore", "pipe", "ignore"],
   });
-  const exited = once(child, "exit");
+  // Chromium's helpers outlive its exit and still write to the profile, but they hold its stdout.
+  const closed = once(child, "close");
   const stop = async () => {
     child.kill();
-    await exited;
+    await closed;
   };
   onTestFinished(stop);
   return { child, stop };
