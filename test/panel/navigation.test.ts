@@ -115,7 +115,7 @@ test("the keyboard alone reaches every view, and leaves the terminal", async () 
   await shows(page.getByRole("region", { name: "Result" }), "Recognised as l-shape");
   await command("e");
   await hasFocus(prompt);
-  expect(await terminal.innerText()).toMatch(/^I am three\s+typed\s*$/);
+  await expect.poll(() => terminal.innerText()).toMatch(/^I am three\s+typed\s*$/);
 });
 
 test("an l-shape opens the sidebar: states, unseen replies, sessions and search", async () => {

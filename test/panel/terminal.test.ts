@@ -53,7 +53,7 @@ test("only the service answers queries, and two pages do not fight over the size
   // Each answer by its last byte: DA1, DA2, DSR, two cursor reports, two modes and DECRQSS.
   const answers = heard().split("\x1b").slice(1);
   expect(answers.map((answer) => answer.at(-1)).join("")).toBe("ccnRRyym#");
-  expect(await cols()).toBeGreaterThan(narrow);
+  await expect.poll(cols).toBeGreaterThan(narrow);
 });
 
 test("a prompt has several lines, Enter in an IME sends nothing, and history comes back", async () => {
