@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Instance, isRunning, shellAgent } from "./support/instance.js";
 
@@ -26,6 +27,19 @@ test("start, switch, status and stop", async () => {
   expect(await instance.json(["stop"])).toEqual({ stopped: true });
   expect(isRunning(agent.pid)).toBe(false);
   expect(await instance.json(["stop"])).toEqual({ stopped: false });
+});
+
+test("stop returns only when the service has let go of the database", async () => {
+  const instance = new Instance();
+  // On Windows node-pty's timers keep the process alive like this.
+  instance.write("linger.cjs", 'process.once("beforeExit", () => setTimeout(() => {}, 1000));');
+  const env = { NODE_OPTIONS: `--require ${instance.file("linger.cjs")}` };
+  const { pid } = await instance.json(["start"], { env });
+  expect(existsSync(instance.file("history.db-wal"))).toBe(true);
+
+  await instance.cli(["stop"]);
+  expect(isRunning(pid)).toBe(false);
+  expect(existsSync(instance.file("history.db-wal"))).toBe(false);
 });
 
 test("draw sends every built-in through the recognizer, and watch shows it", async () => {

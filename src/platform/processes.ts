@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
 import { hasCode } from "../protocol/errors.js";
 import { systemProgram } from "./programs.js";
 
@@ -53,13 +54,32 @@ export function familyOf(leader: number, known: Family = new Map()): Family {
   return family;
 }
 
+/** Resolves when a process that need not be our child has ended, or after `waitMs`. */
+export async function untilEnded(pid: number, waitMs: number): Promise<void> {
+  const giveUpAt = performance.now() + waitMs;
+  while (isRunning(pid) && performance.now() < giveUpAt) await delay(10);
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    // In a container an orphan may never be reaped.
+    return process.platform === "linux" ? statFields(pid)[0] !== "Z" : process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/** The fields after the command's name, which may itself hold spaces and brackets. */
+function statFields(pid: number): string[] {
+  const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
+  return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+}
+
 function listProcesses(): { pid: number; parent: number; session: number; startedAt: string }[] {
   return readdirSync("/proc").flatMap((name) => {
     if (!/^\d+$/.test(name)) return [];
     try {
-      const stat = readFileSync(`/proc/${name}/stat`, "latin1");
-      // The fields after the command's name, which may itself hold spaces and brackets.
-      const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+      const fields = statFields(Number(name));
       return [
         {
           pid: Number(name),

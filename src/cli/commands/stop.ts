@@ -1,6 +1,9 @@
 import type { Command } from "commander";
+import { untilEnded } from "../../platform/processes.js";
 import { connectIfRunning } from "../connection.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
+
+const exitWaitMs = 10_000;
 
 export function define(command: Command): void {
   command.option(...jsonFlag).action(async (options: JsonOption) => {
@@ -8,6 +11,8 @@ export function define(command: Command): void {
     if (!client) return report(options, { stopped: false }, "flickmux was not running.");
     await client.request("service.stop", {});
     await client.closed;
+    // libsql keeps the database open until the process ends, on Windows a second or more later.
+    await untilEnded(client.connection.pid, exitWaitMs);
     report(options, { stopped: true }, "flickmux has stopped.");
   });
 }
