@@ -236,17 +236,20 @@ test("200 tasks with kills along the way each end once, and no prompt is sent tw
   const feeds = [team.events];
   const ids = ["a", "b", "c"];
   const started = [];
+  // A dialog never ends, so the first kill of each kind hits a task however fast the others are.
+  const promptOf = (n) => (n === 18 || n === 37 ? "dialog" : `job-${n}`);
 
   for (let batch = 0; batch < 10; batch++) {
     for (let n = batch * 20; n < batch * 20 + 20; n++) {
       const hops = [{ agent: ids[n % 3] }, { agent: ids[(n + 1) % 3] }];
-      started.push((await client.request("task.start", { hops, prompt: `job-${n}` })).taskId);
+      started.push((await client.request("task.start", { hops, prompt: promptOf(n) })).taskId);
     }
     // Wait for one of the first few, so that the kill falls in the middle of the rest.
     await client.request("task.wait", {
       task: started.at(-20 + (batch % 3)),
       card: started.at(-20 + (batch % 3)),
     });
+    if (batch === 0) await team.stateWhere(({ agents }) => agents[0].state === "blocked");
     if (batch % 3 === 1) {
       service.child.kill("SIGKILL");
       await service.exited;
