@@ -144,11 +144,13 @@ describe("sendKeys", () => {
     const openbox = start(display, "openbox", "--startup", "echo ready");
     await new Promise((resolve) => openbox.stdout.once("data", resolve));
     const first = await openWindow(display);
+    // The first key changes the keymap, and openbox has no key grabs while it takes that in.
+    await sendKeys(display, parseShortcuts("shift+F12"), null);
     const second = await openWindow(display);
     await focused(second.id);
     await expect(sendKeys(display, parseShortcuts("a"), first.id)).rejects.toThrow("no keys");
-    // Openbox closes the window on alt+F4. Shift+F12 is harmless while that is under way.
-    const closing = parseShortcuts(`b alt+F4 ${"shift+F12 ".repeat(29)} c`);
+    // Openbox closes the window on alt+F4. Shift+F12 is harmless however long that takes.
+    const closing = ["b", "alt+F4", ...Array(600).fill("shift+F12"), "c"].flatMap(parseShortcuts);
     await expect(sendKeys(display, closing, second.id)).rejects.toThrow("sending stopped after");
     await focused(first.id);
     await sendKeys(display, parseShortcuts("z"), first.id);
