@@ -42,6 +42,15 @@ test("stop returns only when the service has let go of the database", async () =
   expect(existsSync(instance.file("history.db-wal"))).toBe(false);
 });
 
+test("a request to stop succeeds also when the service has gone before its answer is read", async () => {
+  const instance = new Instance();
+  const { service, client } = await instance.serve();
+  const stopped = client.request("service.stop", {});
+  // Blocks this process, so that it reads nothing until the service has ended.
+  while (isRunning(service.child.pid));
+  expect(await stopped).toEqual({});
+});
+
 test("draw sends every built-in through the recognizer, and watch shows it", async () => {
   const instance = new Instance();
   await instance.serve();
