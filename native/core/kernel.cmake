@@ -1,3 +1,7 @@
+# Each kernel compiles the same body, with its own idea of a lane.
+file(GLOB kernel_sources native/core/kernel_*.cpp)
+set_source_files_properties(${kernel_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # Every SIMD path must give the same answers, so no compiler may fuse a multiply with an add.
 # MSVC does not unless asked.
 if(NOT MSVC)
