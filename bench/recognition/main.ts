@@ -1,4 +1,4 @@
-// Usage: node dist/bench/recognition/main.js [CORPUS_DIR] [--check] [--json]
+// Usage: node dist/bench/recognition/main.js [CORPUS_DIR] [--check] [--no-rivals] [--json]
 
 import { parseArgs } from "node:util";
 import { Recognizer } from "../../bindings/recognizer.js";
@@ -23,12 +23,13 @@ interface Accuracy extends OwnFigures {
 
 const trialsPerPerson = 10;
 
-function measureAccuracy(corpus: Corpus): Accuracy {
+function measureAccuracy(corpus: Corpus, withRivals: boolean): Accuracy {
+  const rivals = withRivals ? [eightDirections, oneDollar, pennyPincher, jackknife] : [];
   const one = makeTrials(corpus, 1, trialsPerPerson);
   const three = makeTrials(corpus, 3, trialsPerPerson);
   return {
     ...scoreOwn(corpus, one, three),
-    baselines: [eightDirections, oneDollar, pennyPincher, jackknife].map((method) => ({
+    baselines: rivals.map((method) => ({
       name: method.name,
       oneSample: scoreRecorded(method, one),
       threeSamples: scoreRecorded(method, three),
@@ -71,7 +72,11 @@ function check(accuracy: Accuracy | "skipped"): void {
 
 function main(): void {
   const { values, positionals } = parseArgs({
-    options: { check: { type: "boolean" }, json: { type: "boolean" } },
+    options: {
+      check: { type: "boolean" },
+      json: { type: "boolean" },
+      "no-rivals": { type: "boolean" },
+    },
     allowPositionals: true,
   });
   const [folder] = positionals;
@@ -79,7 +84,7 @@ function main(): void {
   const { simd } = new Recognizer();
   const strokes = corpus ? "corpus" : "synthetic";
   const speed = measureSpeed(corpus);
-  const accuracy = corpus ? measureAccuracy(corpus) : "skipped";
+  const accuracy = corpus ? measureAccuracy(corpus, !values["no-rivals"]) : "skipped";
 
   if (values.json) {
     console.log(JSON.stringify({ simd, strokes, speed, accuracy }, null, 2));
