@@ -189,7 +189,7 @@ export class TurnMachine {
       case "status":
         return this.#onStatus(signal, now);
       case "tick":
-        return this.deadline !== null && now >= this.deadline ? this.#onDeadline() : null;
+        return this.deadline !== null && now >= this.deadline ? this.#onDeadline(now) : null;
     }
   }
 
@@ -293,13 +293,18 @@ export class TurnMachine {
     return null;
   }
 
-  #onDeadline(): Ending | null {
+  #onDeadline(now: number): Ending | null {
     switch (this.phase) {
       case "starting":
         this.#enter(this.bySilence || this.#boxShown ? "idle" : "unknown");
         return null;
       case "sent":
         if (this.#flushed) return this.#end({ status: "interrupted", evidence: null });
+        if (this.#dialogs.size > 0) {
+          // What became of the prompt shows only once the user has answered.
+          this.deadline = now + acceptMs;
+          return null;
+        }
         return this.#end({
           status: "failed",
           evidence: null,
