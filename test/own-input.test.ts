@@ -84,6 +84,25 @@ test("a prompt goes to a line that the user emptied, and past a job's stray outp
   expect((await queued).reply).toBe("two");
 });
 
+test("a fresh prompt on the screen does not show that unechoed keys are gone", async () => {
+  // The news comes too late to pass for an echo.
+  const script = `stty -echo; mkfifo go; (news=$(cat go); sleep 1; printf %s "$news") &
+    while printf '> '; read -r line; do echo "got $line"; done`;
+  const quiet = { ...shellAgent("quiet", script), silenceMs: bash.silenceMs };
+  const { ask, type, turnWhere, screen, instance } = await startAgents(quiet);
+  await ask("first");
+  await type("mine");
+  instance.write("go", "\nnews\n> ");
+  await expect.poll(screen).toMatch(/news\s+>\s*$/);
+  const queued = ask("second");
+  const turn = await turnWhere(
+    ({ prompt, status, message }) => prompt === "second" && (status !== "queued" || message),
+  );
+  expect(turn.status).toBe("queued");
+  await type("\x15");
+  expect((await queued).reply).toBe("got second");
+});
+
 test("a prompt is known again after it changes with the exit status, the folder or the shell", async () => {
   const PS1 = "➜ \\W $([ $? = 0 ] || echo '✗ ')";
   const { ask } = await startAgents({ ...bash, env: { PS1 } });

@@ -163,8 +163,8 @@ export class PlainLaunch extends PtyLaunch implements Launch {
   #whyNotByModes(): string | null {
     const modes = this.#modes?.value ?? null;
     if (this.#echoed && hides(modes)) return "it is hiding what is typed, as for a password";
-    const typing = modes?.collects && this.#collected.halfTyped && !this.#lineIsBack();
-    return typing ? userIsTyping : null;
+    if (!modes?.collects || !this.#collected.halfTyped) return null;
+    return modes.echoes && this.#lineIsBack() ? null : userIsTyping;
   }
 
   /**
