@@ -13,7 +13,7 @@ export class PtyInput {
   /** `fd` does not block. */
   constructor(
     private readonly fd: number,
-    private readonly isOpen: () => boolean,
+    readonly isOpen: () => boolean,
   ) {}
 
   write(data: Uint8Array): void {

@@ -59,7 +59,6 @@ function releaseConsole(pty: IPty): void {
 /** A program in a pseudo-terminal. When it ends, so does everything that it started. */
 export class Pty {
   readonly #pty: IPty;
-  readonly #unix: UnixPty | null;
   readonly #input: PtyInput | null;
   readonly #exited: Promise<void>;
   #farEnd: number | null;
@@ -75,7 +74,6 @@ export class Pty {
     this.#pty = spawn(line.command, words, { name: "xterm-256color", cwd, env, cols, rows });
     const ended = endWithService(this.pid);
     const unix = "ptsName" in this.#pty ? (this.#pty as UnixPty) : null;
-    this.#unix = unix;
     this.#input = unix && new PtyInput(unix.fd, () => !unix._socket.destroyed);
 
     // Node takes a hang-up after a short read for the end of a stream, and a PTY's reads are always
@@ -137,7 +135,7 @@ export class Pty {
   }
 
   resize({ cols, rows }: Size): void {
-    if (this.#unix?._socket.destroyed) return;
+    if (this.#input && !this.#input.isOpen()) return;
     try {
       this.#pty.resize(cols, rows);
     } catch {
