@@ -152,9 +152,13 @@ test("a draft past the limit is kept and explained, however large", async () => 
     await expect.poll(length).toBe(size);
   }
   expect((await client.request("history.list", {})).sessions).toEqual([]);
+  const asksBeforeClosing = () =>
+    page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  expect(await asksBeforeClosing()).toBe(true);
   await paste(3);
   await stateWhere(({ drafts }) => drafts.one === "xxx");
   await isGone(notesOf(page));
+  expect(await asksBeforeClosing()).toBe(false);
 });
 
 test("after a restart the page is on the same agent, and typing goes on into it", async () => {
