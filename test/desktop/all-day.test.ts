@@ -124,6 +124,23 @@ test.each([
     .toEqual(settings);
 });
 
+test("a command that fails after it has started turns the hint into a cross", async () => {
+  const bindings = { "swipe-right": { action: "run", command: ["false"] } };
+  const { display, mouse, handled, nextEvent } = await start({ bindings, cooldownMs: 0 });
+  const isCross = ([red, green, blue]) => red > 230 && green < 150 && blue < 150;
+  const crossPixels = async () => (await screenshot(display)).find(isCross).count;
+  expect(await crossPixels()).toBe(0);
+  // The hint is brief, so each look has a stroke of its own.
+  await expect
+    .poll(async () => {
+      await mouse.draw(right);
+      expect((await handled()).outcome).toBe("done");
+      await nextEvent("run.failed");
+      return crossPixels();
+    })
+    .toBeGreaterThan(10);
+});
+
 test("a window's own binding wins, and its title reaches a command only as data", async () => {
   const title = '$(touch ran) "; `touch ran` 标题';
   const { display, mouse, openApp } = await startOpenbox();
