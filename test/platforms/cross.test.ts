@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
@@ -42,6 +42,10 @@ describe("cross-built", { timeout: 1_200_000 }, () => {
     // Linking anything would first have zig build its whole C++ library.
     const noLinking = "CMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY";
     const folder = await crossBuild("darwin-arm64", "hook", `ZIG=${zig}`, noLinking);
-    expect(await run(zig, "ar", "t", `${folder}/libhook.a`)).toContain("quartz_backend");
+    // The archive's index of what it defines comes before the first Mach-O object.
+    const machO = "\xcf\xfa\xed\xfe";
+    const [index, ...objects] = readFileSync(`${folder}/libhook.a`, "latin1").split(machO);
+    expect(objects).not.toHaveLength(0);
+    expect(index).toContain("__ZN8flickmux6quartz11openBackend");
   });
 });
