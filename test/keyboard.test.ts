@@ -37,6 +37,12 @@ async function openWindow(display: string) {
   return { id, presses, typed };
 }
 
+/** A window manager shows a window before it gives it the focus. */
+function focused(display: string, id: number) {
+  const active = async () => String(await runOn(display, "xprop", "-root", "_NET_ACTIVE_WINDOW"));
+  return vi.waitFor(async () => expect(await active()).toContain(id.toString(16)), PATIENCE);
+}
+
 async function open(...layout: string[]) {
   const desktop = await openDesktop();
   const { display } = desktop;
@@ -135,24 +141,18 @@ describe("sendKeys", () => {
 
   test("under a window manager, stops when a shortcut moves the focus", async () => {
     const { display } = await openDesktop();
-    const root = async (name: string) => String(await runOn(display, "xprop", "-root", name));
-    const focused = (id: number) =>
-      vi.waitFor(
-        async () => expect(await root("_NET_ACTIVE_WINDOW")).toContain(id.toString(16)),
-        PATIENCE,
-      );
     const openbox = start(display, "openbox", "--startup", "echo ready");
     await new Promise((resolve) => openbox.stdout.once("data", resolve));
     const first = await openWindow(display);
     // The first key changes the keymap, and openbox has no key grabs while it takes that in.
     await sendKeys(display, parseShortcuts("shift+F12"), null);
     const second = await openWindow(display);
-    await focused(second.id);
+    await focused(display, second.id);
     await expect(sendKeys(display, parseShortcuts("a"), first.id)).rejects.toThrow("no keys");
     // Openbox closes the window on alt+F4. Shift+F12 is harmless however long that takes.
     const closing = ["b", "alt+F4", ...Array(600).fill("shift+F12"), "c"].flatMap(parseShortcuts);
     await expect(sendKeys(display, closing, second.id)).rejects.toThrow("sending stopped after");
-    await focused(first.id);
+    await focused(display, first.id);
     await sendKeys(display, parseShortcuts("z"), first.id);
     await vi.waitFor(() => expect(first.presses()).toContain("z"), PATIENCE);
     expect(second.presses()[0]).toBe("b");
@@ -163,8 +163,8 @@ describe("sendKeys", () => {
     const { display, send } = await open();
     const openbox = start(display, "openbox", "--startup", "echo ready");
     await new Promise((resolve) => openbox.stdout.once("data", resolve));
-    await openWindow(display);
-    // Openbox opens the window's menu on alt+Space.
+    await focused(display, (await openWindow(display)).id);
+    // Openbox opens the focused window's menu on alt+Space.
     await send("alt+Space");
     await vi.waitFor(() => expect(send("F12")).rejects.toThrow("holds the keyboard"), PATIENCE);
   });
