@@ -34,6 +34,7 @@ export class PlainLaunch extends PtyLaunch implements Launch {
   #outputAt = 0;
   #modes: { value: LineModes | null; at: number } | null = null;
   #reading: Promise<void> | null = null;
+  #interrupting: Promise<void> | null = null;
   /** It has shown what is typed, so that hiding it now means a password. */
   #echoed = false;
 
@@ -49,6 +50,7 @@ export class PlainLaunch extends PtyLaunch implements Launch {
   }
 
   obstacle(): Obstacle {
+    if (this.#interrupting) return this.#interrupting;
     const now = performance.now();
     const unechoedMs = now - (this.#unechoedAt ?? Number.NEGATIVE_INFINITY);
     if (this.keys.halfTyped && !this.#lineIsBack()) return userIsTyping;
@@ -97,9 +99,8 @@ export class PlainLaunch extends PtyLaunch implements Launch {
   }
 
   interrupt(): void {
-    this.#unechoedAt = performance.now();
-    this.pty.write("\x03");
-    for (const line of [this.keys, this.#collected]) line.forgetText();
+    if (this.#ahead.busy && this.#hasReadAll) this.#interrupting ??= this.#interruptBySignal();
+    else this.#pressCtrlC();
     this.listener.signal({ type: "interrupted" });
   }
 
@@ -139,6 +140,28 @@ export class PlainLaunch extends PtyLaunch implements Launch {
     for (const status of statuses) this.#ahead.follow(status, performance.now());
     this.#outputAt = performance.now();
     this.#return.follow(data, this.#prompt.cues, () => this.screen.aroundCursor().cue);
+  }
+
+  get #hasReadAll(): boolean {
+    return this.#ahead.isEmpty && !this.#collected.halfTyped;
+  }
+
+  /**
+   * At a Ctrl-C the kernel throws away unread input, and also output that is on its way. That may
+   * be the status that ends the turn, which the program will not say again.
+   */
+  async #interruptBySignal(): Promise<void> {
+    const modes = await this.pty.lineModes();
+    this.#interrupting = null;
+    if (!this.#ahead.busy) return;
+    const signalled = modes?.signals && this.#hasReadAll && this.pty.signalInterrupt();
+    if (!signalled) this.#pressCtrlC();
+  }
+
+  #pressCtrlC(): void {
+    this.#unechoedAt = performance.now();
+    this.pty.write("\x03");
+    for (const line of [this.keys, this.#collected]) line.forgetText();
   }
 
   #look(): Look {

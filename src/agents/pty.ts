@@ -11,6 +11,7 @@ import {
   hangUpGraceMs,
   isRunning,
   killTree,
+  signal,
   signalFamily,
   signalGroup,
 } from "../platform/processes.js";
@@ -35,6 +36,8 @@ export interface LineModes {
   /** It collects input by lines, which silently cuts a long one. */
   collects: boolean;
   echoes: boolean;
+  /** It turns Ctrl-C into SIGINT. */
+  signals: boolean;
 }
 
 /** What node-pty has on Unix beyond its declared interface. */
@@ -87,7 +90,7 @@ export class Pty {
       if (whole !== "") onOutput(whole);
     });
     this.#exited = new Promise((done) => {
-      this.#pty.onExit(({ exitCode, signal }) => {
+      this.#pty.onExit(({ exitCode, signal: fatal }) => {
         if (this.#farEnd !== null) closeSync(this.#farEnd);
         this.#farEnd = null;
         releaseConsole(this.#pty);
@@ -95,8 +98,8 @@ export class Pty {
         signalGroup(this.pid, "SIGKILL");
         ended();
         onExit(
-          signal ? `ended by signal ${signal}` : `exited with code ${exitCode}`,
-          signal ? null : exitCode,
+          fatal ? `ended by signal ${fatal}` : `exited with code ${exitCode}`,
+          fatal ? null : exitCode,
         );
         done();
       });
@@ -126,12 +129,19 @@ export class Pty {
     stty.on("error", () => {});
     const settings = stty.stdout ? await text(stty.stdout).catch(() => "") : "";
     if (!settings.includes("icanon")) return null;
-    return { collects: /\sicanon\b/.test(settings), echoes: /\secho\b/.test(settings) };
+    const on = new Set(settings.split(/\s/));
+    return { collects: on.has("icanon"), echoes: on.has("echo"), signals: on.has("isig") };
   }
 
   write(data: string | Uint8Array): void {
     if (this.#input) this.#input.write(Buffer.from(data));
     else this.#pty.write(typeof data === "string" ? data : Buffer.from(data));
+  }
+
+  /** Sends SIGINT to the program that has the terminal. False if it could not. */
+  signalInterrupt(): boolean {
+    const group = this.#farEnd === null ? null : this.foregroundGroup;
+    return group !== null && group > 1 && signal(-group, "SIGINT");
   }
 
   resize({ cols, rows }: Size): void {

@@ -13,6 +13,15 @@ export class TypeAhead {
   #changedAt = 0;
   #dialogAnswered = false;
 
+  /** The program says that it is in a turn. */
+  get busy(): boolean {
+    return this.#busy;
+  }
+
+  get isEmpty(): boolean {
+    return this.#lines === 0;
+  }
+
   entered(lines: number, now: number): void {
     this.#lines = this.isPending(now) || this.#busy ? this.#lines + lines : lines;
     this.#changedAt = now;

@@ -10,12 +10,13 @@ export type Family = Map<number, string>;
 /** Time to tidy up after a hang-up before a process is killed. */
 export const hangUpGraceMs = 2000;
 
-/** It is no error if the process has ended. */
-export function signal(pid: number, name: NodeJS.Signals): void {
+/** False if the process has ended, or is another user's. */
+export function signal(pid: number, name: NodeJS.Signals): boolean {
   try {
-    process.kill(pid, name);
+    return process.kill(pid, name);
   } catch (error) {
     if (!hasCode(error, "ESRCH") && !hasCode(error, "EPERM")) throw error;
+    return false;
   }
 }
 
