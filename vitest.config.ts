@@ -1,21 +1,23 @@
 import { defineConfig } from "vitest/config";
 
 /** These are slow, or need more than Xvfb. Each has its own script in package.json. */
-const suites = [
-  "agents",
-  "commands",
-  "desktop",
-  "panel",
-  "package",
-  "platforms",
-  "recovery",
-  "soak",
-];
+const suites = {
+  agents: "agents/real",
+  commands: "commands",
+  desktop: "desktop",
+  panel: "panel",
+  package: "package",
+  platforms: "platforms",
+  recovery: "recovery",
+  soak: "soak",
+};
 
 export default defineConfig(({ mode }) => ({
   test: {
     include: ["test/**/*.test.ts"],
-    exclude: suites.filter((name) => name !== mode).map((name) => `test/${name}/**`),
+    exclude: Object.entries(suites)
+      .filter(([name]) => name !== mode)
+      .map(([, folder]) => `test/${folder}/**`),
     // These suites mostly wait for other processes, so they gain from more workers than cores.
     ...(["test", "commands", "recovery"].includes(mode) && { maxWorkers: 4 }),
     // A hook under test must not follow the lock of the real session.

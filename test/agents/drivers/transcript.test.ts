@@ -1,0 +1,19 @@
+import { expect, onTestFinished, test } from "vitest";
+import { Transcript } from "../../../src/agents/transcript.js";
+import { Screen } from "../../../src/screen/screen.js";
+
+const [pasteOn, pasteOff] = ["\x1b[?2004h", "\x1b[?2004l"];
+const fullScreen = "\x1b[?1049h";
+
+test.each([
+  ["a shell", "", `echo hi\r\n${pasteOff}\rhi\r\n${pasteOn}$ `],
+  ["tmux, which sets modes after the text", fullScreen, `echo hi\r\nhi\r\n${pasteOff}$ ${pasteOn}`],
+  ["tmux, when it saw no mode change", fullScreen, "echo hi\r\nhi\r\n$ "],
+])("the reply is found in the output of %s", (_, before, output) => {
+  const screen = new Screen(80, 24);
+  onTestFinished(() => screen.dispose());
+  screen.write(`${before}${pasteOn}$ `);
+  const transcript = new Transcript(screen, "echo hi");
+  transcript.append(output);
+  expect(transcript.read().reply).toBe("hi");
+});

@@ -1,0 +1,96 @@
+import { symlinkSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { loadAgentsFile } from "../../src/config/agents.js";
+import { loadGestures } from "../../src/config/gestures.js";
+import { scratchFolder } from "../support/instance.js";
+
+function fileWith(name, content) {
+  const file = join(scratchFolder(), name);
+  writeFileSync(file, content);
+  return file;
+}
+const loadAgents = (file, env) => loadAgentsFile(file, env).agents;
+const agentsIn = (content) => loadAgents(fileWith("agents.json", content), {});
+const gesturesIn = (content) => loadGestures(fileWith("gestures.json", content));
+
+describe("agents.json", () => {
+  test("kind, command and name default from the id, and ~ is the home folder", () => {
+    const agents = agentsIn(`{ "agents": [
+      { "id": "claude", "configDir": "~/agents/claude", "env": { "X": "~/y" } },
+      { "id": "repl", "command": "python3", "args": ["-q"] } ] }`);
+    expect(agents).toMatchObject([
+      {
+        name: "Claude Code",
+        kind: "claude",
+        command: "claude",
+        env: { X: `${homedir()}/y`, CLAUDE_CONFIG_DIR: `${homedir()}/agents/claude` },
+      },
+      { name: "repl", kind: "terminal", command: "python3", args: ["-q"] },
+    ]);
+  });
+
+  test("with no file: the agents on PATH then the shell, or the shell and a REPL", () => {
+    const bin = scratchFolder();
+    const found = () =>
+      loadAgents(join(bin, "agents.json"), { PATH: bin, SHELL: "/bin/sh" }).map(({ id }) => id);
+    expect(found()).toEqual(["shell", "node"]);
+    symlinkSync("/bin/true", join(bin, "codex"));
+    expect(found()).toEqual(["codex", "shell"]);
+  });
+
+  const clean = '{\n"agents": [\n{ "id": "a", "name": "助手" }\n]\n}\n';
+  test.each([
+    ["a UTF-8 byte order mark", `\uFEFF${clean}`],
+    ["UTF-16LE", Buffer.from(`\uFEFF${clean}`, "utf16le")],
+    ["UTF-16BE", Buffer.from(`\uFEFF${clean}`, "utf16le").swap16()],
+    ["CRLF", clean.replaceAll("\n", "\r\n")],
+    ["comments and trailing commas", `// mine\n${clean.replace("}\n]", "}, /* more */\n],")}`],
+  ])("%s reads the same as a clean file", (_, content) => {
+    expect(agentsIn(content)).toMatchObject([{ id: "a", name: "助手" }]);
+  });
+});
+
+test.each([
+  [
+    agentsIn,
+    '{ "agents": [\n{ "id": "a" }\n{ "id": "b" } ] }',
+    /agents.json:3:1: expected a comma/,
+  ],
+  [agentsIn, '{ "agents": [\n{ "id": "a" },\n{ "id": "a" } ] }', /:3:9: .*"a" is used twice/],
+  [agentsIn, '{ "agents": [\n{ "name": "a" } ] }', /:2:1: agents.0.id: .*expected string/],
+  [agentsIn, '{ "agents": [\n{ "id": "a", "command": "C:\\x" } ] }', /:2:25: a backslash/],
+  [agentsIn, Buffer.from('{ "agents": [\n{ "id": "é" } ] }', "latin1"), /:2:10: this is not UTF-8/],
+  [agentsIn, '{ "agents": [\n{ "id": "a", "name": "a\\nb" } ] }', /:2:22: .*one line/],
+  [gesturesIn, "{\n“holdMs”: 300 }", /gestures.json:2:1: .*straight "double quotes"/],
+  [gesturesIn, '{ "holdMs": 300,\n"holdMs": 500 }', /:2:1: "holdMs" is given twice/],
+  [gesturesIn, '{\n"holdMs": -1 }', /:2:11: holdMs: Too small/],
+  [gesturesIn, '{\n"hold": 1 }', /:2:9: hold: unknown key/],
+  [gesturesIn, '{ "bindings": {\n"circle": "explode" } }', /:2:11: bindings.circle: .*agent.next/],
+  [gesturesIn, '{ "holdms": 300 }', /holdms: unknown key; did you mean "holdMs"/],
+  [
+    gesturesIn,
+    '{ "bindings": { "crtl+circle": "undo" } }',
+    /unknown modifier; did you mean "ctrl"/,
+  ],
+  [gesturesIn, '{ "bindings": { "circle": [{ "action": "key" }] } }', /did you mean "keys"/],
+  [
+    gesturesIn,
+    '{ "bindings": { "circle": { "action": "run", "command": "ls -l" } } }',
+    /as a list/,
+  ],
+  [
+    gesturesIn,
+    '{ "bindings": { "circle": { "action": "keys", "keys": "ctrl+nope" } } }',
+    /circle.keys: .*nope/,
+  ],
+  [agentsIn, '{ "agents": [{ "id": "a", "comand": "x" }] }', /did you mean "command"/],
+])("a broken file is reported with line and cause (%#)", (load, content, message) => {
+  expect(() => load(content)).toThrow(message);
+});
+
+test("an empty gestures.json means the defaults, and the trigger can differ by OS", () => {
+  expect(gesturesIn("// nothing yet\n")).toMatchObject({ trigger: "right", holdMs: 400 });
+  expect(gesturesIn(`{ "trigger": { "${process.platform}": "back" } }`).trigger).toBe("back");
+});

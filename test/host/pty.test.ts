@@ -1,0 +1,57 @@
+// What is written to one PTY reaches that one, whole, or nothing at all.
+import { pbkdf2 } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Pty } from "../../src/agents/pty.js";
+import { Feed } from "../support/feed.js";
+import { scratchFolder } from "../support/instance.js";
+
+function start(cwd, script, onExit = () => {}) {
+  vi.stubEnv("FLICKMUX_HOME", cwd);
+  const output = new Feed();
+  const pty = new Pty({
+    command: "sh",
+    args: ["-c", `stty raw -echo; echo ready; ${script}`],
+    cwd,
+    env: { PATH: "/usr/bin:/bin" },
+    cols: 80,
+    rows: 24,
+    onOutput: output.push,
+    onExit,
+  });
+  onTestFinished(() => pty.stop());
+  return { pty, printed: (word) => output.until(() => output.items.join("").includes(word)) };
+}
+
+test("a write far beyond the kernel's buffer arrives whole, and before the next", async () => {
+  const folder = scratchFolder();
+  const text = Array.from({ length: 100_000 }, (_, n) => `${n}é`).join("");
+  const { pty, printed } = start(folder, `head -c ${Buffer.byteLength(text) + 3} >got; echo all`);
+  await printed("ready");
+  pty.write(text);
+  pty.write(new TextEncoder().encode("end"));
+  await printed("all");
+  expect(readFileSync(join(folder, "got"), "utf8") === `${text}end`).toBe(true);
+});
+
+test("what a program left unread does not reach the PTY that takes its descriptor", async () => {
+  const folder = scratchFolder();
+  const successors = new Feed();
+  const first = start(folder, "exec sleep 600", () =>
+    successors.push(start(folder, "head -c 4 >got; echo all")),
+  );
+  await first.printed("ready");
+  // With the thread pool taken, as on a busy machine, a write that needs it comes after the close.
+  const pool = Array.from(
+    { length: 4 },
+    () => new Promise((done) => pbkdf2("a", "b", 1_000_000, 32, "sha512", done)),
+  );
+  first.pty.write("x".repeat(500_000));
+  await first.pty.stop();
+  const second = await successors.next();
+  await Promise.all([second.printed("ready"), ...pool]);
+  second.pty.write("mine");
+  await second.printed("all");
+  expect(readFileSync(join(folder, "got"), "utf8")).toBe("mine");
+});
