@@ -1,4 +1,4 @@
-import type { Workspace } from "../agents/workspace.js";
+import type { Workspace } from "../workspaces/workspace.js";
 import type { Supervisor } from "../input/supervisor.js";
 import type { Action, ActionName } from "../protocol/actions.js";
 import type { Publish } from "../protocol/events.js";

@@ -1,4 +1,4 @@
-import { progressOf } from "../agents/drafts.js";
+import { progressOf } from "../workspaces/drafts.js";
 import type { ActionDefinition } from "./action.js";
 import { lastReplyOf } from "./panel.js";
 

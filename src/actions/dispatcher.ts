@@ -1,4 +1,4 @@
-import type { Workspaces } from "../agents/workspaces.js";
+import type { Workspaces } from "../workspaces/workspaces.js";
 import type { Binding, GesturesConfig } from "../config/gestures.js";
 import type { Reflex } from "../input/messages.js";
 import { notify } from "../platform/desktop.js";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Workspace } from "../agents/workspace.js";
+import type { Workspace } from "../workspaces/workspace.js";
 import type { Supervisor } from "../input/supervisor.js";
 import type { RequestOf } from "../protocol/methods.js";
 

@@ -1,5 +1,5 @@
 import type { Agent } from "../agents/agent.js";
-import { progressOf } from "../agents/drafts.js";
+import { progressOf } from "../workspaces/drafts.js";
 import { copyToClipboard } from "../platform/desktop.js";
 import { refuse } from "../protocol/errors.js";
 import type { Session } from "../protocol/turns.js";

@@ -1,4 +1,4 @@
-import { progressOf } from "../agents/drafts.js";
+import { progressOf } from "../workspaces/drafts.js";
 import { refuse } from "../protocol/errors.js";
 import type { ActionContext, ActionDefinition } from "./action.js";
 import { lastReplyOf } from "./panel.js";

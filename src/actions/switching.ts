@@ -1,5 +1,5 @@
 import type { Agent } from "../agents/agent.js";
-import type { Workspace } from "../agents/workspace.js";
+import type { Workspace } from "../workspaces/workspace.js";
 import type { ActionDefinition, Effect } from "./action.js";
 
 export function switchTo(workspace: Workspace, agent: Agent): Effect {

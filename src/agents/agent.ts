@@ -8,16 +8,16 @@ import { Screen } from "../screen/screen.js";
 import type { Backlog } from "../store/backlog.js";
 import type { History } from "../store/history.js";
 import type { Seats } from "../store/seats.js";
-import { CodingLaunch } from "./coding-launch.js";
+import { CodingLaunch } from "./drivers/terminal/coding-driver.js";
 import { Conversation } from "./conversation.js";
 import { identityOf } from "./folder-identity.js";
-import type { HookServer } from "./hook-server.js";
+import type { HookServer } from "../host/process/hook-socket.js";
 import { adapters } from "./kinds/index.js";
-import type { Launch, LaunchListener, Size } from "./launch.js";
-import { MailboxLaunch, type Post } from "./mailbox-launch.js";
-import { PlainLaunch } from "./plain-launch.js";
-import type { Ask, AskOptions } from "./prompt-queue.js";
-import { TurnRunner } from "./turn-runner.js";
+import type { Launch, LaunchListener, Size } from "./drivers/driver.js";
+import { MailboxLaunch, type Post } from "./drivers/mailbox/mailbox-driver.js";
+import { PlainLaunch } from "./drivers/terminal/plain-driver.js";
+import type { Ask, AskOptions } from "./turns/prompt-queue.js";
+import { TurnRunner } from "./turns/turn-runner.js";
 
 /** What every agent needs from the service. */
 export interface Habitat {

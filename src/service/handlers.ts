@@ -1,5 +1,5 @@
 import { perform } from "../actions/actions.js";
-import type { Workspace } from "../agents/workspace.js";
+import type { Workspace } from "../workspaces/workspace.js";
 import { cliFile } from "../platform/installation.js";
 import type { State } from "../protocol/state.js";
 import { agentHandlers } from "./agent-handlers.js";

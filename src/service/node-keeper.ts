@@ -5,7 +5,7 @@ import { loginEnvironment } from "../platform/login-environment.js";
 import { findNode } from "../platform/node.js";
 import type { NodeStatus } from "../protocol/methods/service.js";
 import type { Environments } from "./environments.js";
-import { keepChecking } from "./upkeep.js";
+import { keepChecking } from "../platform/upkeep.js";
 
 /** Each search runs the user's shell profile. */
 const searchEveryMs = 30_000;

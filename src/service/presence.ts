@@ -6,7 +6,7 @@ import { toFailure } from "../protocol/errors.js";
 import { type Connection, readConnection } from "../transport/connection-file.js";
 import type { ControlServer } from "../transport/control-server.js";
 import { hasLostItsFile } from "../transport/endpoints.js";
-import { renewPrivateFolder } from "../transport/private-folder.js";
+import { renewPrivateFolder } from "../platform/private-folder.js";
 import type { Parts } from "./parts.js";
 
 /** The files by which clients and hooks find the service. A `/tmp` cleaner may delete any of them. */

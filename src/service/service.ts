@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { HookServer } from "../agents/hook-server.js";
+import { HookServer } from "../host/process/hook-socket.js";
 import { LiveConfig } from "../config/live-config.js";
 import { Claim } from "../platform/claim.js";
 import { manifest } from "../platform/installation.js";
@@ -17,12 +17,12 @@ import { createEndpoints, removeEndpoints } from "../transport/endpoints.js";
 import { Environments } from "./environments.js";
 import { EventLog } from "./event-log.js";
 import { createHandlers } from "./handlers.js";
-import { compactWhenQuiet } from "./memory.js";
+import { compactWhenQuiet } from "../platform/memory.js";
 import { NodeKeeper } from "./node-keeper.js";
 import { assemble } from "./parts.js";
 import { Presence } from "./presence.js";
 import { answer } from "./requests.js";
-import { keepChecking } from "./upkeep.js";
+import { keepChecking } from "../platform/upkeep.js";
 
 export interface ServiceOptions {
   paths: Paths;

@@ -1,6 +1,6 @@
-import { Viewer } from "../agents/viewer.js";
-import type { Workspace } from "../agents/workspace.js";
-import type { Workspaces } from "../agents/workspaces.js";
+import { Viewer } from "../workspaces/viewer.js";
+import type { Workspace } from "../workspaces/workspace.js";
+import type { Workspaces } from "../workspaces/workspaces.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { RequestId } from "../protocol/frames.js";
 import { limits } from "../protocol/limits.js";

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { promisify } from "node:util";
 import ignore from "ignore";
-import type { Workspace } from "../agents/workspace.js";
+import type { Workspace } from "../workspaces/workspace.js";
 import { readText } from "../config/jsonc.js";
 import { exactText, utf8Advice } from "../platform/text.js";
 import { FlickmuxError, hasCode } from "../protocol/errors.js";

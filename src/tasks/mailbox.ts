@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Agent } from "../agents/agent.js";
-import type { Post } from "../agents/mailbox-launch.js";
-import type { Workspaces } from "../agents/workspaces.js";
+import type { Post } from "../agents/drivers/mailbox/mailbox-driver.js";
+import type { Workspaces } from "../workspaces/workspaces.js";
 import type { WindowRule } from "../config/window-rule.js";
 import { toFailure } from "../protocol/errors.js";
 import type { Card, Task } from "../protocol/tasks.js";

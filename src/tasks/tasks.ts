@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import type { Agent } from "../agents/agent.js";
-import { type Ask, cleanPrompt } from "../agents/prompt-queue.js";
-import type { Workspaces } from "../agents/workspaces.js";
+import { type Ask, cleanPrompt } from "../agents/turns/prompt-queue.js";
+import type { Workspaces } from "../workspaces/workspaces.js";
 import type { Delegation } from "../config/delegation.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import type { Publish } from "../protocol/events.js";

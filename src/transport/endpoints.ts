@@ -5,7 +5,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import type { Endpoints } from "./connection-file.js";
 import { createKeys } from "./curve.js";
-import { createPrivateFolder, removePrivateFolder } from "./private-folder.js";
+import { createPrivateFolder, removePrivateFolder } from "../platform/private-folder.js";
 
 /** What a service binds. A TCP port of `*` is chosen then. */
 export interface ServiceEndpoints extends Endpoints {

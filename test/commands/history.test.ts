@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import Sqlite from "libsql";
 import { expect, test } from "vitest";
-import { handOff } from "../../src/agents/hand-off.js";
+import { handOff } from "../../src/workspaces/hand-off.js";
 import { openDesktop } from "../support/desktop.js";
 import { Instance, statusAgent } from "../support/instance.js";
 

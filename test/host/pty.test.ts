@@ -3,7 +3,7 @@ import { pbkdf2 } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Pty } from "../../src/agents/pty.js";
+import { Pty } from "../../src/host/process/pty.js";
 import { Feed } from "../support/feed.js";
 import { scratchFolder } from "../support/instance.js";
 

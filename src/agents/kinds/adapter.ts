@@ -1,6 +1,6 @@
 import type { McpOffer } from "../../platform/mcp-offer.js";
 import type { Screen } from "../../screen/screen.js";
-import type { HookSignal } from "../turn-machine.js";
+import type { HookSignal } from "../turns/turn-machine.js";
 
 export interface LaunchContext {
   /** The delegation server, to offer for this launch. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type HermesEvent, hermesEvents } from "../../config/hermes-events.js";
-import type { HookSignal } from "../turn-machine.js";
+import type { HookSignal } from "../turns/turn-machine.js";
 import type { Adapter } from "./adapter.js";
 import { cursorLine, rowsOf } from "./input-line.js";
 import { deleteRows, pastePrompt } from "./keystrokes.js";

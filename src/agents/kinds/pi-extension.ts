@@ -2,7 +2,7 @@
 import { connect } from "node:net";
 import { json } from "node:stream/consumers";
 import type { McpOffer } from "../../platform/mcp-offer.js";
-import type { HookSignal } from "../turn-machine.js";
+import type { HookSignal } from "../turns/turn-machine.js";
 
 type ToolEvent = { type: "tool"; id: string; name: string; input?: unknown } & {
   status: "running" | "done" | "failed";

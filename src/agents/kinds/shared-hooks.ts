@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { HookSignal } from "../turn-machine.js";
+import type { HookSignal } from "../turns/turn-machine.js";
 import type { HookCall } from "./adapter.js";
 import { stepTitle } from "./step-title.js";
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { Transcript } from "../../../src/agents/transcript.js";
+import { Transcript } from "../../../src/agents/drivers/terminal/transcript.js";
 import { Screen } from "../../../src/screen/screen.js";
 
 const [pasteOn, pasteOff] = ["\x1b[?2004h", "\x1b[?2004l"];

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { TurnMachine } from "../../../src/agents/turn-machine.js";
+import { TurnMachine } from "../../../src/agents/turns/turn-machine.js";
 
 const hooks = {
   sent: { type: "sent" },

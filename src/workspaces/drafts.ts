@@ -1,7 +1,7 @@
 import { FlickmuxError } from "../protocol/errors.js";
 import type { Turn } from "../protocol/turns.js";
-import type { Agent, Habitat } from "./agent.js";
-import type { Ask } from "./prompt-queue.js";
+import type { Agent, Habitat } from "../agents/agent.js";
+import type { Ask } from "../agents/turns/prompt-queue.js";
 
 /** Nobody waits for a draft's reply, and the turn ahead of it may be long. */
 const timeoutMs = 24 * 3_600_000;

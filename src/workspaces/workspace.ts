@@ -3,11 +3,11 @@ import type { AgentDefinition } from "../config/agents.js";
 import { suggest } from "../config/suggest.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { State } from "../protocol/state.js";
-import { Agent, type Habitat } from "./agent.js";
+import { Agent, type Habitat } from "../agents/agent.js";
 import { Attention } from "./attention.js";
 import { Drafts } from "./drafts.js";
 import { handOff } from "./hand-off.js";
-import type { Size } from "./launch.js";
+import type { Size } from "../agents/drivers/driver.js";
 import type { Viewer } from "./viewer.js";
 
 const handOffPrompts = 3;

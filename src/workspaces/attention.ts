@@ -1,6 +1,6 @@
 import { notify } from "../platform/desktop.js";
 import type { Turn } from "../protocol/turns.js";
-import type { Agent } from "./agent.js";
+import type { Agent } from "../agents/agent.js";
 
 export interface Sight {
   /** A front end is showing the agent. */

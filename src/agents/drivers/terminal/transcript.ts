@@ -1,8 +1,8 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are the subject
-import { limits } from "../protocol/limits.js";
-import { Screen } from "../screen/screen.js";
-import { printable } from "../screen/sequences.js";
-import type { Printed } from "./launch.js";
+import { limits } from "../../../protocol/limits.js";
+import { Screen } from "../../../screen/screen.js";
+import { printable } from "../../../screen/sequences.js";
+import type { Printed } from "../driver.js";
 
 /** Line editors turn bracketed paste off as they take a line, and on for the next. */
 const pasteOff = "\x1b[?2004l";

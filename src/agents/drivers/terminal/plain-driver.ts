@@ -1,13 +1,13 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { familyOf } from "../platform/processes.js";
+import { familyOf } from "../../../platform/processes.js";
 import { InputBox } from "./input-box.js";
-import type { Launch, LaunchListener, Obstacle, Printed } from "./launch.js";
+import type { Launch, LaunchListener, Obstacle, Printed } from "../driver.js";
 import { type Look, OwnPrompt } from "./own-prompt.js";
 import { PromptReturn } from "./prompt-return.js";
-import type { LineModes } from "./pty.js";
-import { echoMs, PtyLaunch, type PtyLaunchOptions, userIsTyping } from "./pty-launch.js";
+import type { LineModes } from "../../../host/process/pty.js";
+import { echoMs, PtyLaunch, type PtyLaunchOptions, userIsTyping } from "./terminal-driver.js";
 import { Transcript } from "./transcript.js";
-import type { StatusSignal } from "./turn-machine.js";
+import type { StatusSignal } from "../../turns/turn-machine.js";
 import { TypeAhead } from "./type-ahead.js";
 
 /** What the kernel keeps of one line, on Linux. */

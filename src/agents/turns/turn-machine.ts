@@ -1,4 +1,4 @@
-import type { Evidence, Step } from "../protocol/turns.js";
+import type { Evidence, Step } from "../../protocol/turns.js";
 
 export type HookSignal =
   | { type: "prompt"; text: string }

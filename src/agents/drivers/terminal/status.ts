@@ -1,4 +1,4 @@
-import type { StatusSignal } from "./turn-machine.js";
+import type { StatusSignal } from "../../turns/turn-machine.js";
 
 export const statusCode = 7501;
 /** A program sends this to learn whether its terminal wants the status. The answer is the same. */

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { EnterKey } from "./enter-key.js";
-import type { Adapter } from "./kinds/adapter.js";
-import type { Launch, LaunchListener, Obstacle, Printed } from "./launch.js";
-import { echoMs, PtyLaunch, type PtyLaunchOptions, userIsTyping } from "./pty-launch.js";
+import type { Adapter } from "../../kinds/adapter.js";
+import type { Launch, LaunchListener, Obstacle, Printed } from "../driver.js";
+import { echoMs, PtyLaunch, type PtyLaunchOptions, userIsTyping } from "./terminal-driver.js";
 import { Transcript } from "./transcript.js";
-import type { StatusSignal } from "./turn-machine.js";
+import type { StatusSignal } from "../../turns/turn-machine.js";
 
 /** A second interrupt this soon ends Hermes, and opens a menu in the others. */
 const doubleInterruptMs = 2500;

@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join } from "node:path";
 import type { AgentDefinition } from "../config/agents.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { Focus } from "../protocol/methods.js";
-import type { Habitat } from "./agent.js";
+import type { Habitat } from "../agents/agent.js";
 import { Workspace } from "./workspace.js";
 
 /** How many workspaces a start lists again. An older one still has its active agent when opened. */

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { systemProgram } from "../platform/programs.js";
+import { systemProgram } from "./programs.js";
 
 /** Makes a folder that no other user can enter, for an instance's sockets and secrets. */
 export function createPrivateFolder(stateDir: string): string {

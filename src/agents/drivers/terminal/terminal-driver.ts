@@ -1,16 +1,16 @@
 import { mkdirSync } from "node:fs";
-import type { AgentDefinition } from "../config/agents.js";
-import { hookCommand } from "../platform/hook-command.js";
-import { mcpOffer } from "../platform/mcp-offer.js";
-import type { Screen } from "../screen/screen.js";
-import type { HookServer } from "./hook-server.js";
+import type { AgentDefinition } from "../../../config/agents.js";
+import { hookCommand } from "../../../platform/hook-command.js";
+import { mcpOffer } from "../../../platform/mcp-offer.js";
+import type { Screen } from "../../../screen/screen.js";
+import type { HookServer } from "../../../host/process/hook-socket.js";
 import { InputBox } from "./input-box.js";
-import type { Adapter } from "./kinds/adapter.js";
-import type { LaunchListener, Size } from "./launch.js";
-import { Pty } from "./pty.js";
-import { parseStatus, splitAtTurns, statusCode, statusQuery } from "./status-sequence.js";
+import type { Adapter } from "../../kinds/adapter.js";
+import type { LaunchListener, Size } from "../driver.js";
+import { Pty } from "../../../host/process/pty.js";
+import { parseStatus, splitAtTurns, statusCode, statusQuery } from "./status.js";
 import type { Transcript } from "./transcript.js";
-import type { StatusSignal } from "./turn-machine.js";
+import type { StatusSignal } from "../../turns/turn-machine.js";
 
 export interface PtyLaunchOptions {
   definition: AgentDefinition;

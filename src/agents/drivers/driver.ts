@@ -1,5 +1,5 @@
-import type { HookCall } from "./kinds/adapter.js";
-import type { Signal } from "./turn-machine.js";
+import type { HookCall } from "../kinds/adapter.js";
+import type { Signal } from "../turns/turn-machine.js";
 
 export interface Size {
   cols: number;

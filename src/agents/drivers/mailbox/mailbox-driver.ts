@@ -1,7 +1,7 @@
-import { toFailure } from "../protocol/errors.js";
-import { printable } from "../screen/sequences.js";
-import type { Agent } from "./agent.js";
-import type { Launch, LaunchListener, Printed } from "./launch.js";
+import { toFailure } from "../../../protocol/errors.js";
+import { printable } from "../../../screen/sequences.js";
+import type { Agent } from "../../agent.js";
+import type { Launch, LaunchListener, Printed } from "../driver.js";
 
 /** How prompts reach agents that have no terminal. Their answers come back as signals. */
 export interface Post {

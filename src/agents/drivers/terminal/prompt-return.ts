@@ -1,4 +1,4 @@
-import { printable } from "../screen/sequences.js";
+import { printable } from "../../../screen/sequences.js";
 
 const pasteOn = "\x1b[?2004h";
 const longestPrompt = 1000;

@@ -14,11 +14,11 @@ import {
   signal,
   signalFamily,
   signalGroup,
-} from "../platform/processes.js";
-import { commandLine, withUsualNames } from "../platform/programs.js";
-import { endWithService } from "../platform/reaper.js";
-import { splitUnfinished } from "../screen/sequences.js";
-import type { Size } from "./launch.js";
+} from "../../platform/processes.js";
+import { commandLine, withUsualNames } from "../../platform/programs.js";
+import { endWithService } from "../../platform/reaper.js";
+import { splitUnfinished } from "../../screen/sequences.js";
+import type { Size } from "../../agents/drivers/driver.js";
 import { PtyInput } from "./pty-input.js";
 
 export interface PtyOptions extends Size {

@@ -1,8 +1,8 @@
-import { FlickmuxError } from "../protocol/errors.js";
-import { limits } from "../protocol/limits.js";
-import type { AskResult, Turn } from "../protocol/turns.js";
-import { printable } from "../screen/sequences.js";
-import type { Conversation } from "./conversation.js";
+import { FlickmuxError } from "../../protocol/errors.js";
+import { limits } from "../../protocol/limits.js";
+import type { AskResult, Turn } from "../../protocol/turns.js";
+import { printable } from "../../screen/sequences.js";
+import type { Conversation } from "../conversation.js";
 
 export interface AskOptions {
   prompt: string;

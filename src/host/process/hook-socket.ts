@@ -4,7 +4,7 @@ import { existsSync, rmSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { toFailure } from "../protocol/errors.js";
+import { toFailure } from "../../protocol/errors.js";
 
 export interface HookRegistration {
   /** For the agent's environment. The token ties each call to one launch. */

@@ -1,4 +1,4 @@
-import type { BoxState } from "./kinds/adapter.js";
+import type { BoxState } from "../../kinds/adapter.js";
 
 export interface InputBoxAccess {
   state(): BoxState;

@@ -1,9 +1,9 @@
 import { EventEmitter } from "node:events";
-import { toFailure } from "../protocol/errors.js";
-import type { Turn } from "../protocol/turns.js";
-import type { Conversation } from "./conversation.js";
-import type { HookCall } from "./kinds/adapter.js";
-import type { Launch, Obstacle } from "./launch.js";
+import { toFailure } from "../../protocol/errors.js";
+import type { Turn } from "../../protocol/turns.js";
+import type { Conversation } from "../conversation.js";
+import type { HookCall } from "../kinds/adapter.js";
+import type { Launch, Obstacle } from "../drivers/driver.js";
 import { type Ask, type AskOptions, PromptQueue } from "./prompt-queue.js";
 import { type Ending, type Signal, TurnMachine } from "./turn-machine.js";
 
