@@ -6,6 +6,7 @@
 #include "addon/listener_object.h"
 #include "addon/macos_calls.h"
 #include "addon/overlay_object.h"
+#include "addon/process_calls.h"
 #include "addon/recognizer_object.h"
 #include "addon/wayland_calls.h"
 
@@ -20,6 +21,7 @@ Napi::Object init(Napi::Env env, Napi::Object exports) {
   flickmux::defineWaylandCalls(exports);
   flickmux::defineDesktopCalls(exports);
   flickmux::defineMacosCalls(exports);
+  flickmux::defineProcessCalls(exports);
   return exports;
 }
 

@@ -1,9 +1,9 @@
-import type { Workspace } from "../workspaces/workspace.js";
 import type { Supervisor } from "../input/supervisor.js";
 import type { Action, ActionName } from "../protocol/actions.js";
 import type { Publish } from "../protocol/events.js";
 import type { Window } from "../protocol/gestures.js";
 import type { Tasks } from "../tasks/tasks.js";
+import type { Workspace } from "../workspaces/workspace.js";
 import type { Scene } from "./bindings.js";
 import type { UndoStack } from "./undo-stack.js";
 

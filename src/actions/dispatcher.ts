@@ -1,4 +1,3 @@
-import type { Workspaces } from "../workspaces/workspaces.js";
 import type { Binding, GesturesConfig } from "../config/gestures.js";
 import type { Reflex } from "../input/messages.js";
 import { notify } from "../platform/desktop.js";
@@ -7,6 +6,7 @@ import type { EventPayload } from "../protocol/events.js";
 import type { GestureMessage, Recognized } from "../protocol/gestures.js";
 import { limits } from "../protocol/limits.js";
 import { describeRunFailure } from "../protocol/run-words.js";
+import type { Workspaces } from "../workspaces/workspaces.js";
 import type { ActionContext, Surroundings } from "./action.js";
 import { perform } from "./actions.js";
 import { chooseBinding, keyOf, type Scene, targetOf } from "./bindings.js";

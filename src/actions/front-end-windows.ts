@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Workspace } from "../workspaces/workspace.js";
 import type { Supervisor } from "../input/supervisor.js";
 import type { RequestOf } from "../protocol/methods.js";
+import type { Workspace } from "../workspaces/workspace.js";
 
 /** Time for the news that the focus had already moved on when the desktop was asked. */
 const lagMs = 50;

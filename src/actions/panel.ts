@@ -1,8 +1,8 @@
 import type { Agent } from "../agents/agent.js";
-import { progressOf } from "../workspaces/drafts.js";
 import { copyToClipboard } from "../platform/desktop.js";
 import { refuse } from "../protocol/errors.js";
 import type { Session } from "../protocol/turns.js";
+import { progressOf } from "../workspaces/drafts.js";
 import type { ActionDefinition } from "./action.js";
 import { switchTo } from "./switching.js";
 

@@ -1,5 +1,5 @@
-import { progressOf } from "../workspaces/drafts.js";
 import { refuse } from "../protocol/errors.js";
+import { progressOf } from "../workspaces/drafts.js";
 import type { ActionContext, ActionDefinition } from "./action.js";
 import { lastReplyOf } from "./panel.js";
 

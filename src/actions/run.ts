@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { isWindowed } from "../platform/find-program.js";
 import { killTree } from "../platform/processes.js";
 import { usualName } from "../platform/programs.js";
-import { endWithService } from "../platform/reaper.js";
+import { endWithThisProcess } from "../platform/reaper.js";
 import { displayVariables } from "../protocol/display-variables.js";
 import type { EventPayload } from "../protocol/events.js";
 import { limits } from "../protocol/limits.js";
@@ -96,7 +96,7 @@ export const run: ActionDefinition<"run"> = {
     };
     const timer = timeoutSeconds > 0 ? setTimeout(timeOut, timeoutSeconds * 1000) : undefined;
     shutdown.addEventListener("abort", end);
-    const ended = child.pid ? endWithService(child.pid) : null;
+    const ended = child.pid ? endWithThisProcess(child.pid) : null;
     child.on("exit", (code, signal) => {
       setTimeout(() => fail(whyFailed(program, { code, signal })), lastOutputMs).unref();
     });

@@ -1,35 +1,19 @@
 import { randomUUID } from "node:crypto";
-import { EventEmitter } from "node:events";
+import { EventEmitter, once } from "node:events";
 import type { AgentDefinition } from "../config/agents.js";
+import { now } from "../platform/clock.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
-import type { Publish } from "../protocol/events.js";
 import type { AgentState, AgentStatus } from "../protocol/state.js";
-import { Screen } from "../screen/screen.js";
-import type { Backlog } from "../store/backlog.js";
-import type { History } from "../store/history.js";
-import type { Seats } from "../store/seats.js";
-import { CodingLaunch } from "./drivers/terminal/coding-driver.js";
+import { Screen, type Size } from "../screen/screen.js";
+import type { AgentInstance } from "../store/instances.js";
+import { type AgentMemo, Checkpoint } from "./checkpoint.js";
 import { Conversation } from "./conversation.js";
+import type { Driver, DriverListener, Origin } from "./drivers/driver.js";
 import { identityOf } from "./folder-identity.js";
-import type { HookServer } from "../host/process/hook-socket.js";
-import { adapters } from "./kinds/index.js";
-import type { Launch, LaunchListener, Size } from "./drivers/driver.js";
-import { MailboxLaunch, type Post } from "./drivers/mailbox/mailbox-driver.js";
-import { PlainLaunch } from "./drivers/terminal/plain-driver.js";
-import type { Ask, AskOptions } from "./turns/prompt-queue.js";
+import type { Habitat } from "./habitat.js";
+import type { Ask, AskOptions } from "./turns/ask.js";
+import { TurnMachine } from "./turns/turn-machine.js";
 import { TurnRunner } from "./turns/turn-runner.js";
-
-/** What every agent needs from the service. */
-export interface Habitat {
-  /** What the programs of this workspace start with. */
-  environmentOf(folder: string): NodeJS.ProcessEnv;
-  hooks: HookServer;
-  history: History;
-  seats: Seats;
-  backlog: Backlog;
-  publish: Publish;
-  post(): Post;
-}
 
 interface AgentEvents {
   /** The status may have changed. */
@@ -37,67 +21,90 @@ interface AgentEvents {
   output: [data: string];
   /** The screen changed in a way that output does not describe: it was replaced or resized. */
   repaint: [];
+  /** It has stopped because the host died, and will resume its conversation when started. */
+  lost: [];
+  /** Its driver has gone. */
+  ended: [];
+}
+
+/** From a start to its exit. */
+interface Life {
+  driver: Driver;
+  definition: AgentDefinition;
+  /** Of the folder that it is in. */
+  identity: string | null;
+  /** Its pid is not known yet. */
+  spawning: boolean;
+  /** What follows the stop that has been asked for, if one has. */
+  stopping: AgentMemo["stopping"];
 }
 
 const lastOutputLines = 20;
 
-/** One agent in one workspace, across its launches: starting, stopping, sleeping and waking. */
+/** One agent in one workspace, across its lives: starting, stopping, sleeping and waking. */
 export class Agent extends EventEmitter<AgentEvents> {
   readonly conversation: Conversation;
   readonly turns: TurnRunner;
   /** In its environment, so that programs it runs can say on whose behalf they ask. */
-  readonly token: string = randomUUID();
+  token: string = randomUUID();
   /** It has a reply that the user has not looked at. */
   unseen = false;
-  #launch: Launch | null = null;
-  /** Of the folder that the launch is in. */
-  #identity: string | null = null;
+  readonly #checkpoint: Checkpoint;
+  #life: Life | null = null;
+  /** Drivers that have exited, and that the last checkpoint still names. */
+  readonly #spent: Driver[] = [];
   #screen: Screen | null = null;
   #size: Size = { cols: 80, rows: 24 };
   #exit: AgentStatus["exit"] = null;
   #asleep = false;
-  #stopping: Promise<void> | null = null;
-  /** Start again as soon as the launch that is being stopped has ended. */
-  #startNext = false;
-  #betweenLaunches: (() => void) | null = null;
+  #betweenLives: (() => void) | null = null;
 
   constructor(
+    readonly instance: AgentInstance,
     public definition: AgentDefinition,
-    readonly folder: string,
     private readonly habitat: Habitat,
   ) {
     super();
-    const seat = { workspace: folder, agentId: this.id };
+    this.setMaxListeners(0);
+    const seat = { workspace: instance.workspace, agentId: instance.id };
     const { history, seats, backlog, publish } = habitat;
     this.conversation = new Conversation(seat, history, seats, backlog, publish);
-    this.turns = new TurnRunner(this.id, this.conversation, () => this.#vet());
+    this.turns = new TurnRunner(instance, this.conversation, () => this.#vet());
+    this.turns.observers.push(...habitat.observers);
+    this.#checkpoint = new Checkpoint(habitat.host, instance, () => this.#memo());
     this.turns.on("changed", () => this.emit("changed"));
+    this.turns.on("progressed", () => this.#checkpoint.soon());
+    this.on("changed", () => this.#checkpoint.soon());
   }
 
   get id(): string {
-    return this.definition.id;
+    return this.instance.id;
+  }
+
+  /** Its workspace. */
+  get folder(): string {
+    return this.instance.workspace;
   }
 
   get state(): AgentState {
-    const { machine, currentTurn } = this.turns;
+    const { machine, currentTurn, isClosing } = this.turns;
     if (this.#asleep) return "asleep";
     if (!machine) return this.#exit ? "exited" : "stopped";
     if (machine.dialog) return "blocked";
     if (machine.phase === "starting" || machine.phase === "unknown") return machine.phase;
-    return currentTurn || (machine.phase !== "idle" && machine.phase !== "settling")
-      ? "working"
-      : "idle";
+    const isResting = machine.phase === "idle" || machine.phase === "settling";
+    return currentTurn || isClosing || !isResting ? "working" : "idle";
   }
 
   get status(): AgentStatus {
-    const { id, name, kind, delegable } = this.definition;
+    const { name, kind, delegable } = this.definition;
     return {
-      id,
+      id: this.id,
       name,
       kind,
       delegable,
       state: this.state,
-      pid: this.#launch?.pid ?? null,
+      pid: this.#terminal?.pid ?? null,
       exit: this.#exit,
       dialog: this.turns.machine?.dialog ?? null,
       unseen: this.unseen,
@@ -105,12 +112,17 @@ export class Agent extends EventEmitter<AgentEvents> {
     };
   }
 
+  /** For the moment in which the host starts its program, its status lacks the pid. */
+  get isSpawning(): boolean {
+    return this.#life?.spawning ?? false;
+  }
+
   get halfTyped(): boolean {
-    return this.#launch?.halfTyped ?? false;
+    return this.#terminal?.halfTyped ?? false;
   }
 
   get isStopping(): boolean {
-    return this.#stopping !== null;
+    return Boolean(this.#life?.stopping);
   }
 
   /** Nothing would be lost or held up if it stopped now. */
@@ -124,15 +136,44 @@ export class Agent extends EventEmitter<AgentEvents> {
     return this.#screen;
   }
 
+  /** Resolves when its status is whole. */
+  async spawned(): Promise<void> {
+    while (this.isSpawning) await once(this, "changed");
+  }
+
+  /** Resolves when all that happened in the service's absence has been stored. */
+  async caughtUp(): Promise<void> {
+    while (this.#life && this.#life.driver.behindAt !== null) await once(this, "changed");
+    await this.turns.closed;
+  }
+
+  /** Takes up where the last service left it. Its prompts wait for `turns.goOn`. */
+  takeOver(memo: AgentMemo): void {
+    this.token = memo.token;
+    this.unseen = memo.unseen;
+    this.#size = memo.size;
+    this.#asleep = memo.asleep;
+    this.#exit = memo.exit;
+    this.turns.restore(memo.turns);
+    if (memo.exit) this.screen.write(memo.exit.lastOutput.replaceAll("\n", "\r\n"));
+    if (!memo.driver || !memo.turns.machine) return;
+    try {
+      const origin = { memo: memo.driver.memo, turn: this.turns.currentTurn };
+      const life = this.#drive(memo.definition, memo.identity, origin);
+      this.turns.attach(life.driver, TurnMachine.from(memo.turns.machine));
+      life.stopping = memo.stopping;
+      if (life.stopping) life.driver.stop();
+    } catch (error) {
+      this.#onExit(toFailure(error).message, null, true);
+    }
+  }
+
   /** Starts or wakes it. A failure to start shows as the state `exited`. */
   start(): void {
-    if (this.#stopping) {
-      this.#startNext = true;
-      return;
-    }
-    if (!this.#launch) this.#begin();
-    else if (this.#asleep) this.#launch.setSuspended(false);
-    this.#asleep = false;
+    if (this.#life?.stopping) this.#life.stopping = "start";
+    else if (!this.#life) this.#begin();
+    else if (this.#asleep) this.#terminal?.setSuspended(false);
+    if (!this.isStopping) this.#asleep = false;
     this.emit("changed");
   }
 
@@ -141,17 +182,13 @@ export class Agent extends EventEmitter<AgentEvents> {
     const ask = this.turns.ask(options);
     this.start();
     this.turns.pump();
-    void ask.result.then(() => {
-      // Nothing else would ever end the turn of a card that nobody answers.
-      if (this.definition.byMail && this.turns.currentTurn === ask.turn) this.#launch?.interrupt();
-    });
     return ask;
   }
 
   /** The user's own keys. */
   type(data: string | Uint8Array): void {
     if (this.#asleep) this.start();
-    this.#running().type(data, this.state === "blocked");
+    this.#running().terminal?.type(data, this.state === "blocked");
   }
 
   interrupt(): void {
@@ -162,51 +199,65 @@ export class Agent extends EventEmitter<AgentEvents> {
     if (cols === this.#size.cols && rows === this.#size.rows) return;
     this.#size = { cols, rows };
     this.#screen?.terminal.resize(cols, rows);
-    this.#launch?.resize(this.#size);
+    this.#terminal?.resize(this.#size);
+    this.#checkpoint.soon();
     this.emit("repaint");
   }
 
   sleep(): void {
     if (this.state !== "idle" || !this.atRest || this.definition.sleep === "never") return;
-    if (this.conversation.scheduled || this.#launch?.hasBackgroundWork) return;
+    if (this.conversation.scheduled || this.#terminal?.hasBackgroundWork) return;
     this.#asleep = true;
     // Exiting would lose what the user has half typed.
     if (this.definition.sleep === "exit" && !this.halfTyped) void this.stop();
-    else this.#launch?.setSuspended(true);
+    else this.#terminal?.setSuspended(true);
     this.emit("changed");
   }
 
   stop(): Promise<void> {
-    this.#startNext = false;
-    this.#stopping ??= this.#launch?.stop() ?? null;
-    return this.#stopping ?? Promise.resolve();
+    return this.#stop("stop");
   }
 
   /** `between` runs while no process does. */
   async restart(between: () => void = () => {}): Promise<void> {
-    const stopped = this.stop();
-    this.#betweenLaunches = between;
-    if (this.#stopping) this.#startNext = true;
+    this.#betweenLives = between;
+    if (this.#life) await this.#stop("start");
     else this.start();
-    await stopped;
+    await this.spawned();
   }
 
-  #running(): Launch {
-    if (this.#launch && !this.#stopping) return this.#launch;
+  get #terminal(): Driver["terminal"] {
+    return this.#life?.driver.terminal;
+  }
+
+  async #stop(then: "stop" | "start"): Promise<void> {
+    const life = this.#life;
+    if (life) {
+      if (!life.stopping) life.driver.stop();
+      life.stopping = then;
+      this.#checkpoint.soon();
+      await once(this, "ended");
+    }
+    await this.turns.closed;
+  }
+
+  #running(): Driver {
+    if (this.#life && !this.#life.stopping) return this.#life.driver;
     throw new FlickmuxError(
       "agent_not_running",
       `${this.definition.name} is not running. Start it: flickmux switch ${this.id}`,
     );
   }
 
-  /** Why the launch must not have a prompt now, though its input is ready. Throws if it never can. */
+  /** Why it must not have a prompt now, though its input is ready. Throws if it never can. */
   #vet(): string | null {
-    if (this.#stopping) return "it is restarting";
-    const identity = identityOf(this.folder);
-    if (this.definition.byMail || identity === this.#identity) return null;
-    if (!identity) throw new Error(`its workspace, ${this.folder}, no longer exists`);
-    const replaced = `${this.folder} is not the folder that it started in`;
-    if (this.turns.machine?.background || this.#launch?.hasBackgroundWork) {
+    if (this.isStopping) return "it is restarting";
+    const { cwd } = this.instance;
+    const identity = identityOf(cwd);
+    if (!this.#terminal || identity === this.#life?.identity) return null;
+    if (!identity) throw new Error(`its workspace, ${cwd}, no longer exists`);
+    const replaced = `${cwd} is not the folder that it started in`;
+    if (this.turns.machine?.background || this.#terminal.hasBackgroundWork) {
       throw new Error(
         `${replaced}, and it has work running there. To end that: flickmux agents restart ${this.id}`,
       );
@@ -216,62 +267,101 @@ export class Agent extends EventEmitter<AgentEvents> {
   }
 
   #begin(): void {
-    const { definition, folder, turns } = this;
-    const between = this.#betweenLaunches;
-    this.#betweenLaunches = null;
+    const { definition, instance, habitat } = this;
+    const between = this.#betweenLives;
+    this.#betweenLives = null;
     this.#screen?.dispose();
     this.#screen = null;
     this.#exit = null;
     try {
       between?.();
-      this.#identity = identityOf(folder);
-      if (!this.#identity) throw new Error(`its workspace, ${folder}, no longer exists`);
-      const resumeId = this.conversation.session.nativeId;
-      const listener: LaunchListener = {
-        output: (data) => this.emit("output", data),
-        signal: (signal) => this.#stopping || turns.signal(signal),
-        hook: (call) => (this.#stopping ? undefined : turns.hook(call)),
-        exit: (reason, code) => this.#onExit(reason, code),
-      };
+      const identity = identityOf(instance.cwd);
+      if (!identity) throw new Error(`its workspace, ${instance.cwd}, no longer exists`);
       const env = {
-        ...this.habitat.environmentOf(folder),
-        FLICKMUX_WORKSPACE: folder,
+        ...habitat.environmentOf(instance.workspace),
+        FLICKMUX_WORKSPACE: instance.workspace,
         FLICKMUX_AGENT: this.id,
         FLICKMUX_CALLER: this.token,
       };
-      const options = { ...this.habitat, env, definition, folder, screen: this.screen, resumeId };
-      const adapter = adapters[definition.kind];
-      if (definition.byMail) this.#launch = new MailboxLaunch(this, this.habitat.post(), listener);
-      else if (adapter) this.#launch = new CodingLaunch(options, listener, adapter);
-      else this.#launch = new PlainLaunch(options, listener);
-      turns.attach(this.#launch, definition.silenceMs);
+      const resumeId = this.conversation.session.nativeId;
+      const { driver } = this.#drive(definition, identity, { env, resumeId });
+      this.turns.attach(driver, new TurnMachine(driver.hooks, definition.silenceMs, now()));
+      const key = `instance ${this.id} ${this.folder}`;
+      habitat.backlog.keep(key, () => habitat.instances.save(instance));
     } catch (error) {
-      this.#onExit(toFailure(error).message, null);
+      this.#onExit(toFailure(error).message, null, false);
     }
     this.emit("repaint");
   }
 
-  #onExit(cause: string, code: number | null): void {
-    const asked = this.#stopping !== null;
+  #drive(definition: AgentDefinition, identity: string | null, origin: Origin): Life {
+    const { turns, instance, screen } = this;
+    const listener: DriverListener = {
+      output: (data) => {
+        this.emit("output", data);
+        this.#checkpoint.later();
+      },
+      repaint: () => this.emit("repaint"),
+      signal: (signal) => this.isStopping || turns.signal(signal),
+      hook: (call) => (this.isStopping ? undefined : turns.hook(call)),
+      acted: () => this.#checkpoint.soon(),
+      caughtUp: () => turns.onCaughtUp(),
+      exit: (reason, code, lost = false) => this.#onExit(reason, code, lost),
+    };
+    const { host, drive } = this.habitat;
+    const driver = drive({ definition, instance, host, screen, listener }, origin);
+    const spawning = driver.terminal?.pid === null;
+    const life: Life = { driver, definition, identity, spawning, stopping: null };
+    void driver.terminal?.spawned.then(() => {
+      life.spawning = false;
+      this.emit("changed");
+    });
+    this.#life = life;
+    return life;
+  }
+
+  #onExit(cause: string, code: number | null, lost: boolean): void {
+    const life = this.#life;
+    const asked = this.isStopping;
     const resuming =
-      this.#launch && this.state === "starting" && this.conversation.session.nativeId;
+      life && !lost && this.state === "starting" && this.conversation.session.nativeId;
     const reason = resuming
       ? `${cause} while resuming its conversation; to start afresh: flickmux agents restart ${this.id} --fresh`
       : cause;
-    const lastOutput = this.screen
-      .text()
-      .split("\n")
-      .slice(-lastOutputLines)
-      .join("\n")
-      .slice(-4000);
-    const again = this.#startNext;
-    this.#launch = null;
-    this.#stopping = null;
-    this.#startNext = false;
-    this.#exit = asked ? null : { reason, code, lastOutput };
+    const again = asked ? life?.stopping === "start" : lost && this.turns.queued > 0;
+    if (life) this.#spent.push(life.driver);
+    this.#life = null;
+    this.#exit = asked || lost ? null : { reason, code, lastOutput: lastOutputOf(this.screen) };
     this.#asleep &&= asked;
     this.turns.detach(asked ? "the agent was stopped" : reason, again);
+    this.emit("ended");
     if (again) this.start();
     else this.emit("changed");
+    if (lost && !asked) this.emit("lost");
   }
+
+  #memo(): AgentMemo | null | undefined {
+    // The next service can end that turn only from the last note, and the journal since.
+    if (this.turns.isClosing) return undefined;
+    for (const driver of this.#spent.splice(0)) driver.checkpoint();
+    const life = this.#life;
+    if (!life && !this.#exit && !this.#asleep) return null;
+    return {
+      instance: this.instance,
+      definition: life?.definition ?? this.definition,
+      token: this.token,
+      identity: life?.identity ?? null,
+      size: this.#size,
+      unseen: this.unseen,
+      asleep: this.#asleep,
+      exit: this.#exit,
+      stopping: life?.stopping ?? null,
+      driver: life && { memo: life.driver.checkpoint() },
+      turns: this.turns.memo,
+    };
+  }
+}
+
+function lastOutputOf(screen: Screen): string {
+  return screen.text().split("\n").slice(-lastOutputLines).join("\n").slice(-4000);
 }

@@ -48,8 +48,8 @@ export class Conversation {
     );
   }
 
-  hasTurn(id: string): boolean {
-    return this.history.turn(id) !== undefined;
+  storedTurn(id: string): Turn | undefined {
+    return this.history.turn(id);
   }
 
   /** These turns go on, and are not stored again. */
@@ -108,6 +108,8 @@ export class Conversation {
 
   /** Changes a turn that is under way. If the disk fails, the agent and its caller still go on. */
   update(turn: Turn, change: Partial<Turn>): void {
+    // The last service may have stored the end, and died before the host was told.
+    if (turn.endedAt !== null) return;
     Object.assign(turn, change, { sessionId: this.#session.id });
     if (!this.#stored) this.#keepSession();
     this.backlog.keep(`turn ${turn.id}`, () => {
@@ -116,10 +118,13 @@ export class Conversation {
     this.#announce(turn);
   }
 
-  updateStep(turn: Turn, { id, title, status }: Pick<Step, "id" | "title" | "status">): void {
+  updateStep(
+    turn: Turn,
+    { id, title, status }: Pick<Step, "id" | "title" | "status">,
+    now: number,
+  ): void {
     const known = turn.steps.find((step) => step.id === id);
     if (!known && turn.steps.length >= limits.steps) return;
-    const now = Date.now();
     const step: Step = {
       id,
       title: title.slice(0, 300) || (known?.title ?? ""),

@@ -14,6 +14,7 @@ export const commands: Record<string, CommandEntry> = {
   panel: entry("serve the web panel and open it in a browser", () => import("./commands/panel.js")),
   serve: entry("run the service in the foreground", () => import("./commands/serve.js")),
   start: entry("start the service in the background, or give it this display", () => import("./commands/start.js")),
+  restart: entry("replace the service with the installed version; agents keep running", () => import("./commands/restart.js")),
   stop: entry("stop the service and its agents", () => import("./commands/stop.js")),
   status: entry("show the hook and this workspace's agents", () => import("./commands/status.js")),
   switch: entry("make an agent the active one and start it", () => import("./commands/switch.js")),

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Client, connect, FlickmuxError } from "../client/index.js";
+import { builtAt, manifest } from "../platform/installation.js";
 import { resolvePaths } from "../platform/paths.js";
 import { isSuspended } from "../platform/processes.js";
 import { findService, type ServiceProcess } from "../platform/service-process.js";
@@ -23,6 +24,22 @@ const retryMs = 100;
  * the workspace that the command is run in.
  */
 export async function connectIfRunning(): Promise<Client | null> {
+  const client = await findClient();
+  if (client) tellIfOlder(client.connection);
+  return client;
+}
+
+function tellIfOlder({ version = "0", builtAt: theirs = 0 }: Client["connection"]): void {
+  const order = manifest.version.localeCompare(version, "en", { numeric: true });
+  if (order < 0 || (order === 0 && builtAt() <= theirs)) return;
+  const which = order === 0 ? "an earlier build" : version;
+  console.error(
+    `This is flickmux ${manifest.version}, which is newer than the running service (${which}). To replace that: flickmux restart`,
+  );
+}
+
+/** The same, for a command that is about to end the service. */
+export async function findClient(): Promise<Client | null> {
   const giveUpAt = performance.now() + transitionMs;
   for (; ; await delay(retryMs)) {
     const triedAt = performance.now();
@@ -121,7 +138,7 @@ async function startService(): Promise<Failure | null> {
   const { stateDir, logFile } = resolvePaths();
   mkdirSync(stateDir, { recursive: true, mode: 0o700 });
   const log = openSync(logFile, "a", 0o600);
-  const service = fork(new URL("./main.js", import.meta.url), ["serve"], {
+  const service = fork(new URL("./main.js", import.meta.url), ["serve", "--background"], {
     detached: true,
     execArgv: [],
     stdio: ["ignore", log, log, "ipc"],

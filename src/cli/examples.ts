@@ -10,6 +10,7 @@ export const firstSteps: string[] = [
 export const examples: Record<string, string[]> = {
   attach: ["flickmux attach    # Ctrl-] then d detaches"],
   serve: ["FLICKMUX_HOME=/tmp/trial flickmux serve    # an independent instance"],
+  restart: ["flickmux restart    # after an upgrade; running turns go on"],
   panel: ["flickmux panel", "flickmux panel --no-open --port 8123"],
   status: ["flickmux status --json"],
   switch: ["flickmux switch codex"],

@@ -3,7 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { notify } from "../platform/desktop.js";
 import { displayOffer } from "../platform/display.js";
 import { hasCode, toFailure } from "../protocol/errors.js";
-import { serveInForeground } from "./commands/serve.js";
+import { serve } from "./commands/serve.js";
 
 /** A cold disk and a slow shell profile both delay the service. */
 const unitStartMs = 60_000;
@@ -20,7 +20,7 @@ function enterInstance(variables: string[]): void {
 export async function serveAtLogin(variables: string[]): Promise<void> {
   enterInstance(variables);
   try {
-    await serveInForeground();
+    await serve();
   } catch (error) {
     // No restart would mend these two, so they end as a success.
     if (hasCode(error, "invalid_config")) tellDesktop(error);

@@ -1,4 +1,4 @@
-import type { Card, Client, Task } from "../client/index.js";
+import { acrossRestarts, type Card, type Client, type Task } from "../client/index.js";
 import { oneLine } from "../screen/sequences.js";
 import { type JsonOption, report } from "./output.js";
 
@@ -32,35 +32,50 @@ export function asMarkdown(task: Task): string {
   return [`# ${task.title} (${task.status})`, ...hops].filter(Boolean).join("\n\n");
 }
 
-/** Starts a task, shows its hops on stderr, and prints its result. Ctrl-C cancels what it started. */
+interface Started {
+  taskId: string;
+  id?: string;
+}
+
+/**
+ * Starts a task, shows its hops on stderr, and prints its result. Ctrl-C cancels what it started.
+ * `start` is called again if the service goes away before it has answered.
+ */
 export async function seeThrough(
   client: Client,
-  start: () => Promise<{ taskId: string; id?: string }>,
+  start: (client: Client) => Promise<Started>,
   options: JsonOption,
 ): Promise<void> {
   const early: Card[] = [];
   let show = (card: Card): unknown => early.push(card);
-  await client.follow((_, event) => event?.topic === "card.changed" && show(event.payload));
-  const starting = start();
-  process.once("SIGINT", () =>
+  let starting: Promise<Started> | undefined;
+  let started: Started | undefined;
+  let present = client;
+  const cancel = (): unknown =>
     starting
-      .then(({ taskId, id }) => client.request("task.cancel", { task: taskId, card: id }))
-      .catch(() => {}),
-  );
-  const { taskId, id } = await starting;
-  show = (card) =>
-    card.taskId === taskId && console.error(oneLine(`${hopOf(card)}: ${outcomeOf(card)}`));
-  early.forEach(show);
+      ?.then(({ taskId, id }) => present.request("task.cancel", { task: taskId, card: id }))
+      .catch(() => {});
 
-  // Run by an agent, this is part of a task that cannot end until this command has.
-  const task = await client.request("task.wait", { task: taskId, branch: id });
+  const task = await acrossRestarts(client, async (service) => {
+    present = service;
+    await service.follow((_, event) => event?.topic === "card.changed" && show(event.payload));
+    if (!starting) process.once("SIGINT", cancel);
+    if (!started) starting = start(service);
+    started ??= await (starting as Promise<Started>);
+    const { taskId, id } = started;
+    show = (card) =>
+      card.taskId === taskId && console.error(oneLine(`${hopOf(card)}: ${outcomeOf(card)}`));
+    early.splice(0).forEach(show);
+    // Run by an agent, this is part of a task that cannot end until this command has.
+    return service.request("task.wait", { task: taskId, branch: id });
+  });
   if (options.json || task.reply) report(options, task, task.reply ?? "");
   if (task.status === "done") {
     if (task.message) console.error(oneLine(outcomeOf(task)));
     return;
   }
   console.error(
-    oneLine(`${outcomeOf(task)}. To go on: flickmux tasks continue ${taskId.slice(0, 8)}`),
+    oneLine(`${outcomeOf(task)}. To go on: flickmux tasks continue ${task.taskId.slice(0, 8)}`),
   );
   process.exitCode = 1;
 }

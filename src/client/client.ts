@@ -3,6 +3,7 @@ import { FlickmuxError, hasCode } from "../protocol/errors.js";
 import type { ServiceEvent } from "../protocol/events.js";
 import type { RequestId, ServiceFrame, TerminalChunk } from "../protocol/frames.js";
 import type { GestureMessage } from "../protocol/gestures.js";
+import type { KeyStamp } from "../protocol/key-queue.js";
 import { limits } from "../protocol/limits.js";
 import type { Method, RequestOf, ResponseOf } from "../protocol/methods.js";
 import { type Connection, readConnection } from "../transport/connection-file.js";
@@ -25,7 +26,7 @@ export interface TerminalSize {
 /** A live view of the workspace's active agent. */
 export interface TerminalView {
   /** Input names its agent, so a key pressed during a switch goes to the screen it was meant for. */
-  write(agent: string, data: string | Uint8Array): Promise<unknown>;
+  write(agent: string, data: string | Uint8Array, stamp?: KeyStamp): Promise<unknown>;
   resize(size: TerminalSize): Promise<unknown>;
   close(): Promise<unknown>;
 }
@@ -38,7 +39,7 @@ interface Pending {
 /** Connects to the running service, or fails with the code `not_running`. */
 export async function connect(options: ConnectOptions = {}): Promise<Client> {
   const connection = readConnection(resolvePaths(options.home).connectionFile);
-  const client = connection && new Client(connection, options.workspace);
+  const client = connection && new Client(connection, options.workspace, options.home);
   if (client && (await client.opened)) return client;
   throw new FlickmuxError("not_running", "flickmux is not running. Start it: flickmux start");
 }
@@ -47,7 +48,8 @@ export class Client {
   readonly opened: Promise<boolean>;
   /** Settles when this client is closed or the service goes away. Connect again to go on. */
   readonly closed: Promise<void>;
-  readonly #workspace: string | undefined;
+  /** With which to reach the next service. */
+  readonly options: ConnectOptions;
   readonly #control: ControlSocket;
   readonly #pending = new Map<RequestId | null, Pending>();
   readonly #streams = new Map<RequestId, (chunk: TerminalChunk) => void>();
@@ -57,8 +59,9 @@ export class Client {
   constructor(
     readonly connection: Connection,
     workspace?: string,
+    home?: string,
   ) {
-    this.#workspace = workspace;
+    this.options = { home, workspace };
     this.#control = new ControlSocket(connection, (frame) => this.#receive(frame));
     this.opened = this.#control.opened;
     this.closed = this.#control.closed.then(() => this.#abandon());
@@ -99,7 +102,7 @@ export class Client {
     onChunk: (chunk: TerminalChunk) => unknown,
   ): Promise<TerminalView> {
     const stream = ++this.#lastId;
-    const workspace = this.#workspace ?? (await this.request("state.get", {})).workspace;
+    const workspace = this.options.workspace ?? (await this.request("state.get", {})).workspace;
     let consumed = 0;
     this.#streams.set(stream, async (chunk) => {
       await onChunk(chunk);
@@ -110,7 +113,8 @@ export class Client {
     });
     await this.#request(stream, "terminal.open", { workspace, ...size });
     return {
-      write: (agent, data) => this.request("terminal.write", { workspace, agent, data, stream }),
+      write: (agent, data, stamp) =>
+        this.request("terminal.write", { workspace, agent, data, stream, stamp }),
       resize: (next) => this.request("terminal.resize", { stream, ...next }),
       close: () => {
         this.#streams.delete(stream);
@@ -119,13 +123,23 @@ export class Client {
     };
   }
 
+  /** Rejects with the code `not_running` once `closed` settles. It is for `acrossRestarts`. */
+  async gone(): Promise<never> {
+    await this.closed;
+    throw wentAway();
+  }
+
   close(): void {
     this.#control.close();
   }
 
   #request<M extends Method>(id: number, method: M, fields: RequestOf<M>): Promise<ResponseOf<M>> {
     // Run by an agent, a program says so, and what it asks of others counts as delegation.
-    const payload = { workspace: this.#workspace, caller: process.env.FLICKMUX_CALLER, ...fields };
+    const payload = {
+      workspace: this.options.workspace,
+      caller: process.env.FLICKMUX_CALLER,
+      ...fields,
+    };
     return new Promise<unknown>((resolve, reject) => {
       this.#pending.set(id, { resolve, reject });
       this.#control.send({ type: "request", id, method, payload }).catch(reject);
@@ -164,10 +178,12 @@ export class Client {
 
   #abandon(): void {
     for (const subscription of this.#subscriptions) subscription.close();
-    for (const { reject } of this.#pending.values()) {
-      reject(new FlickmuxError("not_running", "The flickmux service went away."));
-    }
+    for (const { reject } of this.#pending.values()) reject(wentAway());
   }
+}
+
+function wentAway(): FlickmuxError {
+  return new FlickmuxError("not_running", "The flickmux service went away.");
 }
 
 /** For background requests: the caller learns of a lost service through `closed`. */

@@ -3,6 +3,7 @@ export { type ErrorCode, FlickmuxError } from "../protocol/errors.js";
 export type { EventPayload, EventTopic, ServiceEvent } from "../protocol/events.js";
 export type { TerminalChunk } from "../protocol/frames.js";
 export type { GestureMessage, Match, Points } from "../protocol/gestures.js";
+export { KeyQueue, type KeyStamp } from "../protocol/key-queue.js";
 export type { CatalogEntry, StrokeTrial } from "../protocol/library.js";
 export { limits } from "../protocol/limits.js";
 export type { Focus, Method, RequestOf, ResponseOf } from "../protocol/methods.js";
@@ -25,3 +26,4 @@ export {
   type TerminalView,
 } from "./client.js";
 export type { StateListener } from "./follower.js";
+export { acrossRestarts, reconnect } from "./restarts.js";

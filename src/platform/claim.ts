@@ -12,6 +12,8 @@ export class Claim {
   /** Those on deleted files are kept too: see `idle` in lock.ts. */
   readonly #locks: Lock[] = [];
   #lockedFile: bigint | undefined;
+  #problem: string | null = null;
+  #heir: number | null = null;
 
   constructor(private readonly paths: Paths) {
     if (!this.renew()) {
@@ -23,7 +25,8 @@ export class Claim {
     this.note(null);
     // The process outlasts its lock, and until it has ended `stop --force` must find it.
     process.once("exit", () => {
-      if (readNote(paths)?.pid === process.pid) rmSync(paths.processFile, { force: true });
+      if (!this.#heir && readNote(paths)?.pid === process.pid)
+        rmSync(paths.processFile, { force: true });
     });
   }
 
@@ -43,9 +46,17 @@ export class Claim {
   /** `problem` is why clients cannot reach the service, if they cannot. */
   note(problem: string | null): void {
     const { processFile } = this.paths;
-    const text = noteText(problem);
+    const text = noteText(problem, this.#heir);
+    this.#problem = problem;
     if (existsSync(processFile) && readFileSync(processFile, "utf8") === text) return;
     writeFileSync(processFile, text, { mode: 0o600 });
+  }
+
+  /** Clients wait for this process, and start no service of their own, once this one has gone. */
+  nameHeir(pid: number | null): void {
+    if (pid === this.#heir) return;
+    this.#heir = pid;
+    if (pid) this.note(this.#problem);
   }
 
   release(): void {

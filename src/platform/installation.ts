@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -16,6 +16,11 @@ export function packageFile(path: string): string {
 
 /** The script that is the `flickmux` command. */
 export const cliFile: string = fileURLToPath(new URL("../cli/main.js", import.meta.url));
+
+/** Tells two builds of one version apart. */
+export function builtAt(): number {
+  return Math.floor(statSync(cliFile, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+}
 
 /** The optional packages that were missing when the addon was built here. A prebuild lacks none. */
 export function builtWithout(): string[] {

@@ -4,7 +4,7 @@ import { runInNewContext } from "node:vm";
 const quietMs = 15_000;
 
 /**
- * Gives memory back once the service has been quiet for a while. V8 by itself frees garbage but
+ * Gives memory back once this process has been quiet for a while. V8 by itself frees garbage but
  * keeps the half-empty pages, about 5 MiB of them. Returns the function to call on any activity.
  */
 export function compactWhenQuiet(): () => void {

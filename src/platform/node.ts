@@ -8,10 +8,13 @@ const answerMs = 10_000;
 export const launcherName = "with-node.sh";
 
 /** The command that runs `script` with this Node or, once an upgrade has removed that, another. */
-export function withNode(script: string): [program: string, ...args: string[]] {
+export function withNode(
+  script: string,
+  node: string = process.execPath,
+): [program: string, ...args: string[]] {
   // Windows does not let a running program's file be deleted.
-  if (process.platform === "win32") return [process.execPath, script];
-  return ["/bin/sh", packageFile(`scripts/${launcherName}`), process.execPath, script];
+  if (process.platform === "win32") return [node, script];
+  return ["/bin/sh", packageFile(`scripts/${launcherName}`), node, script];
 }
 
 /** The first Node on `env`'s PATH that can run flickmux: its own file, and not a manager's shim. */

@@ -9,6 +9,7 @@ export interface Paths {
   connectionFile: string;
   lockFile: string;
   processFile: string;
+  hostFile: string;
   nodeLink: string;
   editLockFile: string;
   promptedFile: string;
@@ -31,6 +32,7 @@ export function resolvePaths(home: string | undefined = process.env.FLICKMUX_HOM
     connectionFile: join(stateDir, "connection.json"),
     lockFile: join(stateDir, "service.lock"),
     processFile: join(stateDir, "service.process"),
+    hostFile: join(stateDir, "service.host"),
     nodeLink: join(stateDir, "service-node"),
     editLockFile: join(stateDir, "edit.lock"),
     promptedFile: join(stateDir, "service.prompted"),

@@ -4,11 +4,15 @@ import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from "node:fs"
 import { join } from "node:path";
 import { systemProgram } from "./programs.js";
 
-/** Makes a folder that no other user can enter, for an instance's sockets and secrets. */
-export function createPrivateFolder(stateDir: string): string {
-  const onWindows = process.platform === "win32";
-  const folder = onWindows ? join(stateDir, "service.private") : underTmp(stateDir);
-  if (onWindows) removePrivateFolder(folder);
+/** A folder that no other user can enter, for an instance's sockets and secrets. */
+export function privateFolderOf(stateDir: string): string {
+  return process.platform === "win32" ? join(stateDir, "service.private") : underTmp(stateDir);
+}
+
+/** With `inUse`, a host may have files in the one that is there. */
+export function createPrivateFolder(stateDir: string, inUse: boolean): string {
+  const folder = privateFolderOf(stateDir);
+  if (process.platform === "win32" && !inUse) removePrivateFolder(folder);
   renewPrivateFolder(folder);
   return folder;
 }

@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { hasCode } from "../protocol/errors.js";
 import { systemProgram } from "./programs.js";
@@ -105,6 +106,15 @@ export function birthMark(pid: number): string | null {
 export function foregroundGroupOf(pid: number): number | null {
   try {
     return Number(statFields(pid)[5]);
+  } catch {
+    return null;
+  }
+}
+
+/** The name of the program that heads a process group, or null if it has ended. Only Linux can tell. */
+export function programOf(group: number): string | null {
+  try {
+    return basename(readFileSync(`/proc/${group}/cmdline`, "utf8").split("\0", 1)[0] ?? "") || null;
   } catch {
     return null;
   }

@@ -1,4 +1,4 @@
-// Run by the reaper after the service has died. Its arguments are the leaders of the sessions to end.
+// Run by the reaper after its process has died. Its arguments are the leaders of the sessions to end.
 import { setTimeout as delay } from "node:timers/promises";
 import { familyOf, hangUpGraceMs, signalFamily, signalGroup } from "./processes.js";
 

@@ -14,7 +14,7 @@ let pipe: Socket | undefined;
  * Has the session that `leader` heads ended if this process dies first, even by `kill -9`. A closed
  * PTY only asks its programs to go, and some do not. Returns a function that withdraws the order.
  */
-export function endWithService(leader: number): () => void {
+export function endWithThisProcess(leader: number): () => void {
   leaders.add(leader);
   tellReaper();
   return () => {

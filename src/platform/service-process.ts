@@ -12,10 +12,13 @@ export interface ServiceProcess {
 interface Note extends ServiceProcess {
   pid: number;
   birthMark: string | null;
+  /** The process that becomes the service when this one has ended. */
+  heir?: { pid: number; birthMark: string | null } | null;
 }
 
-export function noteText(problem: string | null): string {
-  const note: Note = { pid: process.pid, birthMark: birthMark(process.pid), problem };
+export function noteText(problem: string | null, heirPid: number | null): string {
+  const heir = heirPid ? { pid: heirPid, birthMark: birthMark(heirPid) } : null;
+  const note: Note = { pid: process.pid, birthMark: birthMark(process.pid), problem, heir };
   return `${JSON.stringify(note)}\n`;
 }
 
@@ -27,6 +30,9 @@ export function readNote({ processFile }: Paths): Note | null {
 export async function findService(paths: Paths): Promise<ServiceProcess | null> {
   const note = readNote(paths);
   if (note?.birthMark && note.birthMark === birthMark(note.pid)) return note;
+  const heir = note?.heir;
+  if (heir?.birthMark && heir.birthMark === birthMark(heir.pid))
+    return { pid: heir.pid, problem: null };
   if (!existsSync(paths.lockFile)) return null;
 
   // SQLite is loaded only now, so that commands start no slower for it.

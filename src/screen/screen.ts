@@ -7,6 +7,16 @@ const require = createRequire(import.meta.url);
 
 const longestCue = 500;
 
+export interface Size {
+  cols: number;
+  rows: number;
+}
+
+/** Output that brings a fresh terminal of this size to a screen's state. */
+export interface Snapshot extends Size {
+  data: string;
+}
+
 /** Rows of the screen, both ends included. */
 export interface Rows {
   start: number;
@@ -88,6 +98,16 @@ export class Screen {
     }
   }
 
+  /** Shows the snapshot in place of all that it had, and keeps its own size. */
+  load(snapshot: Snapshot): void {
+    const { cols, rows } = this.terminal;
+    this.terminal.resize(snapshot.cols, snapshot.rows);
+    this.terminal.reset();
+    this.#cursorStyle = 0;
+    this.write(`\x1b[?25h${snapshot.data}`);
+    this.terminal.resize(cols, rows);
+  }
+
   /** The rows that output may have changed since the last call. */
   takeChangedRows(): Rows {
     const changed = this.#changed;
@@ -139,13 +159,18 @@ export class Screen {
 
   /** The screen and its scrollback as plain text, with wrapped lines joined. */
   text(): string {
+    return this.textOf({ start: 0, end: this.terminal.buffer.active.length - 1 }).trimEnd();
+  }
+
+  /** These rows count from the top of the scrollback. */
+  textOf({ start, end }: Rows): string {
     const buffer = this.terminal.buffer.active;
     let text = "";
-    for (let row = 0; row < buffer.length; row++) {
+    for (let row = start; row <= end; row++) {
       const continues = buffer.getLine(row + 1)?.isWrapped ?? false;
       text += (buffer.getLine(row)?.translateToString(true) ?? "") + (continues ? "" : "\n");
     }
-    return text.trimEnd();
+    return text;
   }
 
   dispose(): void {

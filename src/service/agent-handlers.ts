@@ -14,6 +14,7 @@ type Names =
   | "agent.restart"
   | "agent.reset"
   | "turn.queue"
+  | "turn.running"
   | "turn.withdraw"
   | "draft.set"
   | "draft.submit"
@@ -24,16 +25,23 @@ export function agentHandlers({ workspaces, surroundings, history }: Parts): Han
     workspaces.use(request.workspace).agent(request.agent);
 
   return {
-    "agent.switch": (request) => {
+    "agent.switch": async (request) => {
       const agent = agentOf(request);
       const restart = agent.state === "exited";
       surroundings.undo.push(switchTo(workspaces.use(request.workspace), agent));
       if (restart) agent.start();
+      await agent.spawned();
       return agent.status;
     },
 
     "turn.queue": ({ workspace, agent }) => ({
       turns: workspaces.find(workspace).agent(agent).turns.waitingTurns,
+    }),
+
+    "turn.running": () => ({
+      turns: workspaces.agents.flatMap(({ folder, id: agentId, turns: { currentTurn: turn } }) =>
+        turn ? { workspace: folder, agentId, id: turn.id, prompt: turn.prompt.slice(0, 80) } : [],
+      ),
     }),
 
     "turn.withdraw": (request) => ({ withdrawn: agentOf(request).turns.withdraw(request.turnId) }),
@@ -47,9 +55,9 @@ export function agentHandlers({ workspaces, surroundings, history }: Parts): Han
     "agent.reset": async (request) => {
       const { definition } = agentOf(request);
       const folder = isolatedFolder(agentOf(request), workspaces.use(request.workspace).env);
-      const sharing = workspaces.all
-        .flatMap(({ agents }) => agents)
-        .filter((agent) => agent.definition.configDir === definition.configDir);
+      const sharing = workspaces.agents.filter(
+        (agent) => agent.definition.configDir === definition.configDir,
+      );
       await Promise.all(sharing.map((agent) => agent.stop()));
       const backup = `${folder}.backup-${new Date().toISOString().replace(/[:.]/g, "-")}`;
       renameSync(folder, backup);
@@ -77,6 +85,7 @@ export function agentHandlers({ workspaces, surroundings, history }: Parts): Han
       const agent = workspace.agent(session.agentId);
       if (agent.conversation.session.id !== session.id) await changeSession(agent, session);
       surroundings.undo.push(switchTo(workspace, agent));
+      await agent.spawned();
       return agent.status;
     },
   };

@@ -1,12 +1,22 @@
+import { EventEmitter } from "node:events";
 import { delimiter } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { applyDisplay, currentDisplay } from "../platform/display.js";
-import { foldersOn, loginEnvironment, openedFrom } from "../platform/login-environment.js";
+import {
+  foldersOn,
+  loginEnvironment,
+  openedFrom,
+  sessionOf,
+} from "../platform/login-environment.js";
+import type { Paths } from "../platform/paths.js";
 import type { Display } from "../protocol/display.js";
 import { sessionVariables } from "../protocol/display-variables.js";
+import type { Heritage } from "./heritage.js";
 
 /** What each workspace's programs start with. It holds keys, so it is kept in memory only. */
-export class Environments {
+export class Environments extends EventEmitter<{ changed: [] }> {
+  /** The desktop that it was last given. */
+  movedTo: Display | null = null;
   readonly #openers = new Map<string, NodeJS.ProcessEnv>();
 
   constructor(
@@ -15,7 +25,26 @@ export class Environments {
     readonly login: NodeJS.ProcessEnv,
     /** Of the terminal that started the service, and so opened its first workspace. */
     readonly starter: NodeJS.ProcessEnv | null,
-  ) {}
+  ) {
+    super();
+  }
+
+  /** Asks the login shell. The desktop and the openers are those of the last service, if any. */
+  static async gather(
+    paths: Paths,
+    starter: NodeJS.ProcessEnv | null,
+    { display = null, openers = [] }: Partial<Heritage>,
+  ): Promise<Environments> {
+    const session = starter ? sessionOf(starter) : { ...process.env };
+    if (display) applyDisplay(session, display);
+    const { env, problem } = await loginEnvironment(session);
+    if (problem) console.error(problem);
+    const own = { FLICKMUX_CONNECTION: paths.connectionFile, FLICKMUX_NODE: paths.nodeLink };
+    const environments = new Environments(session, { ...env, ...own }, starter);
+    environments.movedTo = display;
+    for (const [folder, opener] of openers) environments.setOpener(folder, opener);
+    return environments;
+  }
 
   of(folder: string): NodeJS.ProcessEnv {
     return openedFrom(this.#openers.get(folder) ?? {}, this.login);
@@ -27,18 +56,25 @@ export class Environments {
     return { ...this.login, PATH: [...new Set(folders)].join(delimiter) };
   }
 
+  get openers(): [folder: string, env: NodeJS.ProcessEnv][] {
+    return [...this.#openers];
+  }
+
   hasOpener(folder: string): boolean {
     return this.#openers.has(folder);
   }
 
   setOpener(folder: string, env: NodeJS.ProcessEnv): void {
     this.#openers.set(folder, { ...env });
+    this.emit("changed");
   }
 
   /** Puts all that starts from now on on this desktop. */
   async moveTo(display: Display): Promise<void> {
     const before = currentDisplay(this.session);
     applyDisplay(this.session, display);
+    this.movedTo = display;
+    this.emit("changed");
     const after = currentDisplay(this.session);
     if (isDeepStrictEqual(before, after)) return;
 

@@ -1,7 +1,7 @@
 import { perform } from "../actions/actions.js";
-import type { Workspace } from "../workspaces/workspace.js";
 import { cliFile } from "../platform/installation.js";
 import type { State } from "../protocol/state.js";
+import type { Workspace } from "../workspaces/workspace.js";
 import { agentHandlers } from "./agent-handlers.js";
 import { askerOf } from "./asker.js";
 import { gestureHandlers } from "./gesture-handlers.js";
@@ -32,14 +32,17 @@ export function createHandlers(parts: Parts): Handlers {
   }
 
   return {
-    ...terminalHandlers(workspaces),
+    ...terminalHandlers(parts),
     ...gestureHandlers(parts),
     ...libraryHandlers(parts),
     ...agentHandlers(parts),
     ...historyHandlers(parts),
     ...taskHandlers(parts),
 
-    "state.get": ({ workspace }) => stateOf(workspaces.find(workspace)),
+    "state.get": async ({ workspace }) => {
+      await workspaces.spawned();
+      return stateOf(workspaces.find(workspace));
+    },
 
     "events.since": ({ workspace, epoch, seq }) => {
       const missed = events.since(epoch, seq);
@@ -52,10 +55,23 @@ export function createHandlers(parts: Parts): Handlers {
       return {};
     },
 
-    "service.get": () => ({ pid: process.pid, script: cliFile, node: parts.node.status }),
+    "service.get": () => ({
+      pid: process.pid,
+      script: cliFile,
+      node: parts.node.status,
+      host: parts.host.process,
+    }),
 
     "service.stop": () => {
       setImmediate(() => shutdown.abort());
+      return {};
+    },
+
+    "service.restart": async ({ node, script }) => {
+      await parts.replacement.request({
+        node: node ?? process.execPath,
+        script: script ?? cliFile,
+      });
       return {};
     },
 
@@ -72,7 +88,9 @@ export function createHandlers(parts: Parts): Handlers {
 
     "workspace.open": ({ workspace, environment, caller }) => {
       const { folder, agents } = workspaces.find(workspace);
-      const inUse = environments.hasOpener(folder) && agents.some(({ status }) => status.pid);
+      const inUse =
+        environments.hasOpener(folder) &&
+        agents.some((agent) => agent.isSpawning || agent.status.pid);
       if (inUse || askerOf(workspaces, caller)) return { accepted: false };
       const { PATH } = environments.widest;
       environments.setOpener(folder, environment);
@@ -81,12 +99,15 @@ export function createHandlers(parts: Parts): Handlers {
       return { accepted: true };
     },
 
-    "workspace.list": () => ({
-      workspaces: workspaces.all.map(({ folder, agents }) => ({
-        folder,
-        agents: agents.map((agent) => agent.status),
-      })),
-    }),
+    "workspace.list": async () => {
+      await workspaces.spawned();
+      return {
+        workspaces: workspaces.all.map(({ folder, agents }) => ({
+          folder,
+          agents: agents.map((agent) => agent.status),
+        })),
+      };
+    },
 
     "panel.set": ({ workspace, part, open }) => {
       workspaces.use(workspace).setPanel(part, open);

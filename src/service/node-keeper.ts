@@ -3,9 +3,9 @@ import { existsSync, realpathSync, renameSync, rmSync, symlinkSync } from "node:
 import { dirname } from "node:path";
 import { loginEnvironment } from "../platform/login-environment.js";
 import { findNode } from "../platform/node.js";
+import { keepChecking } from "../platform/upkeep.js";
 import type { NodeStatus } from "../protocol/methods/service.js";
 import type { Environments } from "./environments.js";
-import { keepChecking } from "../platform/upkeep.js";
 
 /** Each search runs the user's shell profile. */
 const searchEveryMs = 30_000;

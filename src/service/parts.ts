@@ -2,35 +2,42 @@ import type { Surroundings } from "../actions/action.js";
 import { Dispatcher } from "../actions/dispatcher.js";
 import { FrontEndWindows } from "../actions/front-end-windows.js";
 import { UndoStack } from "../actions/undo-stack.js";
-import type { HookServer } from "../host/process/hook-socket.js";
-import { Workspaces } from "../workspaces/workspaces.js";
+import { drivers } from "../agents/drivers/drivers.js";
+import type { Habitat } from "../agents/habitat.js";
 import type { LiveConfig } from "../config/live-config.js";
+import type { HostClient } from "../host/client.js";
 import { Supervisor } from "../input/supervisor.js";
 import { currentDisplay } from "../platform/display.js";
 import type { Backlog } from "../store/backlog.js";
 import type { Cards } from "../store/cards.js";
 import type { History } from "../store/history.js";
+import type { Instances } from "../store/instances.js";
 import type { Seats } from "../store/seats.js";
 import { Mailbox } from "../tasks/mailbox.js";
 import { Tasks } from "../tasks/tasks.js";
 import type { ServiceEndpoints } from "../transport/endpoints.js";
+import { Workspaces } from "../workspaces/workspaces.js";
 import { configNotice } from "./config-notice.js";
 import type { Environments } from "./environments.js";
 import type { EventLog } from "./event-log.js";
+import { bequeath } from "./heritage.js";
 import type { NodeKeeper } from "./node-keeper.js";
+import type { Replacement } from "./replacement.js";
 
 export interface Foundation {
   config: LiveConfig;
   events: EventLog;
   endpoints: ServiceEndpoints;
-  hooks: HookServer;
+  host: HostClient;
   history: History;
   seats: Seats;
+  instances: Instances;
   cards: Cards;
   backlog: Backlog;
   environments: Environments;
   node: NodeKeeper;
   shutdown: AbortController;
+  replacement: Replacement;
 }
 
 export interface Parts extends Foundation {
@@ -48,34 +55,47 @@ export interface Parts extends Foundation {
 
 /** Creates the service's parts and connects each to the others. Nothing is started. */
 export function assemble(foundation: Foundation): Parts {
-  const { config, events, endpoints, hooks, history, cards, backlog, environments, shutdown } =
-    foundation;
+  const { config, events, endpoints, history, cards, backlog, environments, shutdown } = foundation;
   const env = environments.login;
   const { publish } = events;
-  const habitat = {
-    environmentOf: (folder: string) => environments.of(folder),
-    hooks,
-    history,
-    seats: foundation.seats,
-    backlog,
+  const input = new Supervisor(
+    endpoints,
+    () => config.gestures,
+    environments.movedTo ?? currentDisplay(),
+  );
+  const mailbox = new Mailbox(cards, history, (window, text) =>
+    input.process.call("pasteInto", window, text),
+  );
+  const habitat: Habitat = {
+    ...foundation,
+    environmentOf: (folder) => environments.of(folder),
+    drive: drivers(mailbox),
+    observers: [],
     publish,
-    post: (): Mailbox => mailbox,
   };
   const workspaces = new Workspaces(process.cwd(), config.agentsFile.agents, habitat);
   const { starter } = environments;
-  if (starter) environments.setOpener(workspaces.find(process.cwd()).folder, starter);
-  const input = new Supervisor(endpoints, () => config.gestures, currentDisplay());
+  const { folder } = workspaces.find(process.cwd());
+  if (starter && !environments.hasOpener(folder)) environments.setOpener(folder, starter);
+  const noteHeritage = (): void =>
+    bequeath(foundation.host, () => ({
+      openers: environments.openers,
+      display: environments.movedTo,
+      paused: input.status.paused,
+    }));
+  noteHeritage();
+  environments.on("changed", noteHeritage);
+  input.on("status", noteHeritage);
   const tasks = new Tasks(
     cards,
+    history,
     backlog,
     workspaces,
     () => config.agentsFile.delegation,
     publish,
     shutdown.signal,
   );
-  const mailbox = new Mailbox(tasks, cards, workspaces, (window, text) =>
-    input.process.call("pasteInto", window, text),
-  );
+  mailbox.connect(tasks, workspaces);
   const surroundings = {
     publish,
     input,

@@ -2,14 +2,14 @@ import { renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Claim } from "../platform/claim.js";
 import type { Paths } from "../platform/paths.js";
+import { renewPrivateFolder } from "../platform/private-folder.js";
 import { toFailure } from "../protocol/errors.js";
 import { type Connection, readConnection } from "../transport/connection-file.js";
 import type { ControlServer } from "../transport/control-server.js";
 import { hasLostItsFile } from "../transport/endpoints.js";
-import { renewPrivateFolder } from "../platform/private-folder.js";
 import type { Parts } from "./parts.js";
 
-/** The files by which clients and hooks find the service. A `/tmp` cleaner may delete any of them. */
+/** The files by which clients find the service. A `/tmp` cleaner may delete any of them. */
 export class Presence {
   readonly #readyAt = new Date();
   #problem: string | null = null;
@@ -28,7 +28,7 @@ export class Presence {
     // On Windows a file gets its privacy from the folder that it is made in, and keeps it when moved.
     const draft =
       process.platform === "win32"
-        ? join(this.parts.endpoints.privateFolder, "connection.json")
+        ? join(this.parts.host.folder, "connection.json")
         : `${connectionFile}.new`;
     writeFileSync(draft, `${JSON.stringify(this.connection, null, 2)}\n`, { mode: 0o600 });
     // `doctor` takes the file's age for the service's.
@@ -61,9 +61,8 @@ export class Presence {
   }
 
   async #mendSockets(): Promise<void> {
-    const { endpoints, events, hooks, input } = this.parts;
-    renewPrivateFolder(endpoints.privateFolder);
-    await hooks.mend();
+    const { endpoints, events, host, input } = this.parts;
+    renewPrivateFolder(host.folder);
     // The input process binds this one as it starts, and its supervisor starts it again.
     if (input.status.pid && hasLostItsFile(endpoints.gestures)) await input.process.stop();
     if (hasLostItsFile(endpoints.events)) events.publisher.rebind(endpoints.events);

@@ -1,43 +1,51 @@
 import { rmSync } from "node:fs";
-import { HookServer } from "../host/process/hook-socket.js";
 import { LiveConfig } from "../config/live-config.js";
+import { readAddress } from "../host/address.js";
+import { HostClient } from "../host/client.js";
 import { Claim } from "../platform/claim.js";
-import { manifest } from "../platform/installation.js";
-import { loginEnvironment, sessionOf } from "../platform/login-environment.js";
+import { builtAt, manifest } from "../platform/installation.js";
+import { compactWhenQuiet } from "../platform/memory.js";
 import type { Paths } from "../platform/paths.js";
+import { createPrivateFolder, removePrivateFolder } from "../platform/private-folder.js";
+import { keepChecking } from "../platform/upkeep.js";
 import type { InputStatus } from "../protocol/state.js";
 import { Backlog } from "../store/backlog.js";
 import { Cards } from "../store/cards.js";
 import { Database } from "../store/database.js";
 import { History } from "../store/history.js";
+import { Instances } from "../store/instances.js";
 import { Seats } from "../store/seats.js";
 import type { Connection } from "../transport/connection-file.js";
 import { ControlServer } from "../transport/control-server.js";
-import { createEndpoints, removeEndpoints } from "../transport/endpoints.js";
+import { createEndpoints } from "../transport/endpoints.js";
 import { Environments } from "./environments.js";
 import { EventLog } from "./event-log.js";
 import { createHandlers } from "./handlers.js";
-import { compactWhenQuiet } from "../platform/memory.js";
+import { inheritedFrom } from "./heritage.js";
 import { NodeKeeper } from "./node-keeper.js";
 import { assemble } from "./parts.js";
 import { Presence } from "./presence.js";
+import { Replacement } from "./replacement.js";
 import { answer } from "./requests.js";
-import { keepChecking } from "../platform/upkeep.js";
+import { takeOver } from "./succession.js";
 
 export interface ServiceOptions {
   paths: Paths;
   /** The environment of the terminal that started it. Null at login, where all of it is shared. */
   starter: NodeJS.ProcessEnv | null;
-  /** Aborting it stops the service. So does the `service.stop` request. */
+  /** Null in the foreground. In the background it has no supervisor, and sees to its own restart. */
+  background: { earlierStarts: number[] } | null;
+  /** Aborting it stops the service and its agents. So does the `service.stop` request. */
   shutdown: AbortController;
   onReady(): void;
   onInput(status: InputStatus): void;
 }
 
-/** Runs the service until it is told to stop. */
+/** Runs the service until it is told to stop. At a restart it does not return. */
 export async function runService({
   paths,
   starter,
+  background,
   shutdown,
   onReady,
   onInput,
@@ -45,10 +53,11 @@ export async function runService({
   const stopRequested = new Promise((resolve) =>
     shutdown.signal.addEventListener("abort", resolve),
   );
+  // Binding an ipc socket would silently take over a live one, so the lock comes first.
+  const claim = new Claim(paths);
+  const replacement = new Replacement(paths, background, (pid) => claim.nameHeir(pid));
   const cleanups: (() => unknown)[] = [];
   try {
-    // Binding an ipc socket would silently take over a live one, so the lock comes first.
-    const claim = new Claim(paths);
     rmSync(paths.connectionFile, { force: true });
 
     const control = new ControlServer();
@@ -60,15 +69,18 @@ export async function runService({
       () => events.publisher.close(),
     );
 
-    const session = starter ? sessionOf(starter) : { ...process.env };
-    const login = await loginEnvironment(session);
-    if (login.problem) console.error(login.problem);
-    const env = {
-      ...login.env,
-      FLICKMUX_CONNECTION: paths.connectionFile,
-      FLICKMUX_NODE: paths.nodeLink,
-    };
-    const environments = new Environments(session, env, starter);
+    const folder = createPrivateFolder(paths.stateDir, readAddress(paths) !== null);
+    const host = await HostClient.open(paths, folder);
+    // A service that fails or is replaced leaves the agents to the next. Only a stop ends them.
+    cleanups.push(async () => {
+      const isNeeded = replacement.isWanted || host.inherited.size > 0;
+      if (isNeeded && !shutdown.signal.aborted) return host.leave();
+      await host.end();
+      removePrivateFolder(folder);
+    });
+
+    const heritage = inheritedFrom(host);
+    const environments = await Environments.gather(paths, starter, heritage);
     const node = new NodeKeeper(paths.nodeLink, environments);
     cleanups.push(node.start());
     const config = new LiveConfig(paths, () => environments.widest);
@@ -79,67 +91,69 @@ export async function runService({
       () => database.close(),
       () => backlog.flush(),
     );
-    const history = new History(database);
-    const cards = new Cards(database);
-    const seats = new Seats(database);
-    history.closeUnfinished(seats);
-    cards.closeUnfinished();
 
-    const endpoints = await createEndpoints(paths.stateDir);
-    cleanups.push(() => removeEndpoints(endpoints));
-    const { gestures, key, secretKey, privateFolder } = endpoints;
+    const endpoints = await createEndpoints(folder);
+    const { gestures, key, secretKey } = endpoints;
     const eventsAt = await events.publisher.bind(endpoints.events, secretKey);
-    const hooks = new HookServer(endpoints.hooks, privateFolder);
-    await hooks.listen();
-    cleanups.push(() => hooks.close());
-
     const parts = assemble({
       config,
       events,
       endpoints,
-      hooks,
-      history,
-      seats,
-      cards,
+      host,
+      history: new History(database),
+      seats: new Seats(database),
+      instances: new Instances(database),
+      cards: new Cards(database),
       backlog,
       environments,
       node,
       shutdown,
+      replacement,
     });
     cleanups.push(
-      () => parts.mailbox.open(undefined),
-      () => parts.workspaces.stop(),
+      () => parts.mailbox.close(),
+      () => (shutdown.signal.aborted ? parts.workspaces.stop() : host.pause()),
       () => parts.input.stop(),
     );
+    const caughtUp = takeOver(parts);
     parts.input.on("status", onInput);
+    await parts.input.update({ paused: heritage.paused ?? false });
     await parts.input.start();
     await parts.mailbox.open(config.agentsFile.delegation.mailbox);
     cleanups.push(await config.watch());
+    await caughtUp;
+    for (const { turns } of parts.workspaces.agents) turns.goOn();
 
     const noteActivity = compactWhenQuiet();
     parts.input.on("gesture", noteActivity);
     const handlers = createHandlers(parts);
     const controlAt = await control.listen(endpoints.control, secretKey, (peer, frames) => {
       noteActivity();
-      if (!shutdown.signal.aborted) void answer(handlers, peer, frames);
+      if (!shutdown.signal.aborted && !replacement.isWanted) void answer(handlers, peer, frames);
     });
 
-    const { version } = manifest;
+    const build = { version: manifest.version, builtAt: builtAt() };
     const published = { gestures, events: eventsAt, control: controlAt, key };
-    const connection: Connection = { protocol: 1, version, pid: process.pid, ...published };
+    const connection: Connection = { protocol: 1, ...build, pid: process.pid, ...published };
     const presence = new Presence(paths, claim, control, connection, parts);
+    replacement.guardAgainstCrash();
     presence.announce();
     cleanups.push(
-      () => presence.withdraw(),
+      // While the file is there, clients wait for the next service.
+      () => shutdown.signal.aborted && presence.withdraw(),
       keepChecking(
-        () => [paths.stateDir, privateFolder],
+        () => [paths.stateDir, folder],
         () => presence.mend(),
       ),
     );
     parts.tellOfLastGoodCopy();
     onReady();
-    await stopRequested;
+    await Promise.race([stopRequested, replacement.wanted]);
   } finally {
-    for (const cleanup of cleanups.reverse()) await cleanup();
+    for (const cleanup of cleanups.reverse()) {
+      if (shutdown.signal.aborted) replacement.cancel();
+      await cleanup();
+    }
   }
+  replacement.finish();
 }

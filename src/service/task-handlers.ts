@@ -1,6 +1,9 @@
+import type { Agent } from "../agents/agent.js";
+import { type Ask, resultOf } from "../agents/turns/ask.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { Method, ParsedRequestOf } from "../protocol/methods.js";
-import type { Task } from "../protocol/tasks.js";
+import type { Card, Task } from "../protocol/tasks.js";
+import type { AskResult } from "../protocol/turns.js";
 import { branchOf, promptFor, taskOf } from "../tasks/chain.js";
 import { withContext } from "../tasks/context.js";
 import { requireDelegable, route } from "../tasks/routing.js";
@@ -9,7 +12,10 @@ import { askerOf } from "./asker.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
 
-type Names = Extract<Method, `task.${string}` | "agent.ask" | "agent.route">;
+type Names = Extract<Method, `task.${string}` | "agent.ask" | "agent.route" | "turn.wait">;
+
+const alreadySent = (turnId: string): FlickmuxError =>
+  new FlickmuxError("refused", `The turn ${turnId} exists, and is not sent again.`);
 
 export function taskHandlers({
   workspaces,
@@ -40,6 +46,22 @@ export function taskHandlers({
     }
   }
 
+  async function outcomeOf(peer: Peer, agent: Agent, ask: Ask): Promise<AskResult> {
+    // A prompt whose asker has left must not turn up later.
+    const withdraw = (): unknown => ask.terms.needsCaller && agent.turns.withdraw(ask.turn.id);
+    const outcome = await ask.result.finally(peer.onGone(withdraw));
+    return { ...outcome, message: outcome.message ?? backlog.unstored };
+  }
+
+  async function outcomeOfCard(peer: Peer, agent: Agent, sent: Card): Promise<AskResult> {
+    const task = await wait(peer, { task: sent.taskId, card: sent.id });
+    agent.turns.withdraw(sent.id);
+    const { status, reply, evidence, message } =
+      task.cards.find(({ id }) => id === sent.id) ?? sent;
+    const outcome = status === "running" || status === "max_turns_exceeded" ? "failed" : status;
+    return { status: outcome, reply, evidence, message, agentId: agent.id, turnId: sent.id };
+  }
+
   function promptOf(
     request: Pick<ParsedRequestOf<"agent.ask">, "prompt" | "with" | "workspace">,
   ): Promise<string> {
@@ -67,33 +89,33 @@ export function taskHandlers({
       const prompt = await promptOf(request);
       const turnId = request.turnId ?? undefined;
       const timeoutMs = millisecondsOf(request.timeoutSeconds);
-      if (turnId && history.turn(turnId)) {
-        throw new FlickmuxError("refused", `The turn ${turnId} exists, and is not sent again.`);
-      }
+      if (turnId && history.turn(turnId)) throw alreadySent(turnId);
 
       const asker = askerOf(workspaces, request.caller);
       if (!asker) {
         const waitOnDialog = request.waitOnDialog ?? false;
-        const { turn, result } = agent.ask({
-          prompt,
-          origin: "asked",
-          turnId,
-          timeoutMs,
-          waitOnDialog,
-        });
-        // A prompt whose asker has left must not turn up later.
-        const outcome = await result.finally(peer.onGone(() => agent.turns.withdraw(turn.id)));
-        return { ...outcome, message: outcome.message ?? backlog.unstored };
+        const terms = { timeoutMs, waitOnDialog, needsCaller: true };
+        return outcomeOf(peer, agent, agent.ask({ prompt, origin: "asked", turnId, ...terms }));
       }
       // An agent that runs `flickmux ask` is delegating, and is counted as such.
       const order = { workspace: agent.folder, from: asker.id, to: agent.id, prompt, timeoutMs };
-      const sent = tasks.delegate({ ...order, id: turnId, asker, waits: true });
-      const task = await wait(peer, { task: sent.taskId, card: sent.id });
-      agent.turns.withdraw(sent.id);
-      const { status, reply, evidence, message } =
-        task.cards.find(({ id }) => id === sent.id) ?? sent;
-      const outcome = status === "running" || status === "max_turns_exceeded" ? "failed" : status;
-      return { status: outcome, reply, evidence, message, agentId: agent.id, turnId: sent.id };
+      return outcomeOfCard(
+        peer,
+        agent,
+        tasks.delegate({ ...order, id: turnId, asker, waits: true }),
+      );
+    },
+
+    "turn.wait": (request, { peer }) => {
+      const { turnId } = request;
+      const agent = workspaces.find(request.workspace).agent(request.agent);
+      const card = cards.get(turnId);
+      if (card) return outcomeOfCard(peer, agent, card);
+      const ask = agent.turns.claim(turnId);
+      if (ask) return outcomeOf(peer, agent, ask);
+      const turn = history.turn(turnId);
+      if (turn?.endedAt) return resultOf(agent.id, turn);
+      throw new FlickmuxError("not_found", `${agent.id} was sent no prompt with the id ${turnId}.`);
     },
 
     "task.start": async (request) => {
@@ -103,11 +125,17 @@ export function taskHandlers({
       if (asker || request.from) {
         for (const { agent } of request.hops) requireDelegable(workspace.agent(agent).definition);
       }
+      const prompt = promptFor(first, await promptOf(request));
+      const id = request.cardId ?? undefined;
+      const started = id && cards.get(id);
+      if (started) return started;
+      if (id && history.turn(id)) throw alreadySent(id);
       return tasks.delegate({
+        id,
         workspace: workspace.folder,
         from: asker?.id ?? request.from ?? "user",
         to: first.agent,
-        prompt: promptFor(first, await promptOf(request)),
+        prompt,
         title: request.title || request.prompt.trim().split("\n", 1)[0],
         hopsLeft,
         asker,

@@ -1,12 +1,13 @@
-import { Viewer } from "../workspaces/viewer.js";
-import type { Workspace } from "../workspaces/workspace.js";
-import type { Workspaces } from "../workspaces/workspaces.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { RequestId } from "../protocol/frames.js";
 import { limits } from "../protocol/limits.js";
 import type { Method } from "../protocol/methods.js";
 import type { Peer } from "../transport/control-server.js";
+import { Viewer } from "../workspaces/viewer.js";
+import type { Workspace } from "../workspaces/workspace.js";
+import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
+import { Typists } from "./typists.js";
 
 interface Stream {
   workspace: Workspace;
@@ -14,10 +15,12 @@ interface Stream {
   close(): void;
 }
 
-export function terminalHandlers(
-  workspaces: Workspaces,
-): Handlers<Extract<Method, `terminal.${string}`>> {
+export function terminalHandlers({
+  workspaces,
+  host,
+}: Parts): Handlers<Extract<Method, `terminal.${string}`>> {
   const streams = new Map<string, Stream>();
+  const typists = new Typists(host);
   const keyOf = (peer: Peer, id: RequestId): string => `${peer.id} ${id}`;
 
   function streamOf(peer: Peer, id: RequestId): Stream {
@@ -39,18 +42,18 @@ export function terminalHandlers(
       function close(): void {
         unwatch();
         streams.delete(key);
-        workspace.removeViewer(viewer);
+        workspace.viewers.remove(viewer);
       }
       streams.get(key)?.close();
       streams.set(key, { workspace, viewer, close });
-      workspace.addViewer(viewer);
+      workspace.viewers.add(viewer);
       return {};
     },
 
     "terminal.resize": ({ stream, cols, rows }, { peer }) => {
       const { workspace, viewer } = streamOf(peer, stream);
       viewer.size = { cols, rows };
-      workspace.useViewer(viewer);
+      workspace.viewers.use(viewer);
       return {};
     },
 
@@ -65,11 +68,20 @@ export function terminalHandlers(
       return {};
     },
 
-    "terminal.write": (request, { peer }) => {
+    "terminal.write": async (request, { peer }) => {
       const stream = request.stream == null ? null : streamOf(peer, request.stream);
-      stream?.workspace.useViewer(stream.viewer);
+      stream?.workspace.viewers.use(stream.viewer);
       const workspace = workspaces.use(stream?.workspace.folder ?? request.workspace);
-      workspace.agent(request.agent).type(request.data);
+      const agent = workspace.agent(request.agent);
+      const { stamp } = request;
+      if (stamp && typists.isRepeat(stamp)) return {};
+      if (stamp?.pid != null && stamp.pid !== agent.status.pid) {
+        const { name } = agent.definition;
+        throw new FlickmuxError("agent_not_running", `${name} has ended since they were typed.`);
+      }
+      agent.type(request.data);
+      if (stamp) typists.typed(stamp);
+      await host.delivered();
       return {};
     },
 

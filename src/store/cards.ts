@@ -13,13 +13,8 @@ const erased = { title: "(deleted)", prompt: "", reply: null, message: null, hop
 export class Cards {
   constructor(private readonly database: Database) {}
 
-  /** For start-up: nothing that was under way is run again by itself. */
-  closeUnfinished(): void {
-    this.database.run(
-      `UPDATE cards SET status = 'interrupted', message = 'the service ended first', endedAt = :now
-       WHERE status = 'running'`,
-      { now: Date.now() },
-    );
+  unfinished(): Card[] {
+    return this.#where("status = 'running' ORDER BY number", {});
   }
 
   /**

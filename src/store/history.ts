@@ -19,22 +19,26 @@ export class History {
   constructor(private readonly database: Database) {}
 
   /**
-   * For start-up: what was under way when the service ended is over, and is never sent again.
+   * For start-up: what was under way and is not `goingOn` is over, and is never sent again.
    * The user's prompts that were still waiting go back to their drafts.
    */
-  closeUnfinished(seats: Seats): void {
+  closeUnfinished(seats: Seats, goingOn: string[]): void {
+    const kept = JSON.stringify(goingOn);
+    const isCutShort =
+      "status IN ('queued', 'running') AND turns.id NOT IN (SELECT value FROM json_each(:kept))";
     this.database.transaction(() => {
       const unsent = this.database.all<Seat & { prompt: string }>(
         `SELECT workspace, agentId, prompt FROM turns JOIN sessions ON sessions.id = sessionId
-         WHERE status IN ('queued', 'running') AND startedAt IS NULL AND origin = 'asked'
+         WHERE ${isCutShort} AND startedAt IS NULL AND origin = 'asked'
          ORDER BY number DESC`,
+        { kept },
       );
       for (const { prompt, ...seat } of unsent) seats.returnToDraft(seat, [prompt]);
       this.database.run(
         `UPDATE turns SET status = 'interrupted', endedAt = :now,
            message = iif(status = 'queued', 'not sent: ', '') || 'the service ended first'
-         WHERE status IN ('queued', 'running')`,
-        { now: Date.now() },
+         WHERE ${isCutShort}`,
+        { now: Date.now(), kept },
       );
     });
   }

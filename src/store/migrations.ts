@@ -93,4 +93,16 @@ export const migrations: readonly string[] = [
 
    -- Tasks whose result goes back as a card, and whether the latest one has.
    CREATE TABLE mailed_tasks (taskId TEXT PRIMARY KEY, reported INTEGER NOT NULL) WITHOUT ROWID;`,
+
+  `CREATE TABLE instances (
+     number INTEGER PRIMARY KEY,
+     workspace TEXT NOT NULL,
+     id TEXT NOT NULL,
+     definitionId TEXT NOT NULL,
+     cwd TEXT NOT NULL,
+     UNIQUE (workspace, id)
+   );
+   INSERT INTO instances (workspace, id, definitionId, cwd)
+     SELECT workspace, agentId, agentId, workspace FROM agents
+     UNION SELECT workspace, agentId, agentId, workspace FROM sessions;`,
 ];

@@ -3,10 +3,10 @@ import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { promisify } from "node:util";
 import ignore from "ignore";
-import type { Workspace } from "../workspaces/workspace.js";
 import { readText } from "../config/jsonc.js";
 import { exactText, utf8Advice } from "../platform/text.js";
 import { FlickmuxError, hasCode } from "../protocol/errors.js";
+import type { Workspace } from "../workspaces/workspace.js";
 
 const tokenBudgets = { file: 3000, diff: 1500, tree: 1500, screen: 1500 };
 const treeDepth = 3;

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import type { Agent } from "../agents/agent.js";
-import type { Post } from "../agents/drivers/mailbox/mailbox-driver.js";
-import type { Workspaces } from "../workspaces/workspaces.js";
+import type { Letter, Post } from "../agents/drivers/mailbox/mailbox-driver.js";
 import type { WindowRule } from "../config/window-rule.js";
 import { toFailure } from "../protocol/errors.js";
 import type { Card, Task } from "../protocol/tasks.js";
 import type { Cards } from "../store/cards.js";
+import type { History } from "../store/history.js";
+import type { Workspaces } from "../workspaces/workspaces.js";
 import type { Mail } from "./mail.js";
 import { type Arrival, humanOutbox, MailFolder } from "./mail-folder.js";
 import { requireDelegable } from "./routing.js";
@@ -18,27 +18,32 @@ const inboxOf = (agentId: string): string => `inboxes/${agentId}.json`;
 
 /** Carries cards between the mailbox folder and tasks. */
 export class Mailbox implements Post {
+  #tasks!: Tasks;
+  #workspaces!: Workspaces;
   #folder: MailFolder | null = null;
   /** The agents that have a card to answer. Workspaces share one inbox, so they take turns. */
-  readonly #awaited = new Map<string, { agent: Agent; taskId: string }>();
+  readonly #awaited = new Map<string, Letter>();
 
   constructor(
-    private readonly tasks: Tasks,
     private readonly cards: Cards,
-    private readonly workspaces: Workspaces,
+    private readonly history: History,
     private readonly paste: (window: WindowRule, text: string) => Promise<unknown>,
-  ) {
+  ) {}
+
+  /** Agents that are taken over wait for their answers before there are workspaces and tasks. */
+  connect(tasks: Tasks, workspaces: Workspaces): void {
+    this.#tasks = tasks;
+    this.#workspaces = workspaces;
     // A task that is continued has another result.
-    tasks.on("changed", ({ taskId }) => cards.isMailed(taskId) && this.#reportOwed(taskId));
+    tasks.on("changed", ({ taskId }) => this.cards.isMailed(taskId) && this.#reportOwed(taskId));
   }
 
   /** Undefined turns the mailbox off. */
   async open(folder: string | undefined): Promise<void> {
-    if (folder === this.#folder?.folder) return;
-    const cutOff = [...this.#awaited.values()].map(({ agent }) => agent);
-    for (const agent of cutOff) this.withdraw(agent);
-    const closing = this.#folder?.close();
-    this.#folder = null;
+    if (folder && folder === this.#folder?.folder) return;
+    const cutOff = this.#folder || !folder ? [...this.#awaited.values()] : [];
+    for (const letter of cutOff) this.withdraw(letter);
+    const closing = this.close();
     try {
       if (folder)
         this.#folder = new MailFolder(folder, this.cards, (arrival) => this.#receive(arrival));
@@ -46,18 +51,28 @@ export class Mailbox implements Post {
       console.error(`The mailbox is off: ${toFailure(error).message}`);
     }
     const message = "the mailbox was moved or turned off before it answered";
-    for (const agent of cutOff) agent.turns.signal({ type: "failed", message });
+    for (const letter of cutOff) letter.answer({ type: "failed", message });
     this.#reportOwed();
     await closing;
+  }
+
+  /** Leaves the cards that are out for the next service. */
+  async close(): Promise<void> {
+    const folder = this.#folder;
+    this.#folder = null;
+    await folder?.close();
   }
 
   isBusy(agentId: string): boolean {
     return this.#awaited.has(agentId);
   }
 
-  async deliver(agent: Agent, prompt: string): Promise<void> {
+  expect(letter: Letter): void {
+    this.#awaited.set(letter.agentId, letter);
+  }
+
+  async deliver({ turnId, agentId, window }: Letter, prompt: string): Promise<void> {
     if (!this.#folder) throw new Error("the mailbox folder cannot be used; see the service's log");
-    const turnId = agent.turns.currentTurn?.id ?? "";
     const direct = {
       taskId: turnId,
       from: "user",
@@ -70,7 +85,7 @@ export class Mailbox implements Post {
     const card = {
       taskId,
       from,
-      to: agent.id,
+      to: agentId,
       turn,
       maxTurns,
       status: "pending",
@@ -78,12 +93,10 @@ export class Mailbox implements Post {
       prompt,
       createdAt,
     };
-    this.#folder.write(inboxOf(agent.id), card);
-    this.#awaited.set(agent.id, { agent, taskId });
+    this.#folder.write(inboxOf(agentId), card);
 
-    const { window } = agent.definition;
     if (!window) return;
-    const outbox = join(this.#folder.folder, "outboxes", `${agent.id}.json`);
+    const outbox = join(this.#folder.folder, "outboxes", `${agentId}.json`);
     const answer = JSON.stringify({ taskId, reply: "…", isFinal: true });
     await this.paste(
       window,
@@ -91,10 +104,10 @@ export class Mailbox implements Post {
     );
   }
 
-  withdraw(agent: Agent): void {
-    if (this.#awaited.get(agent.id)?.agent !== agent) return;
-    this.#awaited.delete(agent.id);
-    this.#folder?.clear(inboxOf(agent.id));
+  withdraw(letter: Letter): void {
+    if (this.#awaited.get(letter.agentId) !== letter) return;
+    this.#awaited.delete(letter.agentId);
+    this.#folder?.clear(inboxOf(letter.agentId));
     this.#reportOwed();
   }
 
@@ -102,13 +115,14 @@ export class Mailbox implements Post {
     const from = this.#idOf(mail.from ?? "mailbox");
     const awaited = this.#awaited.get(from);
     const { taskId } = mail;
+    const awaitedTask = awaited && (this.cards.get(awaited.turnId)?.taskId ?? awaited.turnId);
     const aboutAnother =
       taskId &&
-      taskId !== awaited?.taskId &&
-      (this.cards.ofTask(taskId).length > 0 || awaited?.agent.conversation.hasTurn(taskId));
+      taskId !== awaitedTask &&
+      (this.cards.ofTask(taskId).length > 0 || this.history.turn(taskId));
     const unanswered = mail.final && taskId ? this.#cutShort(taskId, from) : undefined;
     if (awaited && !aboutAnother) {
-      this.#takeAnswer(awaited.agent, mail);
+      this.#takeAnswer(awaited, mail);
     } else if (unanswered) {
       this.#takeLateAnswer(unanswered, mail);
     } else if (repeated && mail.taskId) {
@@ -121,20 +135,18 @@ export class Mailbox implements Post {
   }
 
   /** An agent's next card ends its turn. Unless it is final, it also carries the chain on. */
-  #takeAnswer(agent: Agent, mail: Mail): void {
-    const turnId = agent.turns.currentTurn?.id ?? "";
+  #takeAnswer({ turnId, agentId, workspace, answer }: Letter, mail: Mail): void {
     const parent = this.cards.get(turnId);
     const to = mail.to && this.#idOf(mail.to);
-    const forWaiter = to === parent?.from && this.tasks.isAwaited(turnId);
-    const isAgent = this.workspaces.find(agent.folder).agents.some(({ id }) => id === to);
+    const forWaiter = to === parent?.from && this.#tasks.isAwaited(turnId);
+    const isAgent = this.#workspaces.find(workspace).agents.some(({ id }) => id === to);
     // Made first, so that the task does not look finished in between.
     if (to && isAgent && !mail.final && !forWaiter)
-      this.#delegate(agent.folder, agent.id, to, mail, parent);
+      this.#delegate(workspace, agentId, to, mail, parent);
     else if (parent && mail.final) this.cards.oweResult(parent.taskId);
 
     const text = mail.reply ?? mail.prompt ?? "";
-    this.withdraw(agent);
-    agent.turns.signal(mail.failed ? { type: "failed", message: text } : { type: "reply", text });
+    answer(mail.failed ? { type: "failed", message: text } : { type: "reply", text });
   }
 
   /** The card that an agent was working on when the service ended. */
@@ -149,7 +161,7 @@ export class Mailbox implements Post {
     const text = mail.reply ?? mail.prompt ?? "";
     this.cards.oweResult(card.taskId);
     if (!this.#awaited.has(card.to)) this.#folder?.clear(inboxOf(card.to));
-    this.tasks.recordLate(
+    this.#tasks.recordLate(
       card,
       mail.failed
         ? { status: "failed", reply: null, message: text }
@@ -159,13 +171,13 @@ export class Mailbox implements Post {
 
   #takeRequest(from: string, mail: Mail): void {
     if (!mail.to) throw new Error('it has no "to"');
-    const isAgent = this.workspaces.current.agents.some(({ id }) => id === from);
+    const isAgent = this.#workspaces.current.agents.some(({ id }) => id === from);
     const inTask = mail.taskId ? this.cards.ofTask(mail.taskId).at(-1) : undefined;
     // Leaving out the taskId, or making up a new one, does not reset the count.
     const recent = isAgent ? this.cards.lastInvolving(from, Date.now() - sameChainMs) : undefined;
     const parent = inTask ?? (recent?.status === "cancelled" ? undefined : recent);
     this.#delegate(
-      parent?.workspace ?? this.workspaces.current.folder,
+      parent?.workspace ?? this.#workspaces.current.folder,
       from,
       this.#idOf(mail.to),
       mail,
@@ -180,9 +192,9 @@ export class Mailbox implements Post {
     mail: Mail,
     parent: Card | undefined,
   ): void {
-    requireDelegable(this.workspaces.find(workspace).agent(to).definition);
+    requireDelegable(this.#workspaces.find(workspace).agent(to).definition);
     const { prompt = "", title, taskId } = mail;
-    const card = this.tasks.delegate({ workspace, from, to, prompt, title, parent, taskId });
+    const card = this.#tasks.delegate({ workspace, from, to, prompt, title, parent, taskId });
     this.#reportOwed(card.taskId);
   }
 
@@ -191,7 +203,7 @@ export class Mailbox implements Post {
     try {
       if (newlyOwed) this.cards.oweResult(newlyOwed);
       for (const taskId of this.#folder ? this.cards.owedResults() : []) {
-        const task = this.tasks.get(taskId);
+        const task = this.#tasks.get(taskId);
         if (task.status !== "running" && this.#report(task)) this.cards.noteReported(taskId);
       }
     } catch (error) {
@@ -223,7 +235,7 @@ export class Mailbox implements Post {
   /** Cards name agents in any letter case. */
   #idOf(name: string): string {
     const sameName = (other: string): boolean => other.toLowerCase() === name.toLowerCase();
-    const { agents } = this.workspaces.current;
+    const { agents } = this.#workspaces.current;
     return (
       agents.find(({ id, definition }) => sameName(id) || sameName(definition.name))?.id ??
       name.slice(0, 100)

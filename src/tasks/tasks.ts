@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import type { Agent } from "../agents/agent.js";
-import { type Ask, cleanPrompt } from "../agents/turns/prompt-queue.js";
-import type { Workspaces } from "../workspaces/workspaces.js";
+import { type Ask, resultOf } from "../agents/turns/ask.js";
+import { cleanPrompt } from "../agents/turns/prompt-queue.js";
 import type { Delegation } from "../config/delegation.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import type { Publish } from "../protocol/events.js";
@@ -9,6 +9,8 @@ import type { Card, Task } from "../protocol/tasks.js";
 import type { AskResult, Turn } from "../protocol/turns.js";
 import type { Backlog } from "../store/backlog.js";
 import type { Cards } from "../store/cards.js";
+import type { History } from "../store/history.js";
+import type { Workspaces } from "../workspaces/workspaces.js";
 import { PartCounts, refuseDeadlock, type Wait } from "./askers.js";
 import { branchOf, type Draft, ended, newCard, nextHop, type Place, taskOf } from "./chain.js";
 
@@ -31,6 +33,11 @@ interface Terms {
   timeoutMs: number;
 }
 
+/** Those terms, as they pass to the next service with the card's prompt. */
+interface Sender {
+  waiter: { agentId: string; workspace: string; turnId?: string } | null;
+}
+
 /** A card from when it is sent until its end is stored. */
 interface Running {
   card: Card;
@@ -45,6 +52,7 @@ interface Running {
 /** Long enough for real work and for the user to answer a dialog. */
 const cardTimeoutMs = 3_600_000;
 const usualTerms: Terms = { waiter: null, timeoutMs: cardTimeoutMs };
+const cutShort = "the service ended first";
 const cancelled = { status: "cancelled", message: "cancelled" } as const;
 
 /** Sends cards to agents, counts their turns, and sees that every task ends. */
@@ -56,6 +64,7 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
 
   constructor(
     private readonly cards: Cards,
+    private readonly history: History,
     private readonly backlog: Backlog,
     private readonly workspaces: Workspaces,
     private readonly settings: () => Delegation,
@@ -68,6 +77,28 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
 
   get(taskId: string): Task {
     return taskOf(this.#cardsOf(this.cards.findTask(taskId)));
+  }
+
+  /**
+   * Takes up the cards that the last service left running. Unless its host has `survived`, nothing
+   * is sent: after a reboot no work starts again by itself.
+   */
+  takeOver(survived: boolean): void {
+    const asks = new Map(
+      this.workspaces.agents.flatMap((target) =>
+        target.turns.asks.map((ask) => [ask.turn.id, { target, ask }] as const),
+      ),
+    );
+    for (const card of this.cards.unfinished()) {
+      const open = asks.get(card.id);
+      asks.delete(card.id);
+      if (card.prompt === "") this.#erased.add(card.taskId);
+      if (open) this.#follow({ card, ...open, terms: this.#termsOf(open.ask) });
+      else this.#close(card, survived);
+    }
+    // Their cards were cancelled at the last moment.
+    for (const { target, ask } of asks.values())
+      if (ask.turn.origin === "delegated") target.turns.withdraw(ask.turn.id);
   }
 
   /** Throws, and stores nothing, if the order cannot be taken. */
@@ -200,7 +231,7 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
     const fresh = { ...newCard(card, { maxTurns, taskId }), parentId, turn };
     const over = ended(fresh, { ...outcome, evidence: "hook" });
     const next = nextHop(over);
-    const rest = next ? [withheld(next, "interrupted", "the service ended first")] : [];
+    const rest = next ? [withheld(next, "interrupted", cutShort)] : [];
     this.#commit([{ ...card, continuedAs: over.id }, over, ...rest]);
   }
 
@@ -244,12 +275,13 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
   }
 
   #send(card: Card, terms: Terms): void {
-    let said: string | null = null;
-    const onWait = (): void => {
-      const running = this.#running.get(card.id);
-      if (!running || running.over || running.ask.turn.message === said) return;
-      said = running.ask.turn.message;
-      this.#announce(this.get(card.taskId), [{ ...card, message: said }]);
+    const { waiter, timeoutMs } = terms;
+    const sender: Sender = {
+      waiter: waiter && {
+        agentId: waiter.agent.id,
+        workspace: waiter.agent.folder,
+        turnId: waiter.turnId,
+      },
     };
     try {
       const target = this.workspaces.find(card.workspace).agent(card.to);
@@ -257,33 +289,64 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
         prompt: card.prompt,
         turnId: card.id,
         origin: "delegated",
-        timeoutMs: terms.timeoutMs,
+        timeoutMs,
         waitOnDialog: true,
-        onWait,
+        sender,
       });
-      const running: Running = { card, target, ask, terms };
-      this.#running.set(card.id, running);
-      if (ask.waiting) onWait();
-      ask.result
-        .then((result) => this.#onResult(running, result))
-        .catch((error: unknown) => console.error(toFailure(error).message));
+      this.#follow({ card, target, ask, terms });
     } catch (error) {
       const failed = withheld(card, "failed", toFailure(error).message);
       this.backlog.keep(`card ${card.id}`, () => this.#commit([failed]));
     }
   }
 
-  #onResult(running: Running, { status, reply, evidence, message }: AskResult): void {
-    if (running.over) return;
-    const outcome: Partial<Card> =
-      status === "done" || status === "interrupted" || status === "cancelled"
-        ? { status, message }
-        : {
-            status: this.stopping.aborted ? "interrupted" : "failed",
-            message: `${status}: ${message}`,
-          };
-    running.over = ended(running.card, { ...outcome, reply, evidence });
-    this.#storeEnd(running, running.over);
+  #termsOf({ terms: { sender, timeoutMs = cardTimeoutMs } }: Ask): Terms {
+    const { waiter } = sender as Sender;
+    const agent = this.workspaces.agents.find(
+      ({ id, folder }) => id === waiter?.agentId && folder === waiter.workspace,
+    );
+    return { waiter: agent ? { agent, turnId: waiter?.turnId } : null, timeoutMs };
+  }
+
+  #follow(running: Running): void {
+    const { card, ask } = running;
+    let said: string | null = null;
+    ask.onWait = (): void => {
+      if (running.over || ask.turn.message === said) return;
+      said = ask.turn.message;
+      this.#announce(this.get(card.taskId), [{ ...card, message: said }]);
+    };
+    this.#running.set(card.id, running);
+    if (ask.waiting) ask.onWait();
+    ask.result
+      .then((result) => {
+        if (running.over) return;
+        running.over = ended(card, this.#outcomeOf(result));
+        this.#storeEnd(running, running.over);
+      })
+      .catch((error: unknown) => console.error(toFailure(error).message));
+  }
+
+  /** For a card that no agent has. The last service may have died just before or after its turn. */
+  #close(card: Card, survived: boolean): void {
+    const turn = this.history.turn(card.id);
+    const ending = turn && turn.message?.endsWith(cutShort) !== true ? turn : undefined;
+    if (!turn && survived && card.prompt !== "") {
+      this.#send(card, usualTerms);
+      return;
+    }
+    const outcome = ending && this.#outcomeOf(resultOf(card.to, ending));
+    const over = ended(card, outcome ?? { status: "interrupted", message: cutShort });
+    const hop = nextHop(over);
+    const next = hop && !survived ? withheld(hop, "interrupted", cutShort) : hop;
+    this.backlog.keep(`card ${card.id}`, () => this.#commit(next ? [over, next] : [over]));
+  }
+
+  #outcomeOf({ status, reply, evidence, message }: AskResult): Partial<Card> {
+    if (status === "done" || status === "interrupted" || status === "cancelled")
+      return { status, message, reply, evidence };
+    const failed = this.stopping.aborted ? "interrupted" : "failed";
+    return { status: failed, message: `${status}: ${message}`, reply, evidence };
   }
 
   /** The disk may be full for a while, so whether a relay goes on is decided as this is stored. */
@@ -292,8 +355,7 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
     this.backlog.keep(`card ${over.id}`, () => {
       let next = hop;
       if (next && running.cancelled) next = withheld(next, "cancelled", "cancelled");
-      else if (next && this.stopping.aborted)
-        next = withheld(next, "interrupted", "the service ended first");
+      else if (next && this.stopping.aborted) next = withheld(next, "interrupted", cutShort);
       this.#commit(next ? [over, next] : [over], running.terms);
       this.#running.delete(over.id);
     });

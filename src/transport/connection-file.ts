@@ -13,6 +13,8 @@ export interface Connection extends Endpoints {
   protocol: 1;
   /** Of the flickmux package. */
   version?: string;
+  /** When its files were built or installed. */
+  builtAt?: number;
   pid: number;
 }
 

@@ -1,6 +1,7 @@
+import type { Agent } from "../agents/agent.js";
+import type { TurnObserver } from "../agents/turns/turn-observer.js";
 import { notify } from "../platform/desktop.js";
 import type { Turn } from "../protocol/turns.js";
-import type { Agent } from "../agents/agent.js";
 
 export interface Sight {
   /** A front end is showing the agent. */
@@ -10,7 +11,7 @@ export interface Sight {
 }
 
 /** Calls the user to an agent that is out of view, and puts it to sleep when nobody needs it. */
-export class Attention {
+export class Attention implements TurnObserver {
   #sleep: NodeJS.Timeout | undefined;
   #dialog: string | null = null;
 
@@ -19,11 +20,11 @@ export class Attention {
     private readonly sight: Sight,
     private readonly env: () => NodeJS.ProcessEnv,
   ) {
-    agent.turns.on("ended", (turn) => this.#onTurnEnded(turn));
+    agent.turns.observers.push(this);
+    agent.on("changed", () => this.#review());
   }
 
-  /** Call it whenever the agent's state, or the view of it, may have changed. */
-  review(): void {
+  #review(): void {
     const { agent, sight } = this;
     if (sight.seen()) agent.unseen = false;
 
@@ -50,7 +51,7 @@ export class Attention {
     if (this.agent.definition.sleep !== "never") this.#sleep?.refresh();
   }
 
-  #onTurnEnded({ origin, status, evidence, reply, message }: Turn): void {
+  afterEnd({ origin, status, evidence, reply, message }: Turn): void {
     // A delegated reply goes to the agent that asked, and a shell going quiet is no news.
     const news = origin === "asked" || (origin === "typed" && evidence !== "idle");
     if (this.sight.seen() || !news || (status !== "done" && status !== "failed")) return;

@@ -1,7 +1,8 @@
+import type { Agent } from "../agents/agent.js";
+import type { Habitat } from "../agents/habitat.js";
+import type { Ask } from "../agents/turns/ask.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { Turn } from "../protocol/turns.js";
-import type { Agent, Habitat } from "../agents/agent.js";
-import type { Ask } from "../agents/turns/prompt-queue.js";
 
 /** Nobody waits for a draft's reply, and the turn ahead of it may be long. */
 const timeoutMs = 24 * 3_600_000;
@@ -38,11 +39,21 @@ export class Drafts {
       if (this.of(agent) === "") this.set(agent, prompt);
       throw notSent(agent, ask.turn);
     }
-    void ask.result.then(({ status }) => {
-      if (ask.unsent && status !== "cancelled") this.#giveBack(agent, ask.turn);
-    });
+    this.#watch(agent, ask);
     this.set(agent, "");
     return ask;
+  }
+
+  /** The user's prompts that the last service left come back too, unless their caller is told. */
+  takeOver(agent: Agent): void {
+    for (const ask of agent.turns.asks) if (ask.turn.origin === "asked") this.#watch(agent, ask);
+  }
+
+  #watch(agent: Agent, ask: Ask): void {
+    void ask.result.then(({ status }) => {
+      const isTold = ask.terms.needsCaller && !ask.unclaimed;
+      if (ask.unsent && status !== "cancelled" && !isTold) this.#giveBack(agent, ask.turn);
+    });
   }
 
   #giveBack(agent: Agent, turn: Turn): void {

@@ -1,6 +1,29 @@
+import type { Agent } from "../agents/agent.js";
 import { limits } from "../protocol/limits.js";
 
 const segmenter = new Intl.Segmenter(undefined, { granularity: "sentence" });
+
+const handOffPrompts = 3;
+
+/** Gives the agent that the user switches to the gist of what they asked the last. */
+export class HandOffs {
+  /** The coding agent that the user prompted last. */
+  #promptedLast: Agent | null = null;
+
+  follow(agent: Agent): void {
+    agent.turns.on("prompted", () => {
+      this.#promptedLast = agent;
+    });
+  }
+
+  onSwitch(left: Agent, to: Agent): void {
+    const from = this.#promptedLast ?? left;
+    const isWanted = from !== to && from.definition.handOff && to.definition.handOff;
+    to.turns.handOff = isWanted
+      ? handOff(from.definition.name, from.conversation.lastPrompts(handOffPrompts))
+      : null;
+  }
+}
 
 /**
  * What the user was asking another agent about, for the next one: the opening sentences of the last

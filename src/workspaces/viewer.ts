@@ -1,7 +1,7 @@
+import type { Agent } from "../agents/agent.js";
 import type { TerminalChunk } from "../protocol/frames.js";
 import { limits } from "../protocol/limits.js";
-import type { Agent } from "../agents/agent.js";
-import type { Size } from "../agents/drivers/driver.js";
+import type { Size } from "../screen/screen.js";
 
 /**
  * One front end's stream of an agent's terminal. A viewer that runs out of credit is sent nothing

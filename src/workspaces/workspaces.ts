@@ -1,9 +1,11 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
+import type { Agent } from "../agents/agent.js";
+import { inheritedMemos } from "../agents/checkpoint.js";
+import type { Habitat } from "../agents/habitat.js";
 import type { AgentDefinition } from "../config/agents.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { Focus } from "../protocol/methods.js";
-import type { Habitat } from "../agents/agent.js";
 import { Workspace } from "./workspace.js";
 
 /** How many workspaces a start lists again. An older one still has its active agent when opened. */
@@ -22,10 +24,16 @@ export class Workspaces {
     private definitions: AgentDefinition[],
     private readonly habitat: Habitat,
   ) {
-    for (const folder of habitat.seats.recentWorkspaces(reopened)) {
-      if (isFolder(folder)) this.#open(folder);
+    // Where an agent still runs, even if the folder has gone.
+    const memos = inheritedMemos(habitat.host);
+    for (const folder of new Set(memos.map(({ instance }) => instance.workspace))) {
+      const own = memos.filter(({ instance }) => instance.workspace === folder);
+      this.#byFolder.set(folder, new Workspace(folder, definitions, habitat, own));
     }
-    this.#usedLast = this.#open(startFolder);
+    const recent = habitat.seats.recentWorkspaces(reopened).filter(isFolder);
+    for (const folder of recent) this.#open(folder);
+    // A service that takes over from another goes on where the user was.
+    this.#usedLast = this.#open((memos.length > 0 && recent.at(-1)) || startFolder);
   }
 
   /** That of the front end focused last, else the one used last. */
@@ -35,6 +43,10 @@ export class Workspaces {
 
   get all(): Workspace[] {
     return [...this.#byFolder.values()];
+  }
+
+  get agents(): Agent[] {
+    return this.all.flatMap(({ agents }) => agents);
   }
 
   get focus(): Focus {
@@ -78,7 +90,14 @@ export class Workspaces {
   }
 
   async stop(): Promise<void> {
-    await Promise.all(this.all.map((workspace) => workspace.stop()));
+    await Promise.all(this.agents.map((agent) => agent.stop()));
+  }
+
+  /** Resolves when every agent's status is whole. */
+  async spawned(): Promise<void> {
+    const isSpawning = (agent: Agent): boolean => agent.isSpawning;
+    for (let agent = this.agents.find(isSpawning); agent; agent = this.agents.find(isSpawning))
+      await agent.spawned();
   }
 
   #noteWhereUserIs(): void {

@@ -37,13 +37,12 @@ test("history shows, searches, exports and deletes", async () => {
   ]);
 });
 
-test("after kill -9 the history is whole, and what was waiting is never sent", async () => {
+test("after a power cut the history is whole, and what was waiting is never sent", async () => {
   const { instance, client, service, events } = await withTurns();
   await client.request("agent.ask", { agent: "talker", prompt: "dialog" });
   client.request("agent.ask", { agent: "talker", prompt: "waiting" }).catch(() => {});
   await events.next(({ payload }) => payload.prompt === "waiting");
-  service.child.kill("SIGKILL");
-  await service.exited;
+  await instance.cutPower(service);
 
   await instance.cli(["ask", "talker", "after"]);
   const { turns } = await instance.json(["history", "talker"]);

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { BUTTON, KEY, line } from "../../bench/desktop/index.js";
+import { scratchFolder } from "../support/instance.js";
 import { click, expectNothingMore, holding, press, release, startHook } from "./process.js";
 import { PATIENT, run } from "./programs.js";
-import { scratchFolder } from "../support/instance.js";
 
 const RIGHT = line([300, 300], [600, 300]);
 const UP = line([300, 600], [300, 300]);

@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { BUTTON, type Desktop, KEY, line, startDesktop } from "../../bench/desktop/index.js";
 import type { BackendName, HookSettings } from "../../src/input/backends.js";
-import { click, holding, spawnHook, startHook } from "./process.js";
-import { launch, PATIENT, run, startOpenbox } from "./programs.js";
 import { openDesktop } from "../support/desktop.js";
 import { scratchFolder } from "../support/instance.js";
+import { click, holding, spawnHook, startHook } from "./process.js";
+import { launch, PATIENT, run, startOpenbox } from "./programs.js";
 
 const LEFT_HALF = [0, 0, 600, 700] as const;
 const RIGHT_HALF = [650, 0, 600, 700] as const;

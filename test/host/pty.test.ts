@@ -10,16 +10,9 @@ import { scratchFolder } from "../support/instance.js";
 function start(cwd, script, onExit = () => {}) {
   vi.stubEnv("FLICKMUX_HOME", cwd);
   const output = new Feed();
-  const pty = new Pty({
-    command: "sh",
-    args: ["-c", `stty raw -echo; echo ready; ${script}`],
-    cwd,
-    env: { PATH: "/usr/bin:/bin" },
-    cols: 80,
-    rows: 24,
-    onOutput: output.push,
-    onExit,
-  });
+  const argv = ["/bin/sh", "-c", `stty raw -echo; echo ready; ${script}`];
+  const spec = { argv, cwd, env: { PATH: "/usr/bin:/bin" }, size: { cols: 80, rows: 24 } };
+  const pty = new Pty(spec, { onOutput: output.push, onExit });
   onTestFinished(() => pty.stop());
   return { pty, printed: (word) => output.until(() => output.items.join("").includes(word)) };
 }

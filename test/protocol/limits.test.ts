@@ -96,7 +96,8 @@ const anyValue = (keys) =>
 
 test("any request gets one answer, and none is a fault of the service", async () => {
   // They would end the test, wait for a turn or a subscriber, or run random text as a command.
-  const left = /^(service\.stop|agent\.ask|subscription\.wait|action\.run|display\.offer)$/;
+  const left =
+    /^(service\.(stop|restart)|agent\.ask|subscription\.wait|action\.run|display\.offer)$/;
   const names = Object.keys(methods).filter((name) => !left.test(name));
   const { client, service } = await new Instance().serve();
   const { send, frames } = rawSocket(client.connection.control);

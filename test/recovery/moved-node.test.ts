@@ -65,7 +65,7 @@ test("when Node moves, as under nvm, all that the service starts with it goes on
     "hooks of hermes": { level: "warning", message: expect.stringContaining(`${before}/node,`) },
   });
 
-  service.child.kill("SIGKILL");
+  await instance.cutPower(service);
   await expect.poll(() => isRunning(deafPid)).toBe(false);
 });
 

@@ -25,7 +25,8 @@ test("200 tasks with kills along the way each end once, and no prompt is sent tw
     });
     if (batch === 0) await team.stateWhere(({ agents }) => agents[0].state === "blocked");
     if (batch % 3 === 1) {
-      service.child.kill("SIGKILL");
+      if (batch === 1) await instance.cutPower(service);
+      else service.child.kill("SIGKILL");
       await service.exited;
       const again = await instance.serve();
       ({ client, service } = again);

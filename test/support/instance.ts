@@ -7,7 +7,10 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
 import { connect } from "../../src/client/index.js";
-import { isRunning } from "../../src/platform/processes.js";
+import { readAddress } from "../../src/host/address.js";
+import { endHost } from "../../src/host/reach.js";
+import { resolvePaths } from "../../src/platform/paths.js";
+import { isRunning, untilEnded } from "../../src/platform/processes.js";
 import { Feed } from "./feed.js";
 
 export { isRunning };
@@ -77,6 +80,7 @@ export class Instance {
       const client = await connect({ home: this.home }).catch(() => null);
       await client?.request("service.stop", {}).catch(() => {});
       await client?.closed;
+      await endHost(resolvePaths(this.home));
     });
   }
 
@@ -117,6 +121,20 @@ export class Instance {
 
   async json(args, options) {
     return JSON.parse((await this.cli([...args, "--json"], options)).stdout);
+  }
+
+  get hostPid() {
+    return readAddress(resolvePaths(this.home)).pid;
+  }
+
+  /** Kills `serve` and the host together, as a power cut would. */
+  async cutPower({ child, exited }) {
+    const { hostPid } = this;
+    // Or it would start another host.
+    child.kill("SIGSTOP");
+    process.kill(hostPid, "SIGKILL");
+    child.kill("SIGKILL");
+    await Promise.all([exited, untilEnded(hostPid, 30_000)]);
   }
 
   /** Runs `serve`, and returns it with a client that follows everything. */

@@ -101,12 +101,11 @@ test("two mailbox agents that answer each other for ever stop after five turns, 
   await cardAt("outboxes/human_out.json", { status: "max_turns_exceeded" });
 });
 
-test("after a kill, a card's sender hears of it, and of the result when the task is continued", async () => {
+test("after a power cut, a card's sender hears of it, and of the result when the task is continued", async () => {
   const { instance, service, post, cardAt, stateWhere } = await start();
   post("outboxes/x.json", { taskId: "job", to: "a", prompt: "dialog" });
   await stateWhere(({ agents }) => agents[0].state === "blocked");
-  service.child.kill("SIGKILL");
-  await service.exited;
+  await instance.cutPower(service);
 
   const again = await instance.serve();
   await cardAt("inboxes/x.json", { taskId: "job", status: "interrupted", isFinal: true });
@@ -116,15 +115,14 @@ test("after a kill, a card's sender hears of it, and of the result when the task
   await cardAt("inboxes/x.json", { taskId: "job", status: "done" });
 });
 
-test("an answer that comes after a restart goes to its own task, and to no newer card", async () => {
+test("an answer that comes after a power cut goes to its own task, and to no newer card", async () => {
   const { instance, client, service, post, cardAt, reasons, prompts } = await start();
   const hops = [{ agent: "x" }, { agent: "a" }];
   const { taskId } = await client.request("task.start", { hops, prompt: "old" });
   client.request("agent.ask", { agent: "y", prompt: "old" }).catch(() => {});
   await cardAt("inboxes/x.json", { taskId });
   const direct = await cardAt("inboxes/y.json", { prompt: "old" });
-  service.child.kill("SIGKILL");
-  await service.exited;
+  await instance.cutPower(service);
 
   const again = await instance.serve();
   post("outboxes/x.json", { taskId, reply: "late", isFinal: true });

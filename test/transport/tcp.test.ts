@@ -19,6 +19,7 @@ test("clients with the key get all three sockets, also once the input process re
   expect(JSON.parse(readFileSync(instance.file("connection.json"), "utf8"))).toEqual({
     protocol: 1,
     version: expect.any(String),
+    builtAt: expect.any(Number),
     pid: expect.any(Number),
     gestures: port,
     events: port,

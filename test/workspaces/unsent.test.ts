@@ -16,12 +16,13 @@ const reasons = async (instance) =>
   (await instance.json(["history", "talker"])).turns.slice(1).map(({ message }) => message);
 
 test.each([
-  ["SIGKILL", "not sent: the service ended first"],
+  ["a power cut", "not sent: the service ended first"],
   ["SIGTERM", "not sent: the agent was stopped"],
-])("when the service ends by %s, and once only", async (signal, reason) => {
+])("when the service ends by %s, and once only", async (cause, reason) => {
   let { instance, service } = await startBlocked();
   for (let restarts = 0; restarts < 2; restarts++) {
-    service.child.kill(signal);
+    if (cause === "SIGTERM") service.child.kill(cause);
+    else await instance.cutPower(service);
     await service.exited;
     const again = await instance.serve();
     service = again.service;

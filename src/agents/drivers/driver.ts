@@ -1,19 +1,26 @@
+import type { AgentDefinition } from "../../config/agents.js";
+import type { Host } from "../../host/host.js";
+import type { Turn } from "../../protocol/turns.js";
+import type { Screen, Size } from "../../screen/screen.js";
+import type { AgentInstance } from "../../store/instances.js";
 import type { HookCall } from "../kinds/adapter.js";
 import type { Signal } from "../turns/turn-machine.js";
 
-export interface Size {
-  cols: number;
-  rows: number;
-}
-
-/** What a launch reports to its agent. */
-export interface LaunchListener {
+/** What a driver reports to its agent. */
+export interface DriverListener {
   /** Already written to the agent's screen. */
   output(data: string): void;
+  /** The screen was replaced. */
+  repaint(): void;
   signal(signal: Signal): void;
   /** Returns the answer for the hook, if there is one. */
   hook(call: HookCall): unknown;
-  exit(reason: string, code: number | null): void;
+  /** It has done something that the next service must know of, such as typing. */
+  acted(): void;
+  /** It has reported all that it had missed, and `behindAt` is null again. */
+  caughtUp(): void;
+  /** With `lost`, the program did nothing wrong: what held it has died. */
+  exit(reason: string, code: number | null, lost?: boolean): void;
 }
 
 /**
@@ -30,28 +37,60 @@ export interface Printed {
   doubt?: string;
 }
 
-/** One run of an agent, from its start to its exit. */
-export interface Launch {
+export type Prompt = Pick<Turn, "id" | "prompt">;
+
+/** The part of a driver whose agent is a program in a terminal. */
+export interface Terminal {
   readonly pid: number | null;
-  /** Whether it reports its turns itself. */
-  readonly hooks: boolean;
+  /** Settles when `pid` is known. */
+  readonly spawned: Promise<void>;
   /** The user has typed something and not submitted it. */
   readonly halfTyped: boolean;
   /** Programs that it started are running between its turns. It may be slow to find out. */
   readonly hasBackgroundWork: boolean;
+  /** The user's own keys. With `inDialog` they answer a dialog and are no prompt. */
+  type(data: string | Uint8Array, inDialog: boolean): void;
+  resize(size: Size): void;
+  setSuspended(suspended: boolean): void;
+  /** What was printed since the last prompt. */
+  takePrinted(): Promise<Printed>;
+  /** Drops it unread, when the reply came by hook. */
+  forgetPrinted(): void;
+}
+
+/** How prompts get into an agent and events get out, from its start to its exit. */
+export interface Driver {
+  /** Whether it reports its turns itself. */
+  readonly hooks: boolean;
+  /** Absent for an agent that has none. */
+  readonly terminal?: Terminal;
+  /** While it reports what happened in the service's absence, when that happened. */
+  readonly behindAt: number | null;
   /** Null only on evidence that the agent's own input is showing, and empty. */
   obstacle(): Obstacle;
   /** Throws if this prompt could not arrive whole. */
-  submit(prompt: string): void;
-  /** What was printed since the last prompt. */
-  takePrinted(): Printed;
-  /** Drops it unread, when the reply came by hook. */
-  forgetPrinted(): undefined;
-  /** The user's own keys. With `inDialog` they answer a dialog and are no prompt. */
-  type(data: string | Uint8Array, inDialog: boolean): void;
+  submit(prompt: Prompt): void;
   interrupt(): void;
-  resize(size: Size): void;
-  setSuspended(suspended: boolean): void;
-  /** Resolves once it has exited, with all that it started. */
-  stop(): Promise<void>;
+  /** Ends it with all that it started. The exit is reported later, never within this call. */
+  stop(): void;
+  /**
+   * JSON from which the next service can make this driver again. The caller must store it, since
+   * what it covers may now be dropped. After the exit, that is everything.
+   */
+  checkpoint(): unknown;
 }
+
+export interface DriverContext {
+  definition: AgentDefinition;
+  instance: AgentInstance;
+  host: Host;
+  screen: Screen;
+  listener: DriverListener;
+}
+
+/** How to begin: afresh, or from a checkpoint and with the turn that was then under way. */
+export type Origin =
+  { env: NodeJS.ProcessEnv; resumeId: string | null } | { memo: unknown; turn: Prompt | undefined };
+
+/** Throws if the agent cannot be started, or is not there to take over. */
+export type DriverFactory = (context: DriverContext, origin: Origin) => Driver;

@@ -13,8 +13,15 @@ export interface LaunchContext {
   args: string[];
   /** The agent's working directory. */
   folder: string;
-  /** A path that only the user can read, free for this launch and removed after it. */
+  /** A path that only the user can read, free for one of this launch's `files`. */
   privateFile: string;
+}
+
+export interface Launch {
+  args: string[];
+  env?: Record<string, string>;
+  /** Text by path, written before the agent starts and removed after it. */
+  files?: Record<string, string>;
 }
 
 export interface HookCall {
@@ -34,7 +41,7 @@ export type BoxState = "empty" | "filled" | null;
 
 /** All that is particular to one kind of coding agent. */
 export interface Adapter {
-  launch(context: LaunchContext): { args: string[]; env?: Record<string, string> };
+  launch(context: LaunchContext): Launch;
   translate(payload: unknown): HookCall;
   /** The keystrokes that put `text` in the input box as a plain prompt. It has no control characters. */
   enter(text: string): string;

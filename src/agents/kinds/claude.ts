@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
 import { parseJsonc } from "../../config/jsonc.js";
@@ -48,8 +48,6 @@ export const claude: Adapter = {
       : parseJsonc(given, readFileSync(resolve(folder, given), "utf8"), Settings);
     const ours = { hooks: [{ type: "command", command: hookCommand }] };
     for (const event of events) settings.hooks[event] = [...(settings.hooks[event] ?? []), ours];
-    // Settings can hold keys, and anyone can read a command line.
-    writeFileSync(privateFile, JSON.stringify(settings), { mode: 0o600 });
     const server = { command: mcp.command, args: mcp.args, timeout: mcp.timeoutSeconds * 1000 };
     // --mcp-config takes every word up to the next option, so one of ours has to follow it.
     const offer = ["--mcp-config", JSON.stringify({ mcpServers: { flickmux: server } })];
@@ -61,6 +59,8 @@ export const claude: Adapter = {
         ...(resumeId ? ["--resume", resumeId] : []),
         ...rest,
       ],
+      // Settings can hold keys, and anyone can read a command line.
+      files: { [privateFile]: JSON.stringify(settings) },
       // Otherwise a call moves to the background after 120 s, and the turn ends without its reply.
       env: { CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS: "0" },
     };

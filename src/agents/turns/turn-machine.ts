@@ -78,27 +78,48 @@ const boxReadyMs = 3000;
 /** A plain program has started once its first output has been followed by this much quiet. */
 const bannerQuietMs = 400;
 
+/** All that the machine knows, as JSON. */
+export interface MachineState {
+  hooks: boolean;
+  silenceMs: number;
+  phase: Phase;
+  /** When the next `tick` is due. */
+  deadline: number | null;
+  background: boolean;
+  speaksStatus: boolean;
+  statusBusy: boolean;
+  /** How the turn will end, once the signal that is still awaited has come. */
+  ending: Ending | null;
+  /** What a hook said that the coming dialog is about. */
+  question: string;
+  boxShown: boolean;
+  hooked: boolean;
+  /** A hook has reported the prompt of this turn. */
+  prompted: boolean;
+  flushed: boolean;
+  /** The turn's line was typed while the program was starting, and may have been thrown away. */
+  early: boolean;
+  popup: string | null;
+  /** By id, the latest last. */
+  dialogs: [id: string, message: string][];
+}
+
 /** Works out from an agent's signals when it is ready and how each turn ended. It has no clock. */
 export class TurnMachine {
   phase: Phase = "starting";
-  /** When the next `tick` is due. */
   deadline: number | null;
   background = false;
   #speaksStatus = false;
   #statusBusy = false;
-  /** How the turn will end, once the signal that is still awaited has come. */
   #ending: Ending | null = null;
-  /** What a hook said that the coming dialog is about. */
   #question = "";
   #boxShown = false;
   #hooked = false;
-  /** A hook has reported the prompt of this turn. */
   #prompted = false;
   #flushed = false;
-  /** The turn's line was typed while the program was starting, and may have been thrown away. */
   #early = false;
   #popup: string | null = null;
-  readonly #dialogs = new Map<string, string>();
+  #dialogs = new Map<string, string>();
 
   constructor(
     private readonly hooks: boolean,
@@ -106,6 +127,46 @@ export class TurnMachine {
     now: number,
   ) {
     this.deadline = now + (hooks ? startMs : silenceMs);
+  }
+
+  static from(state: MachineState): TurnMachine {
+    const machine = new TurnMachine(state.hooks, state.silenceMs, 0);
+    machine.phase = state.phase;
+    machine.deadline = state.deadline;
+    machine.background = state.background;
+    machine.#speaksStatus = state.speaksStatus;
+    machine.#statusBusy = state.statusBusy;
+    machine.#ending = state.ending;
+    machine.#question = state.question;
+    machine.#boxShown = state.boxShown;
+    machine.#hooked = state.hooked;
+    machine.#prompted = state.prompted;
+    machine.#flushed = state.flushed;
+    machine.#early = state.early;
+    machine.#popup = state.popup;
+    machine.#dialogs = new Map(state.dialogs);
+    return machine;
+  }
+
+  get state(): MachineState {
+    return {
+      hooks: this.hooks,
+      silenceMs: this.silenceMs,
+      phase: this.phase,
+      deadline: this.deadline,
+      background: this.background,
+      speaksStatus: this.#speaksStatus,
+      statusBusy: this.#statusBusy,
+      ending: this.#ending,
+      question: this.#question,
+      boxShown: this.#boxShown,
+      hooked: this.#hooked,
+      prompted: this.#prompted,
+      flushed: this.#flushed,
+      early: this.#early,
+      popup: this.#popup,
+      dialogs: [...this.#dialogs],
+    };
   }
 
   /** What the agent is asking the user, if it is. */

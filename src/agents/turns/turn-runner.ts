@@ -1,54 +1,85 @@
 import { EventEmitter } from "node:events";
 import { toFailure } from "../../protocol/errors.js";
 import type { Turn } from "../../protocol/turns.js";
+import type { AgentInstance } from "../../store/instances.js";
 import type { Conversation } from "../conversation.js";
+import type { Driver, Obstacle } from "../drivers/driver.js";
 import type { HookCall } from "../kinds/adapter.js";
-import type { Launch, Obstacle } from "../drivers/driver.js";
-import { type Ask, type AskOptions, PromptQueue } from "./prompt-queue.js";
-import { type Ending, type Signal, TurnMachine } from "./turn-machine.js";
+import type { Ask, AskMemo, AskOptions } from "./ask.js";
+import { watchClaim, watchTimeout } from "./deadlines.js";
+import { PromptQueue } from "./prompt-queue.js";
+import { type Step, TimedMachine, timeOfDay } from "./timed-machine.js";
+import { type OpenTurn, TurnLog, type TurnLogMemo, waitingForUser } from "./turn-log.js";
+import type { Ending, MachineState, Signal, TurnMachine } from "./turn-machine.js";
+import { observe, type TurnObserver } from "./turn-observer.js";
 
 interface RunnerEvents {
   /** The phase or the dialog may have changed. */
   changed: [];
+  /** Something has happened that its checkpoint should say. */
+  progressed: [];
   /** The agent took a prompt that the user wrote. */
   prompted: [];
-  ended: [turn: Turn];
+}
+
+export interface RunnerMemo extends TurnLogMemo {
+  machine: MachineState | null;
+  queue: AskMemo[];
+  handOff: string | null;
 }
 
 /** How often to look again at an input box that is in the way. */
 const obstacleRetryMs = 150;
 
-const waitingForUser = (dialog: string): string => `it is waiting for the user: ${dialog}`;
-
 /** Sends queued prompts when the agent can take them, and follows every turn to its end. */
 export class TurnRunner extends EventEmitter<RunnerEvents> {
   /** Context to go along with the user's next prompt. */
   handOff: string | null = null;
-  /** The turn that is under way or, between turns, the last one. */
-  latestTurn: Turn | undefined;
+  readonly observers: TurnObserver[] = [];
   readonly #queue: PromptQueue;
-  #run: { launch: Launch; machine: TurnMachine } | null = null;
-  #current: { turn: Turn; ask?: Ask } | null = null;
-  #deadline: NodeJS.Timeout | undefined;
+  readonly #log: TurnLog;
+  #run: { driver: Driver; timed: TimedMachine } | null = null;
+  /** Turns that are over, in order, while their replies are read from what was printed. */
+  readonly #closing = new Map<OpenTurn, Promise<void>>();
+  /** What observers are doing, which the next prompt waits for. */
+  readonly #observing = new Set<Promise<unknown>>();
+  #prepared: Ask | null = null;
+  /** From `restore` until `goOn`. */
+  #held = false;
   #retry: NodeJS.Timeout | undefined;
 
   constructor(
-    agentId: string,
+    private readonly instance: AgentInstance,
     private readonly conversation: Conversation,
-    /** The last word on a launch that is ready: why to wait all the same. It throws to refuse. */
+    /** The last word on a driver that is ready: why to wait all the same. It throws to refuse. */
     private readonly vet: () => string | null,
   ) {
     super();
-    const bySilence = (): boolean => this.machine?.bySilence ?? false;
-    this.#queue = new PromptQueue(agentId, conversation, bySilence, (ask) => this.#timeOut(ask));
+    this.#queue = new PromptQueue(instance.id, conversation, () => this.emit("progressed"));
+    this.#log = new TurnLog(conversation);
   }
 
   get machine(): TurnMachine | undefined {
-    return this.#run?.machine;
+    return this.#run?.timed.machine;
   }
 
   get currentTurn(): Turn | undefined {
-    return this.#current?.turn;
+    return this.#log.current?.turn;
+  }
+
+  /** The turn that is under way or, between turns, the last one. */
+  get latestTurn(): TurnLog["latest"] {
+    return this.#log.latest;
+  }
+
+  /** A turn is over, and its end is yet to be stored. */
+  get isClosing(): boolean {
+    return this.#closing.size > 0;
+  }
+
+  /** Resolves when those ends are stored. */
+  get closed(): Promise<unknown> {
+    return Promise.all(this.#closing.values());
   }
 
   get queued(): number {
@@ -59,45 +90,100 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
     return this.#queue.waiting.map(({ turn }) => turn);
   }
 
-  attach(launch: Launch, silenceMs: number): void {
-    this.#run = { launch, machine: new TurnMachine(launch.hooks, silenceMs, performance.now()) };
+  /** The prompts whose turns have not ended. */
+  get asks(): Ask[] {
+    return [...this.#open.flatMap(({ ask }) => ask ?? []), ...this.#queue.waiting];
+  }
+
+  get openTurns(): Turn[] {
+    return [...this.#open.map(({ turn }) => turn), ...this.waitingTurns];
+  }
+
+  get memo(): RunnerMemo {
+    const queue = this.#queue.waiting.map((ask) => ask.memo);
+    return {
+      ...this.#log.memo,
+      machine: this.machine?.state ?? null,
+      queue,
+      handOff: this.handOff,
+    };
+  }
+
+  /** Takes up the last service's prompts. None is sent, or times out, until `goOn`. */
+  restore(memo: RunnerMemo): void {
+    this.#held = true;
+    this.handOff = memo.handOff;
+    this.#log.restore(this.instance.id, memo);
+    this.#queue.restore(memo.queue);
+  }
+
+  goOn(): void {
+    if (!this.#held) return;
+    this.#held = false;
+    for (const ask of this.asks) {
+      this.#watch(ask);
+      watchClaim(ask, () => {
+        if (this.#queue.drop(ask, "interrupted", "the service ended first")) this.pump();
+      });
+    }
+    this.pump();
+  }
+
+  attach(driver: Driver, machine: TurnMachine): void {
+    this.#run = { driver, timed: new TimedMachine(machine, driver, (step) => this.#onStep(step)) };
     this.signal({ type: "tick" });
   }
 
-  /** The launch is over. Queued prompts end with it, unless another launch follows at once. */
+  /** The driver is gone. Queued prompts end with it, unless another follows at once. */
   detach(reason: string, keepQueue: boolean): void {
-    clearTimeout(this.#deadline);
-    this.#finish({ status: "exited", evidence: null, message: reason });
+    this.#run?.timed.stop();
+    const at = timeOfDay(this.#run?.driver.behindAt ?? null);
+    this.#finish({ status: "exited", evidence: null, message: reason }, at);
     this.#run = null;
     if (keepQueue) return;
     for (const ask of [...this.#queue.waiting]) this.#queue.drop(ask, "exited", reason);
   }
 
   ask(options: AskOptions): Ask {
-    return this.#queue.add(options);
+    const ask = this.#queue.add(options);
+    if (!this.#held) this.#watch(ask);
+    return ask;
+  }
+
+  /** The prompt with this id, if its turn has not ended. It now has a caller. */
+  claim(turnId: string): Ask | undefined {
+    const ask = this.asks.find(({ turn }) => turn.id === turnId);
+    if (ask) ask.unclaimed = false;
+    this.pump();
+    return ask;
   }
 
   /** Takes a prompt out of the queue. False if it has left already. */
   withdraw(turnId: string): boolean {
     const ask = this.#queue.waiting.find(({ turn }) => turn.id === turnId);
-    return ask !== undefined && this.#queue.drop(ask, "cancelled", "cancelled");
+    const dropped = ask !== undefined && this.#queue.drop(ask, "cancelled", "cancelled");
+    // Later, as the caller may be about to withdraw those behind it too.
+    if (dropped) queueMicrotask(() => this.pump());
+    return dropped;
   }
 
   /** A session's turns were deleted. Those under way go on, and must not write themselves back. */
   forgetSession(id: string): void {
-    const open = [...(this.#current ? [this.#current.turn] : []), ...this.waitingTurns];
-    this.conversation.forget(open.filter(({ sessionId }) => sessionId === id));
+    this.conversation.forget(this.openTurns.filter(({ sessionId }) => sessionId === id));
   }
 
   /** Returns the hook's answer. */
   hook({ signals, sessionId, withContext, scheduled }: HookCall): unknown {
     if (scheduled !== undefined) this.conversation.scheduled = scheduled;
     const hasPrompt = signals.some(({ type }) => type === "prompt");
-    if (sessionId && (hasPrompt || !this.#current)) this.conversation.follow(sessionId, hasPrompt);
+    if (sessionId && (hasPrompt || !this.currentTurn))
+      this.conversation.follow(sessionId, hasPrompt);
     for (const signal of signals) this.signal(signal);
 
     const { handOff, currentTurn } = this;
-    if (!withContext || !handOff || !currentTurn || currentTurn.origin === "delegated")
+    // A hook that was missed has gone on without an answer.
+    const isHeard = this.#run?.driver.behindAt === null;
+    if (!withContext || !handOff || !isHeard || !currentTurn || currentTurn.origin === "delegated")
       return undefined;
     this.handOff = null;
     this.conversation.update(currentTurn, { handOff });
@@ -105,58 +191,39 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
   }
 
   signal(signal: Signal): void {
-    if (!this.#run) return;
-    const { machine } = this.#run;
-    const { phase, dialog, deadline } = machine;
-    const ending = machine.step(signal, performance.now());
-    if (ending) this.#onEnding(ending);
-    this.#record(signal);
+    this.#run?.timed.signal(signal);
+  }
 
-    // Output only ever moves a deadline later, and the tick that comes early sets the timer again.
-    const sooner = (machine.deadline ?? Infinity) < (deadline ?? Infinity);
-    if (machine.deadline !== null && (sooner || signal.type !== "output")) {
-      clearTimeout(this.#deadline);
-      const waitMs = Math.ceil(machine.deadline - performance.now());
-      this.#deadline = setTimeout(() => this.signal({ type: "tick" }), Math.max(1, waitMs));
-    }
-    if (machine.phase === phase && machine.dialog === dialog && !ending) return;
-
-    if (machine.dialog !== dialog) this.#onDialog(machine.dialog);
-    const ask = this.#current?.ask;
-    if (machine.dialog && ask && !ask.options.waitOnDialog) {
-      ask.answer("blocked", waitingForUser(machine.dialog));
-    }
-    this.emit("changed");
-    this.pump();
+  onCaughtUp(): void {
+    this.signal({ type: "tick" });
+    this.#onChange();
   }
 
   /** Sends the next prompt if nothing is in the way. */
   pump(): void {
     clearTimeout(this.#retry);
     const [next] = this.#queue.waiting;
-    if (!this.#run || !next) return;
-    const { launch, machine } = this.#run;
+    const { machine } = this;
+    if (!this.#run || !machine || !next || this.#held || this.#run.driver.behindAt !== null) return;
+    const { driver } = this.#run;
 
-    if (machine.phase === "unknown" && !next.options.waitOnDialog) {
-      this.#queue.drop(
-        next,
-        "blocked",
-        "it has not become ready, and may be showing a first-run dialog",
-      );
+    if (machine.phase === "unknown" && !next.terms.waitOnDialog) {
+      const why = "it has not become ready, and may be showing a first-run dialog";
+      this.#queue.drop(next, "blocked", why);
       this.pump();
       return;
     }
-    const busy = this.#whyBusy(machine);
+    const busy = this.#whyBusy(machine, next);
     let obstacle: Obstacle;
     try {
-      obstacle = busy ?? launch.obstacle() ?? this.vet();
+      obstacle = busy ?? driver.obstacle() ?? this.vet() ?? this.#prepare(next);
     } catch (error) {
       this.#queue.drop(next, "failed", toFailure(error).message);
       this.pump();
       return;
     }
     if (obstacle === null) {
-      this.#send(next, launch);
+      this.#send(next, driver);
     } else if (typeof obstacle !== "string") {
       void obstacle.then(() => this.pump());
     } else {
@@ -166,18 +233,48 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
     }
   }
 
-  #send(ask: Ask, launch: Launch): void {
+  get #open(): OpenTurn[] {
+    return [...this.#closing.keys(), ...(this.#log.current ? [this.#log.current] : [])];
+  }
+
+  #whyBusy({ dialog, phase }: TurnMachine, next: Ask): string | null {
+    if (dialog) return waitingForUser(dialog);
+    if (phase === "starting" || phase === "unknown") return "it is starting";
+    if (phase !== "idle" || this.currentTurn || this.isClosing) return "it is busy";
+    return next.unclaimed ? "its sender has yet to reconnect" : null;
+  }
+
+  /** Null once the observers are done with the last turn, and ready for this one. */
+  #prepare(next: Ask): Promise<unknown> | null {
+    if (this.#observing.size === 0 && this.#prepared !== next) {
+      this.#prepared = next;
+      this.#observe("beforeStart", next.turn);
+    }
+    return this.#observing.size > 0 ? Promise.all(this.#observing) : null;
+  }
+
+  #observe(moment: keyof TurnObserver, turn: Turn): void {
+    const work: Promise<unknown> | undefined = observe(
+      this.observers,
+      moment,
+      turn,
+      this.instance,
+    )?.then(() => work && this.#observing.delete(work));
+    if (work) this.#observing.add(work);
+  }
+
+  #send(ask: Ask, driver: Driver): void {
     const { turn } = ask;
     this.#queue.take();
-    this.#current = { turn, ask };
-    this.latestTurn = turn;
-    // Stored as running first: after a crash it must never look as if it were still to be sent.
+    this.#prepared = null;
+    this.#log.begin({ turn, ask });
+    // Stored as running first: if the host dies too, it must not look as if it were still to be sent.
     this.conversation.update(turn, { status: "running", message: null, startedAt: Date.now() });
     try {
-      launch.submit(turn.prompt);
+      driver.submit(turn);
     } catch (error) {
       const { message } = toFailure(error);
-      this.#finish({ status: "failed", evidence: null, message, unsent: true });
+      this.#finish({ status: "failed", evidence: null, message, unsent: true }, Date.now());
       this.pump();
       return;
     }
@@ -191,99 +288,90 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
     ask.progressed();
   }
 
-  #whyBusy({ dialog, phase }: TurnMachine): string | null {
-    if (dialog) return waitingForUser(dialog);
-    if (phase === "starting" || phase === "unknown") return "it is starting";
-    return phase !== "idle" || this.#current ? "it is busy" : null;
-  }
-
-  #record(signal: Signal): void {
-    const current = this.#current?.turn;
-    if (signal.type === "step" && current) this.conversation.updateStep(current, signal);
-    if (signal.type !== "prompt" && signal.type !== "sent") return;
-
-    if (!current) {
-      // A line typed into a plain program is known only from its echo, so it is stored at the end.
-      const turn = this.conversation.createTurn(
-        "typed",
-        signal.type === "prompt" ? signal.text : "",
-      );
-      Object.assign(turn, { status: "running", startedAt: turn.createdAt });
-      this.#current = { turn };
-      this.latestTurn = turn;
-      if (signal.type === "prompt") this.conversation.update(turn, {});
-    } else if (signal.type === "prompt" && current.origin === "typed") {
-      this.conversation.update(current, { prompt: `${current.prompt}\n\n${signal.text}` });
-    }
+  #onStep({ signal, ending, at, dialogChanged, changed }: Step): void {
+    if (ending) this.#onEnding(ending, at);
+    const begun = this.#log.record(signal, at);
+    if (begun?.endedAt === null) this.#observe("beforeStart", begun);
     if (signal.type === "prompt" && this.currentTurn?.origin !== "delegated") this.emit("prompted");
+    if (changed || signal.type !== "output") this.emit("progressed");
+    if (!changed) return;
+
+    if (dialogChanged) this.#log.noteDialog(this.machine?.dialog ?? null, at);
+    this.#onChange();
   }
 
-  /** A dialog holds up the turn, and the tool call that was announced last. */
-  #onDialog(dialog: string | null): void {
-    if (!this.#current) return;
-    const { turn, ask } = this.#current;
-    // A line typed into a plain program is not stored until its end.
-    if (turn.prompt !== "")
-      this.conversation.update(turn, { message: dialog && waitingForUser(dialog) });
-    ask?.progressed();
-    const step = turn.steps.findLast(({ status }) => status === (dialog ? "running" : "pending"));
-    if (step)
-      this.conversation.updateStep(turn, { ...step, status: dialog ? "pending" : "running" });
+  #onChange(): void {
+    const dialog = this.machine?.dialog;
+    const ask = this.#log.current?.ask;
+    // A dialog that was missed may have closed since.
+    const isPresent = this.#run?.driver.behindAt === null;
+    if (dialog && isPresent && ask && !ask.terms.waitOnDialog)
+      ask.answer("blocked", waitingForUser(dialog));
+    this.emit("changed");
+    this.pump();
   }
 
-  #onEnding(ending: Ending): void {
-    const current = this.#current;
+  #onEnding(ending: Ending, at: number): void {
+    const { current } = this.#log;
     if (current?.ask?.waiting && ending.provisional) {
       const message = "it has work running in the background";
       this.conversation.update(current.turn, { reply: ending.reply ?? null, message });
       current.ask.progressed();
     } else {
-      this.#finish(ending);
+      this.#finish(ending, at);
     }
   }
 
-  #finish({ status, evidence, reply, message, unsent = false }: Ending): void {
-    const current = this.#current;
-    const launch = this.#run?.launch;
-    this.#current = null;
-    if (!current || !launch) return;
+  #finish(ending: Ending, at: number): void {
+    const { current } = this.#log;
+    const { terminal, hooks } = this.#run?.driver ?? {};
+    this.#log.current = null;
+    if (!current) return;
 
-    const { turn, ask } = current;
-    const needsPrinted = reply === undefined && !unsent && (!launch.hooks || status === "done");
-    const printed = needsPrinted ? launch.takePrinted() : launch.forgetPrinted();
-    const prompt = turn.prompt || printed?.prompt;
-    // No echo means a password.
-    if (!prompt) return;
+    const isPrinted =
+      ending.reply === undefined && !ending.unsent && (!hooks || ending.status === "done");
+    if (!isPrinted) terminal?.forgetPrinted();
+    const reading = isPrinted ? terminal?.takePrinted() : undefined;
+    if (!reading && !this.isClosing) {
+      this.#end(current, ending, null, at);
+      return;
+    }
 
-    const endedAt = Date.now();
-    const doubt = status === "done" ? printed?.doubt : undefined;
-    this.conversation.update(turn, {
-      prompt,
-      status,
-      evidence,
-      reply: reply ?? printed?.reply ?? turn.reply,
-      message: unsent ? `not sent: ${message}` : (message ?? doubt ?? null),
-      steps: turn.steps.map((step) =>
-        step.endedAt ? step : { ...step, status: "failed", endedAt },
-      ),
-      endedAt,
+    const stored = Promise.all([reading, this.closed]).then(([printed]) => {
+      this.#closing.delete(current);
+      this.#end(current, ending, printed ?? null, at);
+      this.#onChange();
     });
-    if (ask) ask.unsent = unsent;
-    ask?.answer(status, turn.message);
-    this.emit("ended", turn);
+    this.#closing.set(current, stored);
+  }
+
+  #end(...[open, ...rest]: Parameters<TurnLog["end"]>): void {
+    if (this.#log.end(open, ...rest)) this.#observe("afterEnd", open.turn);
+    this.emit("progressed");
+  }
+
+  #watch(ask: Ask): void {
+    const bySilence = (): boolean => this.machine?.bySilence ?? false;
+    watchTimeout(ask, bySilence, () => this.#timeOut(ask));
   }
 
   #timeOut(ask: Ask): void {
-    if (this.#queue.drop(ask, "timeout", ask.turn.message ?? "earlier prompts were waiting"))
+    if (this.#queue.drop(ask, "timeout", ask.turn.message ?? "earlier prompts were waiting")) {
+      this.pump();
       return;
+    }
     ask.answer(
       "timeout",
       ask.turn.message ?? "it is still working, and the reply will be in the history",
     );
+    this.emit("progressed");
+    if (this.#log.current?.ask !== ask) return;
+    const driver = this.#run?.driver;
+    // The user cannot end a turn that has no terminal, and nothing else would.
+    if (!driver?.terminal) driver?.interrupt();
     // It was kept open only for this caller, in case background work had more to say.
-    if (this.machine?.phase !== "idle") return;
-    this.#finish({ status: "done", evidence: "hook", reply: ask.turn.reply ?? "" });
-    this.emit("changed");
-    this.pump();
+    if (!driver?.terminal || this.machine?.phase !== "idle") return;
+    this.#finish({ status: "done", evidence: "hook", reply: ask.turn.reply ?? "" }, Date.now());
+    this.#onChange();
   }
 }

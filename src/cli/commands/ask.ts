@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Command } from "commander";
-import type { Turn } from "../../client/index.js";
+import { acrossRestarts, type Turn } from "../../client/index.js";
+import { hasCode } from "../../protocol/errors.js";
 import { oneLine } from "../../screen/sequences.js";
 import { connectOrStart, using } from "../connection.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
@@ -34,15 +35,25 @@ export function define(command: Command): void {
             : { agent: name, rule: undefined };
         if (rule) console.error(oneLine(`auto: ${agent}, by ${rule}`));
         const show = progress(agent);
-        await client.follow((_, event) => {
-          if (event?.topic === "turn.changed" && event.payload.id === turnId) show(event.payload);
-        });
-        process.once("SIGINT", () =>
-          client.request("turn.withdraw", { agent, turnId }).finally(() => process.exit(130)),
-        );
         const { timeout: timeoutSeconds, waitOnDialog } = options;
         const request = { agent, prompt, turnId, timeoutSeconds, waitOnDialog, with: options.with };
-        return { ...(await client.request("agent.ask", request)), rule };
+        let present = client;
+        process.once("SIGINT", () =>
+          present.request("turn.withdraw", { agent, turnId }).finally(() => process.exit(130)),
+        );
+        const outcome = await acrossRestarts(client, async (service, again) => {
+          present = service;
+          await service.follow((_, event) => {
+            if (event?.topic === "turn.changed" && event.payload.id === turnId) show(event.payload);
+          });
+          if (!again) return service.request("agent.ask", request);
+          return service.request("turn.wait", { agent, turnId }).catch((error: unknown) => {
+            // The last service went away before it had stored the prompt.
+            if (hasCode(error, "not_found")) return service.request("agent.ask", request);
+            throw error;
+          });
+        });
+        return { ...outcome, rule };
       });
 
       if (options.json || result.reply) report(options, result, result.reply ?? "");

@@ -2,13 +2,13 @@ import type { Command } from "commander";
 import { displayOffer } from "../../platform/display.js";
 import { resolvePaths } from "../../platform/paths.js";
 import { connectOrStart, using } from "../connection.js";
-import { serveInForeground } from "./serve.js";
+import { serve } from "./serve.js";
 
 export function define(command: Command): void {
   command.action(() => {
     if (process.stdin.isTTY && process.stdout.isTTY) return attachHere();
     console.error("There is no terminal to attach, so flickmux serves in the foreground.");
-    return serveInForeground(process.env);
+    return serve(process.env);
   });
 }
 

@@ -1,7 +1,7 @@
 import { dirname, isAbsolute } from "node:path";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { Command } from "commander";
-import { type Client, connect } from "../../client/index.js";
+import { type Client, connect, reconnect } from "../../client/index.js";
 import { createMcpServer } from "../../frontends/mcp/server.js";
 import { connectOrStart } from "../connection.js";
 import { positiveNumber } from "../prompt-text.js";
@@ -41,8 +41,10 @@ export function define(command: Command): void {
 }
 
 /** An agent may run this with another home and working directory than its service's. */
-function connectToService(): Promise<Client> {
+async function connectToService(): Promise<Client> {
   const { FLICKMUX_CONNECTION: file, FLICKMUX_WORKSPACE: workspace } = process.env;
   // Outside flickmux, Hermes passes on the placeholder of a variable that is not set.
-  return file && isAbsolute(file) ? connect({ home: dirname(file), workspace }) : connectOrStart();
+  if (!file || !isAbsolute(file)) return connectOrStart();
+  const options = { home: dirname(file), workspace };
+  return (await reconnect(options)) ?? connect(options);
 }

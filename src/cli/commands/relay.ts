@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { Command } from "commander";
 import { limits } from "../../client/index.js";
 import { connectOrStart, using } from "../connection.js";
@@ -41,11 +42,12 @@ export function define(command: Command): void {
         maxTurns: options.maxTurns,
         timeoutSeconds: options.timeout,
         waits: true,
+        cardId: randomUUID(),
       };
       await using(connectOrStart(), (client) =>
         seeThrough(
           client,
-          () => client.request("task.start", { ...order, hops: [first, ...rest] }),
+          (service) => service.request("task.start", { ...order, hops: [first, ...rest] }),
           options,
         ),
       );

@@ -1,17 +1,41 @@
+import { existsSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { setTimeout as delay } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { keepLog } from "../../platform/log.js";
 import { resolvePaths } from "../../platform/paths.js";
 import { toFailure } from "../../protocol/errors.js";
+import type { ServiceOptions } from "../../service/service.js";
 import type { StartReport } from "../connection.js";
 import { describeHook } from "../output.js";
 
+/** A service that has crashed this often within a minute waits a while before it starts again. */
+const hastyCrashes = 10;
+const pauseMs = 5000;
+
 export function define(command: Command): void {
-  command.action(() => serveInForeground(process.env));
+  command
+    .addOption(new Option("--background", "it has no supervisor").hideHelp())
+    .addOption(new Option("--after <times>", "when the last ones were ready").hideHelp())
+    .action(async ({ background, after }: { background?: boolean; after?: string }) => {
+      const times = (after ?? "").split(",").map(Number);
+      const earlierStarts = times.filter((time) => Math.abs(Date.now() - time) < 60_000);
+      if (earlierStarts.length >= hastyCrashes) await delay(pauseMs);
+      // `stop` takes the file away, also from a service that it has to kill.
+      if (after !== undefined && !existsSync(resolvePaths().connectionFile)) return;
+      if (after) console.error("The service has crashed, and is being started again.");
+      await serve(process.env, background ? { earlierStarts } : null);
+    });
 }
 
 /** `starter` is the environment of the terminal that runs it. At login there is none. */
-export async function serveInForeground(starter: NodeJS.ProcessEnv | null = null): Promise<void> {
+export async function serve(
+  starter: NodeJS.ProcessEnv | null = null,
+  background: ServiceOptions["background"] = null,
+): Promise<void> {
+  // The folder that the last service was started in may be gone.
+  if (!statSync(".", { throwIfNoEntry: false })?.nlink) process.chdir(homedir());
   // Left to grow, the young generation keeps 8 MiB or more that a service at rest has no use for.
   setFlagsFromString("--semi-space-growth-factor=1");
   const paths = resolvePaths();
@@ -24,6 +48,7 @@ export async function serveInForeground(starter: NodeJS.ProcessEnv | null = null
     await runService({
       paths,
       starter,
+      background,
       shutdown,
       onInput: (status) => console.error(describeHook(status)),
       onReady: () => {

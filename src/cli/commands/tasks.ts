@@ -70,7 +70,7 @@ export function define(command: Command): void {
       using(connectOrStart(), (client) =>
         seeThrough(
           client,
-          () => client.request("task.continue", { task, moreTurns: options.maxTurns }),
+          (service) => service.request("task.continue", { task, moreTurns: options.maxTurns }),
           options,
         ),
       ),

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import type { GestureMessage, ServiceEvent } from "../../client/index.js";
+import { acrossRestarts, type GestureMessage, type ServiceEvent } from "../../client/index.js";
+import { hasCode } from "../../protocol/errors.js";
 import { connectOrFail, using } from "../connection.js";
 import { type JsonOption, report, withOutput } from "../output.js";
 
@@ -8,13 +9,17 @@ export function define(command: Command): void {
     using(connectOrFail(), async (client) => {
       const print = (message: GestureMessage | ServiceEvent): void =>
         report(options, message, describe(message));
-      await client.onGesture((message) => {
-        // A line for each sample would drown the rest.
-        if (options.json || message.topic !== "stroke.progress") print(message);
+      await acrossRestarts(client, async (service, again) => {
+        await service.onGesture((message) => {
+          // A line for each sample would drown the rest.
+          if (options.json || message.topic !== "stroke.progress") print(message);
+        });
+        await service.follow((_, event) => event && print(event));
+        console.error(again ? "The service has been replaced." : "Watching. Ctrl-C ends.");
+        await service.gone();
+      }).catch((error: unknown) => {
+        if (!hasCode(error, "not_running")) throw error;
       });
-      await client.follow((_, event) => event && print(event));
-      console.error("Watching. Ctrl-C ends.");
-      await client.closed;
       console.error("The flickmux service has stopped.");
     }),
   );

@@ -1,7 +1,15 @@
+import { randomUUID } from "node:crypto";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
-import type { AgentStatus, Client } from "../../client/index.js";
+import {
+  type AgentStatus,
+  acrossRestarts,
+  type Client,
+  type Method,
+  type RequestOf,
+  type ResponseOf,
+} from "../../client/index.js";
 
 export interface McpOptions {
   version: string;
@@ -27,15 +35,23 @@ export async function createMcpServer({
 }: McpOptions): Promise<McpServer> {
   const server = new McpServer({ name: "flickmux", version });
 
+  /** Each of these is safe to send again, so a restart of the service does not show. */
+  async function request<M extends Method>(
+    method: M,
+    payload: RequestOf<M>,
+  ): Promise<ResponseOf<M>> {
+    return acrossRestarts(await client(), (service) => service.request(method, payload));
+  }
+
   async function agents(): Promise<AgentStatus[]> {
-    const state = await (await client()).request("state.get", {});
+    const state = await request("state.get", {});
     return state.agents.filter(({ id, delegable }) => delegable && id !== self);
   }
 
   /** An id is `task/card`. */
   async function collect(id: string, timeoutSeconds: number): Promise<CallToolResult> {
     const [task = "", card] = id.split(/\/(?=[^/]*$)/);
-    const found = await (await client()).request("task.wait", { task, card, timeoutSeconds });
+    const found = await request("task.wait", { task, card, timeoutSeconds });
     const { status, reply, message } = found.cards.find((one) => one.id === card) ?? found;
     if (status === "done") return text(reply ?? "");
     if (status === "running")
@@ -62,17 +78,18 @@ export async function createMcpServer({
       },
       async ({ wait, ...order }, { signal }) => {
         const from = server.server.getClientVersion()?.name ?? "mcp";
-        const service = await client();
+        await client();
         signal.throwIfAborted();
-        const card = await service.request("task.start", {
+        const card = await request("task.start", {
           ...order,
+          cardId: randomUUID(),
           hops: [{ agent: id }],
           from,
           waits: wait,
         });
         // It is refused if the work has ended meanwhile.
         const cancel = (): unknown =>
-          service.request("task.cancel", { task: card.taskId, card: card.id }).catch(() => {});
+          request("task.cancel", { task: card.taskId, card: card.id }).catch(() => {});
         if (signal.aborted) cancel();
         else signal.addEventListener("abort", cancel);
         return collect(`${card.taskId}/${card.id}`, wait ? waitSeconds : 0).finally(() =>

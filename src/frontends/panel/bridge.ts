@@ -88,8 +88,8 @@ export class Bridge {
       case "keys": {
         const view = await this.#view;
         if (!view) throw new FlickmuxError("unknown_stream", "No terminal is on view.");
-        const { agent, data, binary } = message;
-        return view.write(agent, binary ? Buffer.from(data, "latin1") : data);
+        const { agent, data, binary, stamp } = message;
+        return view.write(agent, binary ? Buffer.from(data, "latin1") : data, stamp);
       }
       default:
         throw new FlickmuxError("bad_request", "The panel does not know that type of message.");

@@ -1,5 +1,6 @@
 import type {
   GestureMessage,
+  KeyStamp,
   Method,
   ServiceEvent,
   State,
@@ -15,7 +16,7 @@ export type PageMessage =
   /** Closes the terminal stream. The agent is then out of view. */
   | { type: "hide"; id: number }
   /** `binary` data has one byte a character. */
-  | { type: "keys"; id: number; agent: string; data: string; binary: boolean }
+  | { type: "keys"; id: number; agent: string; data: string; binary: boolean; stamp?: KeyStamp }
   /** The oldest chunk that was not yet acknowledged is on screen. */
   | { type: "shown" };
 

@@ -1,22 +1,29 @@
-import type { Client } from "../../client/index.js";
+import { once } from "node:events";
+import { acrossRestarts, type Client } from "../../client/index.js";
+import { hasCode } from "../../protocol/errors.js";
 import { Attachment } from "./attachment.js";
 import { enterTerminal, leaveTerminal } from "./painter.js";
 
 const signals = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
 
-/** Takes over this terminal until the user detaches or the service ends, then gives it back. */
+/** Takes over this terminal until the user detaches or the service ends for good, then gives it back. */
 export async function attachTerminal(client: Client): Promise<"detached" | "service-ended"> {
   const { stdin, stdout } = process;
   let attached = true;
-  let detach = (): void => {};
-  const detached = new Promise<"detached">((resolve) => {
-    detach = () => resolve("detached");
-  });
+  const leaving = new AbortController();
+  const detach = (): void => leaving.abort();
+  const detached = once(leaving.signal, "abort");
   const attachment = new Attachment(client, {
     size: () => ({ cols: stdout.columns || 80, rows: stdout.rows || 24 }),
     write: (output) => void (attached && stdout.write(output)),
     detach,
   });
+
+  function listen(): void {
+    stdout.on("resize", () => attachment.resize());
+    stdin.on("data", (bytes: Buffer) => attachment.receive(bytes.toString("latin1")));
+    stdin.on("end", detach);
+  }
 
   function restore(): void {
     if (!attached) return;
@@ -32,11 +39,16 @@ export async function attachTerminal(client: Client): Promise<"detached" | "serv
   stdin.setRawMode(true);
   stdout.write(enterTerminal);
   try {
-    await attachment.open();
-    stdout.on("resize", () => attachment.resize());
-    stdin.on("data", (bytes: Buffer) => attachment.receive(bytes.toString("latin1")));
-    stdin.on("end", detach);
-    return await Promise.race([detached, client.closed.then(() => "service-ended" as const)]);
+    const show = async (service: Client): Promise<void> => {
+      await attachment.open(service);
+      if (stdin.listenerCount("data") === 0) listen();
+      await Promise.race([detached, service.gone()]).finally(() => attachment.disconnect());
+    };
+    await acrossRestarts(client, show, leaving.signal);
+    return "detached";
+  } catch (error) {
+    if (!hasCode(error, "not_running")) throw error;
+    return leaving.signal.aborted ? "detached" : "service-ended";
   } finally {
     restore();
   }

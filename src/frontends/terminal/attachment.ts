@@ -1,5 +1,7 @@
 import {
   type Client,
+  type Focus,
+  KeyQueue,
   limits,
   type RequestOf,
   type ServiceEvent,
@@ -38,25 +40,44 @@ export class Attachment {
   readonly #keys = new KeyReader();
   readonly #painter = new Painter();
   readonly #notices = new Notices(() => this.#requestPaint());
+  readonly #typed = new KeyQueue<Uint8Array>(({ message }) =>
+    this.#notices.alarm(`keys lost: ${message}`),
+  );
+  #focus: Focus = "none";
   #state: State | null = null;
   #view: TerminalView | null = null;
   #shown: { agentId: string; screen: Screen } | null = null;
   #modal: Modal | null = null;
+  #isAway = false;
   #typingInto = "";
   #paintTimer: NodeJS.Timeout | undefined;
   #paintedAt = 0;
 
   constructor(
-    private readonly client: Client,
+    private client: Client,
     private readonly tty: Tty,
   ) {}
 
-  async open(): Promise<void> {
-    await this.client.follow((state, event) => this.#update(state, event));
+  /** Called again with each service that takes over. The screen stays as it is until then. */
+  async open(client: Client): Promise<void> {
+    this.client = client;
+    const opening = this.#state === null;
+    await client.follow((state, event) => this.#update(state, event));
     // Some terminals report the focus only when it changes.
     const windowId = ownWindow(process.env);
-    this.#attempt(this.client.request("focus.set", { focus: "none", opening: true, windowId }));
-    this.#view = await this.client.openTerminal(this.#agentSize(), (chunk) => this.#show(chunk));
+    this.#attempt(client.request("focus.set", { focus: this.#focus, opening, windowId }));
+    const view = await client.openTerminal(this.#agentSize(), (chunk) => this.#show(chunk));
+    this.#view = view;
+    this.#isAway = false;
+    this.#typed.connect((agent, data, stamp) => view.write(agent, data, stamp));
+    if (!opening) this.resize();
+  }
+
+  disconnect(): void {
+    this.#view = null;
+    this.#isAway = true;
+    this.#typed.connect(null);
+    this.#requestPaint();
   }
 
   /** `bytes` has one byte a character, so that input in any encoding passes unchanged. */
@@ -121,9 +142,10 @@ export class Attachment {
         this.#attempt(this.#command(input.key, shown.agentId));
         break;
       case "focus":
+        this.#focus = input.focused ? "input" : "none";
         this.#attempt(
           this.client.request("focus.set", {
-            focus: input.focused ? "input" : "none",
+            focus: this.#focus,
             windowId: ownWindow(process.env),
           }),
         );
@@ -145,9 +167,7 @@ export class Attachment {
       if (!splitKeys(bytes).every((key) => this.#modal?.press(key))) this.#modal = null;
       this.#requestPaint();
     } else if (!this.#hasExited(agent)) {
-      this.#view?.write(agent, Buffer.from(bytes, "latin1")).catch((error: Error) => {
-        this.#notices.alarm(`keys lost: ${error.message}`);
-      });
+      this.#typed.type(agent, this.#statusOf(agent)?.pid ?? null, Buffer.from(bytes, "latin1"));
     } else if (bytes === "\r") {
       this.#attempt(this.client.request("agent.switch", { agent }));
     }
@@ -202,7 +222,11 @@ export class Attachment {
   }
 
   #hasExited(agentId: string): boolean {
-    return this.#state?.agents.find(({ id }) => id === agentId)?.state === "exited";
+    return this.#statusOf(agentId)?.state === "exited";
+  }
+
+  #statusOf(agentId: string): State["agents"][number] | undefined {
+    return this.#state?.agents.find(({ id }) => id === agentId);
   }
 
   #attempt(request: Promise<unknown> | undefined): void {
@@ -223,7 +247,8 @@ export class Attachment {
     if (!this.#state || !this.#shown) return;
     const { agentId, screen } = this.#shown;
     const modal = this.#modal;
-    const status = statusLine(this.#state, agentId, modal?.notice ?? this.#notices.text);
+    const outage = this.#isAway ? "Waiting for the service. Your keys are kept." : null;
+    const status = statusLine(this.#state, agentId, outage ?? modal?.notice ?? this.#notices.text);
     const live = !modal && !this.#hasExited(agentId);
     this.tty.write(
       this.#painter.paint(modal?.screen ?? screen, status, this.tty.size(), live, modal?.rows?.()),

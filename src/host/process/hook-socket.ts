@@ -1,80 +1,53 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { existsSync, rmSync } from "node:fs";
-import { createServer, type Socket } from "node:net";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { toFailure } from "../../protocol/errors.js";
+import type { Socket } from "node:net";
+import { Listener } from "./listener.js";
 
 export interface HookRegistration {
-  /** For the agent's environment. The token ties each call to one launch. */
+  /** For the agent's environment. The token ties each call to one run. */
   env: Record<string, string>;
-  /** A path that no other user can reach, and that `close` removes. */
-  privateFile: string;
   close(): void;
 }
 
 /**
  * Receives agents' hooks: a line of `{ token, payload }`, where the payload is JSON text, answered
- * by JSON or by nothing. It is a plain socket because loading ZeroMQ would double a hook's start-up.
+ * by JSON or by nothing. Agents keep the program that they were started with, so this never changes.
  */
-export class HookServer {
-  readonly #handlers = new Map<string, (payload: unknown) => unknown>();
-  readonly #server = createServer((socket) => this.#serve(socket));
+export class HookSocket {
+  readonly listener: Listener;
+  readonly #handlers = new Map<string, (payload: string) => Promise<string>>();
 
-  /** `path` is a Unix socket's or a named pipe's. */
-  constructor(
-    private readonly path: string,
-    private readonly privateFolder: string,
-  ) {}
-
-  async listen(): Promise<void> {
-    // A killed service leaves its socket behind, but no pipe.
-    if (process.platform !== "win32") rmSync(this.path, { force: true });
-    await once(this.#server.listen(this.path), "listening");
+  constructor(folder: string) {
+    this.listener = new Listener(folder, "hooks", (socket) => this.#serve(socket));
   }
 
-  /** Listens anew if the socket's file was deleted. */
-  async mend(): Promise<void> {
-    if (process.platform === "win32" || existsSync(this.path)) return;
-    // First, because closing deletes whatever is at the path. Calls under way go on.
-    this.#server.close();
-    await this.listen();
-  }
-
-  register(handler: (payload: unknown) => unknown): HookRegistration {
+  register(handler: (payload: string) => Promise<string>): HookRegistration {
     const token = randomUUID();
     this.#handlers.set(token, handler);
-    const privateFile = join(this.privateFolder, `${randomUUID()}.json`);
     return {
-      privateFile,
-      env: { FLICKMUX_HOOK_SOCKET: this.path, FLICKMUX_HOOK_TOKEN: token },
-      close: () => {
-        this.#handlers.delete(token);
-        rmSync(privateFile, { force: true });
-      },
+      env: { FLICKMUX_HOOK_SOCKET: this.listener.path, FLICKMUX_HOOK_TOKEN: token },
+      close: () => void this.#handlers.delete(token),
     };
   }
 
-  close(): void {
-    this.#server.close();
+  #serve(socket: Socket): void {
+    let line = "";
+    socket.setEncoding("utf8").on("error", () => socket.destroy());
+    socket.on("data", async (text: string) => {
+      line += text;
+      if (!text.includes("\n")) return;
+      socket.removeAllListeners("data");
+      socket.end(await this.#answer(line));
+    });
   }
 
-  #serve(socket: Socket): void {
-    socket.unref();
-    createInterface(socket)
-      .on("error", () => socket.destroy())
-      .once("line", (line) => {
-        try {
-          const { token, payload } = JSON.parse(line);
-          socket.end(JSON.stringify(this.#handlers.get(token)?.(JSON.parse(payload))) ?? "");
-        } catch (error) {
-          // A parser's message would quote the payload, and prompts stay out of the log.
-          console.error(
-            `A hook failed: ${error instanceof SyntaxError ? "not JSON" : toFailure(error).message}`,
-          );
-          socket.end();
-        }
-      });
+  #answer(line: string): Promise<string> | string {
+    try {
+      const { token, payload } = JSON.parse(line);
+      return this.#handlers.get(token)?.(String(payload)) ?? "";
+    } catch {
+      // A parser's message would quote the payload, and prompts stay out of the log.
+      console.error("A hook failed: not JSON");
+      return "";
+    }
   }
 }

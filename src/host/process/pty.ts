@@ -1,43 +1,25 @@
 import { spawn as spawnProgram } from "node:child_process";
 import { closeSync, constants, openSync } from "node:fs";
-import { basename, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { type IPty, spawn } from "node-pty";
-import which from "which";
 import {
   type Family,
   familyOf,
-  foregroundGroupOf,
   hangUpGraceMs,
-  isRunning,
   killTree,
-  signal,
   signalFamily,
   signalGroup,
 } from "../../platform/processes.js";
-import { commandLine, withUsualNames } from "../../platform/programs.js";
-import { endWithService } from "../../platform/reaper.js";
+import { endWithThisProcess } from "../../platform/reaper.js";
+import type { Size } from "../../screen/screen.js";
 import { splitUnfinished } from "../../screen/sequences.js";
-import type { Size } from "../../agents/drivers/driver.js";
+import type { LineModes, RunSpec } from "../protocol.js";
 import { PtyInput } from "./pty-input.js";
 
-export interface PtyOptions extends Size {
-  command: string;
-  args: string[];
-  cwd: string;
-  env: NodeJS.ProcessEnv;
+export interface PtyListener {
   /** Never cut inside an escape sequence. */
   onOutput(data: string): void;
   onExit(reason: string, code: number | null): void;
-}
-
-/** How the kernel treats what is typed. */
-export interface LineModes {
-  /** It collects input by lines, which silently cuts a long one. */
-  collects: boolean;
-  echoes: boolean;
-  /** It turns Ctrl-C into SIGINT. */
-  signals: boolean;
 }
 
 /** What node-pty has on Unix beyond its declared interface. */
@@ -49,7 +31,7 @@ interface UnixPty extends IPty {
 
 /**
  * On Windows, node-pty keeps the console and a thread of a program that ended by itself, and the
- * service could never exit. Its `kill` frees them, but also hits whoever has that process id by now.
+ * host could never exit. Its `kill` frees them, but also hits whoever has that process id by now.
  */
 function releaseConsole(pty: IPty): void {
   const { _agent: held } = pty as IPty & {
@@ -66,16 +48,14 @@ export class Pty {
   readonly #exited: Promise<void>;
   #farEnd: number | null;
   #family: Family = new Map();
+  #running = true;
+  #stopping = false;
 
-  constructor({ command, args, cwd, cols, rows, onOutput, onExit, ...options }: PtyOptions) {
-    const env = withUsualNames(options.env);
-    const located = basename(command) === command ? command : resolve(cwd, command);
-    const program = which.sync(located, { path: env.PATH, nothrow: true });
-    if (!program) throw new Error(`command not found: ${command}`);
-    const line = commandLine(program, args, { cwd, env });
-    const words = line.options.windowsVerbatimArguments ? line.args.join(" ") : line.args;
-    this.#pty = spawn(line.command, words, { name: "xterm-256color", cwd, env, cols, rows });
-    const ended = endWithService(this.pid);
+  constructor({ argv, verbatim, cwd, env, size }: RunSpec, { onOutput, onExit }: PtyListener) {
+    const [program, ...args] = argv;
+    const words = verbatim ? args.join(" ") : args;
+    this.#pty = spawn(program, words, { name: "xterm-256color", cwd, env, ...size });
+    const ended = endWithThisProcess(this.pid);
     const unix = "ptsName" in this.#pty ? (this.#pty as UnixPty) : null;
     this.#input = unix && new PtyInput(unix.fd, () => !unix._socket.destroyed);
 
@@ -93,6 +73,7 @@ export class Pty {
       this.#pty.onExit(({ exitCode, signal: fatal }) => {
         if (this.#farEnd !== null) closeSync(this.#farEnd);
         this.#farEnd = null;
+        this.#running = false;
         releaseConsole(this.#pty);
         signalFamily(familyOf(this.pid, this.#family), "SIGKILL");
         signalGroup(this.pid, "SIGKILL");
@@ -110,16 +91,8 @@ export class Pty {
     return this.#pty.pid;
   }
 
-  /** The name of the program that has the terminal, such as an editor run from a shell. */
-  get foregroundName(): string {
-    // Once the first program of a pipeline has ended, node-pty gives the shell's name.
-    const group = this.foregroundGroup;
-    return group && !isRunning(group) ? "a command" : basename(this.#pty.process);
-  }
-
-  /** The id of its process group. Null where the system does not tell, or once it has ended. */
-  get foregroundGroup(): number | null {
-    return foregroundGroupOf(this.pid);
+  get isRunning(): boolean {
+    return this.#running;
   }
 
   /** Null where the system does not tell. */
@@ -138,12 +111,6 @@ export class Pty {
     else this.#pty.write(typeof data === "string" ? data : Buffer.from(data));
   }
 
-  /** Sends SIGINT to the program that has the terminal. False if it could not. */
-  signalInterrupt(): boolean {
-    const group = this.#farEnd === null ? null : this.foregroundGroup;
-    return group !== null && group > 1 && signal(-group, "SIGINT");
-  }
-
   resize({ cols, rows }: Size): void {
     if (this.#input && !this.#input.isOpen()) return;
     try {
@@ -153,17 +120,15 @@ export class Pty {
     }
   }
 
-  setSuspended(suspended: boolean): void {
-    signalGroup(this.pid, suspended ? "SIGSTOP" : "SIGCONT");
-  }
-
   async stop(): Promise<void> {
+    if (!this.#running || this.#stopping) return this.#exited;
+    this.#stopping = true;
     // Noted now: once the program is gone, children in sessions of their own cannot be traced to it.
     this.#family = familyOf(this.pid);
     const force = setTimeout(() => killTree(this.pid), hangUpGraceMs);
     this.#pty.kill();
     signalFamily(this.#family, "SIGHUP");
-    this.setSuspended(false);
+    signalGroup(this.pid, "SIGCONT");
     await this.#exited;
     clearTimeout(force);
   }

@@ -51,6 +51,12 @@ export const agentMethods = {
         .refine((hops) => hops.length <= limits.hops, `at most ${limits.hops} hops`),
       prompt: z.string(),
       title: z.string().nullish(),
+      cardId: z
+        .string()
+        .min(8)
+        .max(64)
+        .nullish()
+        .describe("For the first card. Sent again, as after a restart, it starts nothing more."),
       with: context,
       maxTurns: z.int().min(1).max(limits.hops).nullish(),
       timeoutSeconds: seconds,
@@ -113,6 +119,26 @@ export const agentMethods = {
     summary: "The prompts that wait for an agent, in order.",
     request: request({ agent: z.string() }),
     response: z.object({ turns: z.array(Turn) }),
+  },
+  "turn.running": {
+    summary: "The turns that are under way, in every workspace, each with the start of its prompt.",
+    request: request({}),
+    response: z.object({
+      turns: z.array(
+        z.object({
+          workspace: z.string(),
+          agentId: z.string(),
+          id: z.string(),
+          prompt: z.string(),
+        }),
+      ),
+    }),
+  },
+  "turn.wait": {
+    summary:
+      "Answers as `agent.ask` would have. After a restart, a prompt that is still queued waits 5 s for this, and then goes to the draft.",
+    request: request({ agent: z.string(), turnId: z.string() }),
+    response: AskResult,
   },
   "turn.withdraw": {
     summary: "Takes a prompt out of the queue, if it is still there.",

@@ -48,11 +48,23 @@ export const serviceMethods = {
       pid: z.int(),
       script: z.string().describe("The `flickmux` command of its installation."),
       node: NodeStatus,
+      host: z
+        .object({ pid: z.int(), version: z.string() })
+        .nullish()
+        .describe("The process that holds the agents. Null while a dead one is being replaced."),
     }),
   },
   "service.stop": {
     summary: "Stops the service and its agents.",
     request: request({}),
+    response: empty,
+  },
+  "service.restart": {
+    summary: "Replaces the service and the input process. Agents keep running.",
+    request: request({
+      node: z.string().nullish(),
+      script: z.string().nullish().describe("The next `flickmux` command. Default: the same."),
+    }),
     response: empty,
   },
   "display.offer": {

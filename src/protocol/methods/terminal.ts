@@ -46,6 +46,14 @@ export const terminalMethods = {
         z.instanceof<new () => Uint8Array>(Uint8Array).meta({ title: "bytes" }),
       ]),
       stream: RequestId.nullish(),
+      stamp: z
+        .object({
+          typist: z.string().max(64).describe("A name that no other front end has."),
+          seq: z.int().min(1).describe("Rises with each write."),
+          pid: z.int().nullish().describe("Refuse the keys unless the agent is this process."),
+        })
+        .nullish()
+        .describe("Keys with a stamp can be sent again after a restart, and are typed once."),
     }),
     response: empty,
   },

@@ -9,11 +9,11 @@ test.each([
   ["a shell", "", `echo hi\r\n${pasteOff}\rhi\r\n${pasteOn}$ `],
   ["tmux, which sets modes after the text", fullScreen, `echo hi\r\nhi\r\n${pasteOff}$ ${pasteOn}`],
   ["tmux, when it saw no mode change", fullScreen, "echo hi\r\nhi\r\n$ "],
-])("the reply is found in the output of %s", (_, before, output) => {
+])("the reply is found in the output of %s", async (_, before, output) => {
   const screen = new Screen(80, 24);
   onTestFinished(() => screen.dispose());
   screen.write(`${before}${pasteOn}$ `);
-  const transcript = new Transcript(screen, "echo hi");
-  transcript.append(output);
-  expect(transcript.read().reply).toBe("hi");
+  const transcript = Transcript.begin(screen, 0, "echo hi");
+  transcript.append({ seq: 1, data: output });
+  expect((await transcript.read()).reply).toBe("hi");
 });

@@ -1,68 +1,103 @@
+import type { WindowRule } from "../../../config/window-rule.js";
 import { toFailure } from "../../../protocol/errors.js";
 import { printable } from "../../../screen/sequences.js";
-import type { Agent } from "../../agent.js";
-import type { Launch, LaunchListener, Printed } from "../driver.js";
+import type { HookSignal } from "../../turns/turn-machine.js";
+import type { Driver, DriverContext, Origin, Prompt } from "../driver.js";
 
-/** How prompts reach agents that have no terminal. Their answers come back as signals. */
+/** A prompt that is with an agent that has no terminal. */
+export interface Letter {
+  turnId: string;
+  agentId: string;
+  workspace: string;
+  /** Where a desktop agent is. */
+  window: WindowRule | null;
+  /** Ends its turn. */
+  answer(signal: HookSignal): void;
+}
+
+/** How prompts reach agents that have no terminal. */
 export interface Post {
   isBusy(agentId: string): boolean;
-  deliver(agent: Agent, prompt: string): Promise<void>;
-  withdraw(agent: Agent): void;
+  /** Its agent is busy from now on, and the next card from it is the answer. */
+  expect(letter: Letter): void;
+  deliver(letter: Letter, prompt: string): Promise<void>;
+  withdraw(letter: Letter): void;
 }
 
 /** A `mailbox` or `desktop` agent. It has no process, and its screen lists the cards sent to it. */
-export class MailboxLaunch implements Launch {
-  readonly pid = null;
+export class MailboxDriver implements Driver {
   readonly hooks = true;
-  readonly halfTyped = false;
-  readonly hasBackgroundWork = false;
+  readonly behindAt = null;
+  #letter: Letter | null = null;
 
   constructor(
-    private readonly agent: Agent,
+    private readonly context: DriverContext,
+    origin: Origin,
     private readonly post: Post,
-    private readonly listener: LaunchListener,
   ) {
-    agent.screen.write(
-      "\x1b[?25lThis agent has no terminal. Its cards go through the mailbox.\r\n",
-    );
-    queueMicrotask(() => listener.signal({ type: "ready" }));
+    this.#show("\x1b[?25lThis agent has no terminal. Its cards go through the mailbox.\r\n");
+    if ("turn" in origin && origin.turn) post.expect(this.#open(origin.turn));
+    queueMicrotask(() => context.listener.signal({ type: "ready" }));
   }
 
   obstacle(): string | null {
-    return this.post.isBusy(this.agent.id) ? "it has a card from another workspace" : null;
+    const isBusy = this.post.isBusy(this.context.instance.id);
+    return isBusy ? "it has a card from another workspace" : null;
   }
 
-  submit(prompt: string): void {
-    const turn = this.agent.turns.currentTurn;
-    const shown = `\r\n> ${printable(prompt).replaceAll("\n", "\r\n> ")}\r\n`;
-    this.agent.screen.write(shown);
-    this.listener.output(shown);
-    queueMicrotask(() => this.listener.signal({ type: "prompt", text: prompt }));
-    this.post.deliver(this.agent, prompt).catch((error: unknown) => {
-      if (this.agent.turns.currentTurn !== turn) return;
-      this.post.withdraw(this.agent);
-      this.listener.signal({ type: "failed", message: toFailure(error).message });
-    });
+  submit(turn: Prompt): void {
+    const letter = this.#open(turn);
+    this.post.expect(letter);
+    // The note that it is sent goes first: after a crash it must not look as if it were waiting.
+    this.context.host
+      .delivered()
+      .then(() => (this.#letter === letter ? this.post.deliver(letter, turn.prompt) : undefined))
+      .catch((error: unknown) => {
+        letter.answer({ type: "failed", message: toFailure(error).message });
+      });
   }
 
   interrupt(): void {
-    this.post.withdraw(this.agent);
-    this.listener.signal({ type: "interrupted" });
+    this.#withdraw();
+    this.context.listener.signal({ type: "interrupted" });
   }
 
-  async stop(): Promise<void> {
-    this.post.withdraw(this.agent);
-    // An exit is never reported in the middle of the call that asked for it.
-    await Promise.resolve();
-    this.listener.exit("stopped", null);
+  stop(): void {
+    this.#withdraw();
+    queueMicrotask(() => this.context.listener.exit("stopped", null));
   }
 
-  takePrinted(): Printed {
-    return { prompt: "", reply: "" };
+  checkpoint(): null {
+    return null;
   }
 
-  forgetPrinted(): undefined {}
-  type(): void {}
-  resize(): void {}
-  setSuspended(): void {}
+  #open({ id: turnId, prompt }: Prompt): Letter {
+    const { instance, definition, listener } = this.context;
+    this.#show(`\r\n> ${printable(prompt).replaceAll("\n", "\r\n> ")}\r\n`);
+    queueMicrotask(() => listener.signal({ type: "prompt", text: prompt }));
+    const letter: Letter = {
+      turnId,
+      agentId: instance.id,
+      workspace: instance.workspace,
+      window: definition.window,
+      answer: (signal) => {
+        if (this.#letter !== letter) return;
+        this.#withdraw();
+        listener.signal(signal);
+      },
+    };
+    this.#letter = letter;
+    return letter;
+  }
+
+  #withdraw(): void {
+    const letter = this.#letter;
+    this.#letter = null;
+    if (letter) this.post.withdraw(letter);
+  }
+
+  #show(text: string): void {
+    this.context.screen.write(text);
+    this.context.listener.output(text);
+  }
 }

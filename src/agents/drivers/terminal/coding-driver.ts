@@ -1,11 +1,19 @@
 import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
-import { EnterKey } from "./enter-key.js";
 import type { Adapter } from "../../kinds/adapter.js";
-import type { Launch, LaunchListener, Obstacle, Printed } from "../driver.js";
-import { echoMs, PtyLaunch, type PtyLaunchOptions, userIsTyping } from "./terminal-driver.js";
-import { Transcript } from "./transcript.js";
 import type { StatusSignal } from "../../turns/turn-machine.js";
+import type {
+  Driver,
+  DriverContext,
+  Obstacle,
+  Origin,
+  Printed,
+  Prompt,
+  Terminal,
+} from "../driver.js";
+import { EnterKey } from "./enter-key.js";
+import { echoMs, TerminalDriver, userIsTyping } from "./terminal-driver.js";
+import { Transcript } from "./transcript.js";
 
 /** A second interrupt this soon ends Hermes, and opens a menu in the others. */
 const doubleInterruptMs = 2500;
@@ -18,30 +26,54 @@ const idleBoxMs = 2500;
 /** Where the box looks the same during a turn, a spinner or a clock would have moved by now. */
 const stillScreenMs = 10_000;
 
+interface CodingState {
+  /** Set until the agent has begun our prompt's turn. An interrupt before that would stop nothing. */
+  starting: { interrupt: boolean } | null;
+  saysWorking: boolean;
+  /** Our last prompt may be sitting in the input box, and the user has not touched it since. */
+  leftover: boolean;
+  boxShown: boolean;
+  hookHeard: boolean;
+  popup: string | null;
+  interruptedAt: number | null;
+}
+
+interface CodingMemo extends CodingState {
+  /** How often Enter has been pressed for a prompt that may need it again. */
+  presses: number | null;
+}
+
+const fresh: CodingState = {
+  starting: null,
+  saysWorking: false,
+  leftover: false,
+  boxShown: false,
+  hookHeard: false,
+  popup: null,
+  interruptedAt: null,
+};
+
 /** A coding agent: prompts go into its input box, and its hooks say what came of them. */
-export class CodingLaunch extends PtyLaunch implements Launch {
+export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, Terminal {
   readonly hooks = true;
+  readonly terminal: Terminal = this;
+  readonly #state: CodingState = { ...fresh, ...this.inherited };
   /** From a paste until the agent confirms that it took the prompt. */
   #enter: EnterKey | null = null;
-  /** Set until the agent has begun our prompt's turn. An interrupt before that would stop nothing. */
-  #starting: { interrupt: boolean } | null = null;
-  #saysWorking = false;
-  /** Our last prompt may be sitting in the input box, and the user has not touched it since. */
-  #leftover = false;
-  #boxShown = false;
-  #hookHeard = false;
-  #popup: string | null = null;
   /** Until then the screen may be out of date. */
   #unsettledUntil = 0;
   #resting: NodeJS.Timeout | undefined;
-  #interruptedAt = Number.NEGATIVE_INFINITY;
+  /** An interrupt that fell due while this was catching up. */
+  #owesInterrupt = false;
 
   constructor(
-    options: PtyLaunchOptions,
-    listener: LaunchListener,
+    context: DriverContext,
+    origin: Origin,
     private readonly adapter: Adapter,
   ) {
-    super(options, listener, adapter);
+    super(context, origin, adapter);
+    const presses = this.inherited?.presses ?? null;
+    if (presses !== null) this.#enter = this.#enterKey(presses);
   }
 
   get hasBackgroundWork(): boolean {
@@ -49,63 +81,62 @@ export class CodingLaunch extends PtyLaunch implements Launch {
   }
 
   obstacle(): Obstacle {
-    if (this.adapter.readyAtFirstHook && !this.#hookHeard) return "it is starting";
-    const now = performance.now();
+    if (this.adapter.readyAtFirstHook && !this.#state.hookHeard) return "it is starting";
+    const { now } = this;
     if (now < this.#unsettledUntil) return delay(frameLagMs);
 
     // Keys alone cannot tell: Enter may have opened a picker or added a line.
     const clearing = "clearing its input box";
     const { touchedAt } = this.keys;
     if (touchedAt !== null && now - touchedAt < echoMs)
-      return this.#leftover ? clearing : userIsTyping;
+      return this.#state.leftover ? clearing : userIsTyping;
     const box = this.adapter.inputBox(this.screen);
     if (box === null) return "its input box is not showing";
     if (box === "empty") {
       this.keys.clear();
-      this.#leftover = false;
+      this.#state.leftover = false;
       return null;
     }
-    if (!this.#leftover) return touchedAt === null ? "its input box is not empty" : userIsTyping;
+    if (!this.#state.leftover)
+      return touchedAt === null ? "its input box is not empty" : userIsTyping;
     // An early interrupt puts the prompt back in the box, and the next would be glued to it.
-    this.keys.touchedAt = now;
-    this.pty.write(this.adapter.clearInputKeys);
+    this.keys.state.touchedAt = now;
+    this.write(this.adapter.clearInputKeys);
     return clearing;
   }
 
-  submit(prompt: string): void {
-    this.transcript = new Transcript(this.screen, prompt);
-    this.pty.write(this.adapter.enter(prompt));
-    this.#enter = new EnterKey(
-      { state: () => this.adapter.inputBox(this.screen), pressEnter: () => this.pty.write("\r") },
-      this.adapter.pasteWindowMs ?? 0,
-    );
-    this.#leftover = true;
-    this.#starting = { interrupt: false };
-    this.#interruptedAt = Number.NEGATIVE_INFINITY;
+  submit({ prompt }: Prompt): void {
+    this.transcript = Transcript.begin(this.screen, this.seq, prompt);
+    this.write(this.adapter.enter(prompt));
+    this.#enter = this.#enterKey(0);
+    this.#state.leftover = true;
+    this.#state.starting = { interrupt: false };
+    this.#state.interruptedAt = null;
     // Silent hooks are then a fault, and no choice of the user's.
     if (!existsSync(process.execPath)) this.listener.signal({ type: "hooked" });
   }
 
-  takePrinted(): Printed {
-    const printed = this.transcript?.read() ?? { prompt: "", reply: "" };
+  async takePrinted(): Promise<Printed> {
+    const { transcript } = this;
     this.forgetPrinted();
+    const printed = (await transcript?.read()) ?? { prompt: "", reply: "" };
     return { ...printed, doubt: "its hooks are off, so the reply is what it drew on its screen" };
   }
 
-  override forgetPrinted(): undefined {
+  override forgetPrinted(): void {
     this.#endSubmit();
-    return super.forgetPrinted();
+    super.forgetPrinted();
   }
 
   interrupt(): void {
     if (this.#enter?.presses === 0) {
       this.#withhold("interrupted", "it was interrupted first");
-    } else if (this.#starting) {
+    } else if (this.#state.starting) {
       this.#enter?.stop();
-      this.#starting.interrupt = true;
-    } else if (performance.now() - this.#interruptedAt >= doubleInterruptMs) {
-      this.#interruptedAt = performance.now();
-      this.pty.write(this.adapter.interruptKeys);
+      this.#state.starting.interrupt = true;
+    } else if (this.now - (this.#state.interruptedAt ?? -Infinity) >= doubleInterruptMs) {
+      this.#state.interruptedAt = this.now;
+      this.write(this.adapter.interruptKeys);
       this.listener.signal({ type: "escape", byUser: false });
     }
   }
@@ -116,7 +147,7 @@ export class CodingLaunch extends PtyLaunch implements Launch {
     if (this.keys.touchedAt !== touchedAt) {
       this.#enter?.hurry();
       this.#enter?.stop();
-      this.#leftover = false;
+      this.#state.leftover = false;
       if (this.#enter?.presses === 0) this.#withhold("failed", "something covered its input box");
     }
     pass();
@@ -127,22 +158,30 @@ export class CodingLaunch extends PtyLaunch implements Launch {
   protected onOutput(_: string, statuses: readonly StatusSignal[]): void {
     if (statuses.length > 0) this.#distrustScreen(frameLagMs);
     for (const status of statuses) {
-      status.unprovoked = this.#leftover && this.#interruptedAt === Number.NEGATIVE_INFINITY;
+      status.unprovoked = this.#state.leftover && this.#state.interruptedAt === null;
       if (status.id !== "") continue;
-      this.#saysWorking = status.state === "working";
-      if (this.#saysWorking) this.#onTaken();
+      this.#state.saysWorking = status.state === "working";
+      if (this.#state.saysWorking) this.#onTaken();
     }
-    this.#enter?.look();
-    this.#watchForPopup();
-    if (!this.speaksStatus) this.#watchBox();
+    if (this.behindAt === null) this.#look();
+  }
+
+  protected override onCaughtUp(): void {
+    if (this.#owesInterrupt) queueMicrotask(() => this.#owesInterrupt && this.interrupt());
+    queueMicrotask(() => this.#look());
+  }
+
+  protected ownMemo(): CodingMemo {
+    const presses = this.#enter && !this.#enter.isStopped ? this.#enter.presses : null;
+    return { ...this.#state, presses };
   }
 
   protected override onHook(payload: unknown): unknown {
     const call = this.adapter.translate(payload);
     const has = (wanted: string): boolean => call.signals.some(({ type }) => type === wanted);
-    this.#hookHeard = true;
+    this.#state.hookHeard = true;
     this.#resting?.refresh();
-    if (has("reply")) this.#leftover = false;
+    if (has("reply")) this.#state.leftover = false;
     if (call.popupFollows) this.#distrustScreen(popupLagMs);
     this.listener.signal({ type: "hooked" });
     const answer = this.listener.hook(call);
@@ -155,14 +194,31 @@ export class CodingLaunch extends PtyLaunch implements Launch {
     clearTimeout(this.#resting);
   }
 
+  #look(): void {
+    this.#enter?.look();
+    this.#watchForPopup();
+    if (!this.speaksStatus) this.#watchBox();
+  }
+
+  #enterKey(presses: number): EnterKey {
+    const box = {
+      // What is yet to be heard of may be that the prompt was taken.
+      state: () => (this.behindAt === null ? this.adapter.inputBox(this.screen) : null),
+      pressEnter: () => this.write("\r"),
+    };
+    return new EnterKey(box, this.adapter.pasteWindowMs ?? 0, presses);
+  }
+
   #onTaken(): void {
     this.#enter?.stop();
     this.#enter = null;
     // Pi calls its hook some time before it starts to work.
-    if (this.speaksStatus && !this.#saysWorking) return;
+    if (this.speaksStatus && !this.#state.saysWorking) return;
+    const wanted = this.#state.starting?.interrupt ?? false;
+    if (this.behindAt !== null) this.#owesInterrupt ||= wanted;
     // The signal that brought this has to reach the turn first.
-    if (this.#starting?.interrupt) queueMicrotask(() => this.interrupt());
-    this.#starting = null;
+    else if (wanted) queueMicrotask(() => this.interrupt());
+    this.#state.starting = null;
   }
 
   #withhold(status: "interrupted" | "failed", message: string): void {
@@ -175,18 +231,19 @@ export class CodingLaunch extends PtyLaunch implements Launch {
   #endSubmit(): void {
     this.#enter?.stop();
     this.#enter = null;
-    this.#starting = null;
+    this.#state.starting = null;
+    this.#owesInterrupt = false;
   }
 
   #distrustScreen(forMs: number): void {
-    this.#unsettledUntil = Math.max(this.#unsettledUntil, performance.now() + forMs);
+    this.#unsettledUntil = Math.max(this.#unsettledUntil, this.now + forMs);
   }
 
   #watchForPopup(): void {
     const message = this.adapter.popup?.(this.screen) ?? null;
-    if (message === this.#popup) return;
-    this.#popup = message;
-    this.#unsettledUntil = performance.now() + frameLagMs;
+    if (message === this.#state.popup) return;
+    this.#state.popup = message;
+    this.#unsettledUntil = this.now + frameLagMs;
     this.listener.signal({ type: "popup", message });
   }
 
@@ -202,8 +259,8 @@ export class CodingLaunch extends PtyLaunch implements Launch {
       () => this.listener.signal({ type: "rested" }),
       this.adapter.boxMeansIdle ? idleBoxMs : stillScreenMs,
     );
-    if (this.#boxShown || box !== "empty") return;
-    this.#boxShown = true;
+    if (this.#state.boxShown || box !== "empty") return;
+    this.#state.boxShown = true;
     this.listener.signal({ type: "ready" });
   }
 }

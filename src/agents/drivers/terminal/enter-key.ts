@@ -17,7 +17,6 @@ const lookAgainMs = 20;
  * it waits to see the input box, and is repeated only while the text is seen to be still there.
  */
 export class EnterKey {
-  presses = 0;
   readonly #pastedAt = performance.now();
   #dueAt: number | null = null;
   #timer: NodeJS.Timeout;
@@ -26,6 +25,7 @@ export class EnterKey {
     private readonly box: InputBoxAccess,
     /** Counted from when the paste shows, since the agent counts from when it read it. */
     private readonly pasteWindowMs: number,
+    public presses = 0,
   ) {
     this.#timer = setInterval(() => this.look(), lookAgainMs);
   }
@@ -51,9 +51,13 @@ export class EnterKey {
     this.#dueAt = Number.POSITIVE_INFINITY;
   }
 
+  get isStopped(): boolean {
+    return this.#dueAt === Number.POSITIVE_INFINITY;
+  }
+
   #press(now: number): void {
     this.box.pressEnter();
     this.#dueAt = now + repeatMs * 2 ** this.presses;
-    if (++this.presses === mostPresses) this.stop();
+    if (++this.presses >= mostPresses) this.stop();
   }
 }

@@ -6,16 +6,24 @@ const recalls = /^(?:\x1b[[O][AB]|[\x10\x0e\x12\x19\t])$/;
 /** Focus and mouse reports come from the terminal, not from the user's hands on the input. */
 const reports = /^\x1b\[(?:[IO]|<[\d;]*[Mm])$/;
 
+export interface InputBoxState {
+  length: number;
+  pasting: boolean;
+  /** When the user last pressed a key that no prompt has accounted for. */
+  touchedAt: number | null;
+}
+
 /** Follows the user's keys to know whether they have left text on the agent's input line. */
 export class InputBox {
-  #length = 0;
-  #pasting = false;
-  /** When the user last pressed a key that no prompt has accounted for. */
-  touchedAt: number | null = null;
+  constructor(readonly state: InputBoxState = { length: 0, pasting: false, touchedAt: null }) {}
+
+  get touchedAt(): number | null {
+    return this.state.touchedAt;
+  }
 
   /** When in doubt, true: waiting costs less than typing over someone's words. */
   get halfTyped(): boolean {
-    return this.#length > 0;
+    return this.state.length > 0;
   }
 
   /** Returns whether the keys submitted a line that had text on it. */
@@ -23,20 +31,20 @@ export class InputBox {
     let submitted = false;
     for (const [key] of typed.matchAll(keys)) {
       if (reports.test(key)) continue;
-      this.touchedAt = now;
+      this.state.touchedAt = now;
       if (key === "\x1b[200~" || key === "\x1b[201~") {
-        this.#pasting = key === "\x1b[200~";
-      } else if (this.#pasting || !/^[\x00-\x1f\x7f]/.test(key)) {
-        this.#length++;
+        this.state.pasting = key === "\x1b[200~";
+      } else if (this.state.pasting || !/^[\x00-\x1f\x7f]/.test(key)) {
+        this.state.length++;
       } else if (key === "\r" || key === "\n") {
         submitted ||= this.halfTyped;
-        this.#length = 0;
+        this.state.length = 0;
       } else if (key === "\x03" || key === "\x15") {
-        this.#length = 0;
+        this.state.length = 0;
       } else if (key === "\x7f" || key === "\b") {
-        this.#length = Math.max(0, this.#length - 1);
+        this.state.length = Math.max(0, this.state.length - 1);
       } else if (recalls.test(key)) {
-        this.#length = Number.POSITIVE_INFINITY;
+        this.state.length = Number.MAX_SAFE_INTEGER;
       }
     }
     return submitted;
@@ -44,12 +52,12 @@ export class InputBox {
 
   /** The last keys went to a dialog, not to the line. */
   forgetText(): void {
-    this.#length = 0;
+    this.state.length = 0;
   }
 
   /** The line was seen to be empty. */
   clear(): void {
-    this.#length = 0;
-    this.touchedAt = null;
+    this.state.length = 0;
+    this.state.touchedAt = null;
   }
 }

@@ -38,30 +38,35 @@ export interface Evidence {
   returned: boolean;
 }
 
+export interface OwnPromptState {
+  /** Where its first line was entered. */
+  first: Look | null;
+  /** Other prompts at which the user has entered a command. */
+  others: string[];
+  lastCue: string;
+  linesEntered: number;
+}
+
 /** Learns what a plain program's own prompt looks like, and tells it from all else that can show. */
 export class OwnPrompt {
-  /** Where its first line was entered. */
-  #first: Look | null = null;
-  /** Other prompts at which the user has entered a command. */
-  readonly #others = new Set<string>();
-  #lastCue = "";
-  #linesEntered = 0;
-
-  /** `leader` is the process that the launch began with. */
-  constructor(private readonly leader: number) {}
+  constructor(
+    /** The process that the run began with. */
+    private readonly leader: () => number | null,
+    readonly state: OwnPromptState = { first: null, others: [], lastCue: "", linesEntered: 0 },
+  ) {}
 
   get isKnown(): boolean {
-    return this.#first !== null;
+    return this.state.first !== null;
   }
 
   /** Its prompts, as they were when they were first seen. */
   get cues(): string[] {
-    return [this.#first?.cue ?? "", ...this.#others].filter((cue) => cue.trim() !== "");
+    return [this.state.first?.cue ?? "", ...this.state.others].filter((cue) => cue.trim() !== "");
   }
 
   /** Whether the program itself fills the screen. Until a line is entered, any that does is it. */
   get isFullScreen(): boolean {
-    return this.#first?.fullScreen ?? true;
+    return this.state.first?.fullScreen ?? true;
   }
 
   /** A line was entered here. */
@@ -69,29 +74,36 @@ export class OwnPrompt {
     const { cue } = look;
     if (secretOrConsent.test(cue)) return;
     this.#catchUp(look);
-    this.#linesEntered++;
-    this.#first ??= look;
+    this.state.linesEntered++;
+    this.state.first ??= look;
     if (!this.isOwn(look) || !this.#hasItsModes(look)) return;
+    const { others } = this.state;
     const asks = cue.trim() === "" || question.test(cue) || /[\])] ?$/.test(cue);
-    if (this.#shows(look, false)) this.#lastCue = cue;
-    else if (!asks && !continuation.test(cue) && this.#others.size < 20) this.#others.add(cue);
+    if (this.#shows(look, false)) this.state.lastCue = cue;
+    else if (!asks && !continuation.test(cue) && others.length < 20 && !others.includes(cue))
+      others.push(cue);
   }
 
   /** The program itself has the terminal, and not one that a command started. */
   isOwn({ group }: Look): boolean {
-    return !this.#first || group === null || group === this.#first.group || group === this.leader;
+    return (
+      !this.state.first ||
+      group === null ||
+      group === this.state.first.group ||
+      group === this.leader()
+    );
   }
 
   /** Nothing but a prompt stands before the cursor, by stricter signs than `whyNot` asks for. */
   isBare(cue: string): boolean {
-    return cue.trim() !== "" && (cue === this.#lastCue || shellMark.test(cue));
+    return cue.trim() !== "" && (cue === this.state.lastCue || shellMark.test(cue));
   }
 
   /** Null if its prompt is showing. */
   whyNot(look: Look, { vouched, returned }: Evidence): string | null {
     const { cue, fullScreen } = look;
     const shown = cue.trim().slice(-60);
-    const asksFirst = !this.#first && !vouched && /[?？] ?$/.test(cue);
+    const asksFirst = !this.state.first && !vouched && /[?？] ?$/.test(cue);
     if (asksFirst || secretOrConsent.test(cue)) return `it is asking "${shown}"`;
     this.#catchUp(look);
     if (!this.isOwn(look)) return "another program has its terminal";
@@ -104,27 +116,30 @@ export class OwnPrompt {
   #hasItsModes({ fullScreen, pastes, cue }: Look): boolean {
     // After `exec dash`, a shell that took pastes has become one that does not.
     const plainShell = /^\S*[$#%] $/.test(cue) || /[~/]\S*> $/.test(cue);
-    return fullScreen === this.#first?.fullScreen && (pastes || !this.#first.pastes || plainShell);
+    return (
+      fullScreen === this.state.first?.fullScreen &&
+      (pastes || !this.state.first.pastes || plainShell)
+    );
   }
 
   #shows(look: Look, returned: boolean): boolean {
     const { cue, behind } = look;
-    const first = this.#first;
+    const first = this.state.first;
     if (!first) return true;
     if (!this.#hasItsModes(look) || (behind !== "" && behind !== first.behind)) return false;
     // It has no prompt, so the most to ask is that it asks nothing.
     if (first.cue.trim() === "") return !/[:：?？] $/.test(cue);
     // A job in the background has printed over it.
     if (cue === "") return returned && !look.fullScreen;
-    return cue === first.cue || this.#others.has(cue) || resembles(cue, first.cue);
+    return cue === first.cue || this.state.others.includes(cue) || resembles(cue, first.cue);
   }
 
   /** The first line may have been typed ahead, or have answered a question at start-up. */
   #catchUp(look: Look): void {
-    const first = this.#first;
+    const first = this.state.first;
     if (!first || look.fullScreen || !(shellMark.test(look.cue) || /> $/.test(look.cue))) return;
     const doubtful = (first.cue === "" || question.test(first.cue)) && !first.pastes;
-    const mistaken = first.group !== this.leader && look.group === this.leader;
-    if ((doubtful && this.#linesEntered <= 1) || mistaken) this.#first = look;
+    const mistaken = first.group !== this.leader() && look.group === this.leader();
+    if ((doubtful && this.state.linesEntered <= 1) || mistaken) this.state.first = look;
   }
 }

@@ -1,14 +1,22 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { familyOf } from "../../../platform/processes.js";
-import { InputBox } from "./input-box.js";
-import type { Launch, LaunchListener, Obstacle, Printed } from "../driver.js";
-import { type Look, OwnPrompt } from "./own-prompt.js";
-import { PromptReturn } from "./prompt-return.js";
-import type { LineModes } from "../../../host/process/pty.js";
-import { echoMs, PtyLaunch, type PtyLaunchOptions, userIsTyping } from "./terminal-driver.js";
-import { Transcript } from "./transcript.js";
+import type { LineModes } from "../../../host/protocol.js";
+import { familyOf, foregroundGroupOf, programOf } from "../../../platform/processes.js";
 import type { StatusSignal } from "../../turns/turn-machine.js";
-import { TypeAhead } from "./type-ahead.js";
+import type {
+  Driver,
+  DriverContext,
+  Obstacle,
+  Origin,
+  Printed,
+  Prompt,
+  Terminal,
+} from "../driver.js";
+import { InputBox, type InputBoxState } from "./input-box.js";
+import { type Look, OwnPrompt, type OwnPromptState } from "./own-prompt.js";
+import { PromptReturn, type PromptReturnState } from "./prompt-return.js";
+import { echoMs, TerminalDriver, userIsTyping } from "./terminal-driver.js";
+import { Transcript } from "./transcript.js";
+import { TypeAhead, type TypeAheadState } from "./type-ahead.js";
 
 /** What the kernel keeps of one line, on Linux. */
 const longestLineBytes = 4095;
@@ -18,40 +26,51 @@ const recheckMs = 1000;
 
 const hides = (modes: LineModes | null): boolean => Boolean(modes?.collects && !modes.echoes);
 
+interface PlainMemo {
+  prompt: OwnPromptState;
+  return: PromptReturnState;
+  ahead: TypeAheadState;
+  collected: InputBoxState;
+  lineStart: Look | null;
+  unechoedAt: number | null;
+  echoed: boolean;
+}
+
 /** A shell, a REPL or any other program: prompts are lines, and the reply is what it prints. */
-export class PlainLaunch extends PtyLaunch implements Launch {
+export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Terminal {
   readonly hooks = false;
-  readonly #prompt = new OwnPrompt(this.pid);
+  readonly terminal: Terminal = this;
+  readonly #prompt = new OwnPrompt(() => this.pid, this.inherited?.prompt);
   readonly #silenceMs: number;
-  readonly #return = new PromptReturn();
-  readonly #ahead = new TypeAhead();
+  readonly #return = new PromptReturn(this.inherited?.return);
+  readonly #ahead = new TypeAhead(this.inherited?.ahead);
   /** Keys for a dialog count here too: where the kernel collects lines, they stay until an Enter. */
-  readonly #collected = new InputBox();
+  readonly #collected = new InputBox(this.inherited?.collected);
   /** Where the line that the user is typing began. */
-  #lineStart: Look | null = null;
+  #lineStart = this.inherited?.lineStart ?? null;
   /** When something was last written that the program has not answered with any output. */
-  #unechoedAt: number | null = null;
+  #unechoedAt = this.inherited?.unechoedAt ?? null;
   #outputAt = 0;
   #modes: { value: LineModes | null; at: number } | null = null;
   #reading: Promise<void> | null = null;
   #interrupting: Promise<void> | null = null;
   /** It has shown what is typed, so that hiding it now means a password. */
-  #echoed = false;
+  #echoed = this.inherited?.echoed ?? false;
 
-  constructor(options: PtyLaunchOptions, listener: LaunchListener) {
-    super(options, listener);
-    this.#silenceMs = options.definition.silenceMs;
+  constructor(context: DriverContext, origin: Origin) {
+    super(context, origin);
+    this.#silenceMs = context.definition.silenceMs;
   }
 
   get hasBackgroundWork(): boolean {
-    return [...familyOf(this.pid).keys()].some(
-      (pid) => pid !== this.pid && pid !== this.pty.foregroundGroup,
-    );
+    const { pid } = this;
+    const own = [pid, this.#foregroundGroup];
+    return pid !== null && [...familyOf(pid).keys()].some((other) => !own.includes(other));
   }
 
   obstacle(): Obstacle {
     if (this.#interrupting) return this.#interrupting;
-    const now = performance.now();
+    const { now } = this;
     const unechoedMs = now - (this.#unechoedAt ?? Number.NEGATIVE_INFINITY);
     if (this.keys.halfTyped && !this.#lineIsBack()) return userIsTyping;
     if (this.speaksStatus ? this.#ahead.isPending(now) : unechoedMs < echoMs) return delay(20);
@@ -67,7 +86,7 @@ export class PlainLaunch extends PtyLaunch implements Launch {
     return hindrance;
   }
 
-  submit(prompt: string): void {
+  submit({ prompt }: Prompt): void {
     const look = this.#look();
     const modes = this.#modes?.value ?? null;
     const tooLong = prompt.split("\n").some((line) => Buffer.byteLength(line) > longestLineBytes);
@@ -78,24 +97,26 @@ export class PlainLaunch extends PtyLaunch implements Launch {
     }
     // With the kernel's echo off, a line editor may echo, and that has a prompt or takes pastes.
     const edits = !modes?.collects && (this.#prompt.cues.length > 0 || look.cue.trim() !== "");
-    this.transcript = new Transcript(this.screen, prompt, !modes || modes.echoes || edits);
+    const echoes = !modes || modes.echoes || edits;
+    this.transcript = Transcript.begin(this.screen, this.seq, prompt, echoes);
     this.#prompt.learn(look);
     this.keys.clear();
     this.#collected.clear();
-    this.#ahead.entered(look.pastes ? 1 : prompt.split("\n").length, performance.now());
+    this.#ahead.entered(look.pastes ? 1 : prompt.split("\n").length, this.now);
     this.#modes = null;
     this.#return.entered(prompt.split("\n").length);
-    this.#unechoedAt = performance.now();
-    this.pty.write(
+    this.#unechoedAt = this.now;
+    this.write(
       look.pastes ? `\x1b[200~${prompt}\x1b[201~\r` : `${prompt.replaceAll("\n", "\r")}\r`,
     );
   }
 
-  takePrinted(): Printed {
-    const why = this.#whyNotAtPrompt();
-    const printed = this.transcript?.read(this.#prompt.cues) ?? { prompt: "", reply: "" };
+  async takePrinted(): Promise<Printed> {
+    const { transcript } = this;
+    const why = this.halfTyped ? null : this.#whyNotAtPrompt();
     this.transcript = null;
-    return why && !this.halfTyped ? { ...printed, doubt: `it went quiet, but ${why}` } : printed;
+    const printed = (await transcript?.read(this.#prompt.cues)) ?? { prompt: "", reply: "" };
+    return why ? { ...printed, doubt: `it went quiet, but ${why}` } : printed;
   }
 
   interrupt(): void {
@@ -113,17 +134,17 @@ export class PlainLaunch extends PtyLaunch implements Launch {
     const submitted = this.press(typed, elsewhere);
     const began = !halfTyped && (submitted || this.keys.halfTyped);
     if (began && !elsewhere) this.#lineStart = this.#look();
-    if (began && !inDialog && !fullScreen && !this.transcript?.submitted)
-      this.transcript = new Transcript(this.screen, null);
+    if (began && !inDialog && !fullScreen && !this.transcript?.state.submitted)
+      this.transcript = Transcript.begin(this.screen, this.seq, null);
     if (this.keys.touchedAt !== touchedAt) {
       this.#unechoedAt = this.keys.touchedAt;
       this.transcript?.press(typed);
     }
     pass();
-    if (!fullScreen && this.#collected.press(typed, performance.now())) {
+    if (!fullScreen && this.#collected.press(typed, this.now)) {
       const lines = typed.split(/[\r\n]+/).length - 1;
-      if (inDialog) this.#ahead.enteredInDialog(lines, performance.now());
-      else this.#ahead.entered(lines, performance.now());
+      if (inDialog) this.#ahead.enteredInDialog(lines, this.now);
+      else this.#ahead.entered(lines, this.now);
     }
     if (!submitted || elsewhere) return;
 
@@ -131,15 +152,32 @@ export class PlainLaunch extends PtyLaunch implements Launch {
     this.#lineStart = null;
     this.#return.entered(1);
     if (fullScreen) return;
-    if (this.transcript) this.transcript.submitted = true;
+    if (this.transcript) this.transcript.state.submitted = true;
     this.listener.signal({ type: "sent" });
   }
 
   protected onOutput(data: string, statuses: readonly StatusSignal[]): void {
     this.#unechoedAt = null;
-    for (const status of statuses) this.#ahead.follow(status, performance.now());
-    this.#outputAt = performance.now();
+    for (const status of statuses) this.#ahead.follow(status, this.now);
+    this.#outputAt = this.now;
     this.#return.follow(data, this.#prompt.cues, () => this.screen.aroundCursor().cue);
+  }
+
+  protected ownMemo(): PlainMemo {
+    return {
+      prompt: this.#prompt.state,
+      return: this.#return.state,
+      ahead: this.#ahead.state,
+      collected: this.#collected.state,
+      lineStart: this.#lineStart,
+      unechoedAt: this.#unechoedAt,
+      echoed: this.#echoed,
+    };
+  }
+
+  /** The process group that has the terminal. Null where the system does not tell. */
+  get #foregroundGroup(): number | null {
+    return this.pid && foregroundGroupOf(this.pid);
   }
 
   get #hasReadAll(): boolean {
@@ -151,16 +189,17 @@ export class PlainLaunch extends PtyLaunch implements Launch {
    * be the status that ends the turn, which the program will not say again.
    */
   async #interruptBySignal(): Promise<void> {
-    const modes = await this.pty.lineModes();
+    const modes = await this.run.lineModes();
     this.#interrupting = null;
     if (!this.#ahead.busy) return;
-    const signalled = modes?.signals && this.#hasReadAll && this.pty.signalInterrupt();
-    if (!signalled) this.#pressCtrlC();
+    const group = this.#foregroundGroup ?? 0;
+    if (modes?.signals && this.#hasReadAll && group > 1) this.run.signal(group, "SIGINT");
+    else this.#pressCtrlC();
   }
 
   #pressCtrlC(): void {
-    this.#unechoedAt = performance.now();
-    this.pty.write("\x03");
+    this.#unechoedAt = this.now;
+    this.write("\x03");
     for (const line of [this.keys, this.#collected]) line.forgetText();
   }
 
@@ -168,7 +207,7 @@ export class PlainLaunch extends PtyLaunch implements Launch {
     const { cue, behind } = this.screen.aroundCursor();
     const { buffer, modes } = this.screen.terminal;
     return {
-      group: this.pty.foregroundGroup,
+      group: this.#foregroundGroup,
       fullScreen: buffer.active.type !== "normal",
       pastes: modes.bracketedPasteMode,
       cue,
@@ -180,7 +219,9 @@ export class PlainLaunch extends PtyLaunch implements Launch {
     const look = this.#look();
     const evidence = { vouched: this.speaksStatus, returned: this.#return.seen };
     const why = this.#prompt.whyNot(look, evidence);
-    return why && !this.#prompt.isOwn(look) ? `${this.pty.foregroundName} is running there` : why;
+    if (!why || this.#prompt.isOwn(look)) return why;
+    // The first program of a pipeline may have ended.
+    return `${programOf(look.group ?? 0) ?? "a command"} is running there`;
   }
 
   #whyNotByModes(): string | null {
@@ -196,7 +237,7 @@ export class PlainLaunch extends PtyLaunch implements Launch {
    */
   #lineIsBack(): boolean {
     const start = this.#lineStart;
-    const quiet = performance.now() - (this.keys.touchedAt ?? 0) >= echoMs;
+    const quiet = this.now - (this.keys.touchedAt ?? 0) >= echoMs;
     if (!start || !quiet || this.#unechoedAt !== null) return false;
     const { cue, behind } = this.screen.aroundCursor();
     if (cue.trim() === "" || (behind !== "" && behind !== start.behind)) return false;
@@ -206,8 +247,8 @@ export class PlainLaunch extends PtyLaunch implements Launch {
   }
 
   #readModes(): Promise<void> {
-    this.#reading ??= this.pty.lineModes().then((value) => {
-      this.#modes = { value, at: performance.now() };
+    this.#reading ??= this.run.lineModes().then((value) => {
+      this.#modes = { value, at: this.now };
       this.#echoed ||= value !== null && !hides(value);
       this.#reading = null;
     });

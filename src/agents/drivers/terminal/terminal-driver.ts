@@ -1,138 +1,143 @@
-import { mkdirSync } from "node:fs";
-import type { AgentDefinition } from "../../../config/agents.js";
-import { hookCommand } from "../../../platform/hook-command.js";
-import { mcpOffer } from "../../../platform/mcp-offer.js";
-import type { Screen } from "../../../screen/screen.js";
-import type { HookServer } from "../../../host/process/hook-socket.js";
-import { InputBox } from "./input-box.js";
+import type { Run, RunListener } from "../../../host/host.js";
+import type { Entry } from "../../../host/protocol.js";
+import { now } from "../../../platform/clock.js";
+import { toFailure } from "../../../protocol/errors.js";
+import type { Screen, Size, Snapshot } from "../../../screen/screen.js";
+import { statusesIn } from "../../../screen/status-sequence.js";
 import type { Adapter } from "../../kinds/adapter.js";
-import type { LaunchListener, Size } from "../driver.js";
-import { Pty } from "../../../host/process/pty.js";
-import { parseStatus, splitAtTurns, statusCode, statusQuery } from "./status.js";
-import type { Transcript } from "./transcript.js";
 import type { StatusSignal } from "../../turns/turn-machine.js";
-
-export interface PtyLaunchOptions {
-  definition: AgentDefinition;
-  folder: string;
-  env: NodeJS.ProcessEnv;
-  hooks: HookServer;
-  screen: Screen;
-  resumeId: string | null;
-}
+import type { DriverContext, DriverListener, Origin } from "../driver.js";
+import { InputBox, type InputBoxState } from "./input-box.js";
+import { runSpecOf } from "./run-spec.js";
+import { parseStatus } from "./status.js";
+import { Transcript, type TranscriptState } from "./transcript.js";
 
 /** Time for a key to show on the screen. */
 export const echoMs = 300;
 export const userIsTyping = "the user has typed something there and not sent it";
 
-/** What every agent in a PTY has: the process, its screen and its status. */
-export abstract class PtyLaunch {
+interface TerminalMemo<Own> {
+  run: string;
+  /** The last entry that the rest accounts for. */
+  seq: number;
+  speaksStatus: boolean;
+  keys: InputBoxState;
+  transcript: TranscriptState | null;
+  own: Own;
+}
+
+/**
+ * What every agent in a terminal has: its run in the host, a copy of its screen, and its status.
+ * Entries that it missed come with the screen as it is now, and are only listened to.
+ */
+export abstract class TerminalDriver<Own> {
+  behindAt: number | null = null;
   protected readonly screen: Screen;
-  protected readonly pty: Pty;
-  protected readonly keys: InputBox = new InputBox();
+  protected readonly listener: DriverListener;
+  protected readonly run: Run;
+  protected readonly keys: InputBox;
+  /** The subclass's part of the checkpoint that this was made from. */
+  protected readonly inherited: Own | undefined;
   protected transcript: Transcript | null = null;
   protected speaksStatus = false;
+  /** The last entry that has been acted on. */
+  protected seq = 0;
+  /** The last entry that the screen shows. */
+  #drawn = 0;
+  /** The last entry that has come. */
+  #read = 0;
+  #exited = false;
 
-  constructor(
-    { definition, folder, env, hooks, screen, resumeId }: PtyLaunchOptions,
-    protected readonly listener: LaunchListener,
-    adapter?: Adapter,
-  ) {
-    // Codex refuses to start in a folder that does not exist.
-    if (definition.configDir) mkdirSync(definition.configDir, { recursive: true, mode: 0o700 });
-    this.screen = screen;
-    const registration = hooks.register((payload) => this.onHook(payload));
-    const { args } = definition;
-    const { privateFile } = registration;
-
-    // They are passed on after the whole chunk is on the screen, where their handlers will look.
-    const statuses: StatusSignal[] = [];
-    try {
-      const context = { hookCommand, mcp: mcpOffer, resumeId, args, folder, privateFile };
-      const launch = adapter?.launch(context) ?? { args };
-      this.pty = new Pty({
-        command: definition.command,
-        args: launch.args,
-        cwd: folder,
-        env: {
-          ...env,
-          COLORTERM: "truecolor",
-          ...definition.env,
-          ...launch.env,
-          ...registration.env,
-        },
-        cols: screen.terminal.cols,
-        rows: screen.terminal.rows,
-        onOutput: (output) => {
-          for (const data of splitAtTurns(output)) {
-            screen.write(data);
-            this.transcript?.append(data);
-            listener.output(data);
-            this.onOutput(data, statuses);
-            for (const signal of [...statuses.splice(0), { type: "output" } as const])
-              listener.signal(signal);
-          }
-        },
-        onExit: (reason, code) => {
-          registration.close();
-          this.onExit();
-          listener.exit(reason, code);
-        },
-      });
-    } catch (error) {
-      registration.close();
-      throw error;
+  constructor(context: DriverContext, origin: Origin, adapter?: Adapter) {
+    this.screen = context.screen;
+    this.listener = context.listener;
+    const listener: RunListener = {
+      screen: (seq, snapshot) => this.#onScreen(seq, snapshot),
+      entry: (entry) => this.#onEntry(entry),
+      lost: () => this.#onExit("the process that held its terminal died", null, true),
+    };
+    if ("env" in origin) {
+      this.keys = new InputBox();
+      this.run = context.host.spawn(runSpecOf(context, origin, adapter), listener);
+      return;
     }
 
-    // This screen alone answers the program's queries, whether or not anyone is watching.
-    screen.terminal.onData((answer) => this.pty.write(answer));
-    screen.terminal.parser.registerOscHandler(statusCode, (body) => {
-      const status = parseStatus(body);
-      if (status) statuses.push(status);
-      this.speaksStatus = status?.state !== "clear" || status.id !== "";
-      if (body === "?") this.pty.write(statusQuery);
-      return true;
-    });
+    const memo = origin.memo as TerminalMemo<Own>;
+    this.seq = memo.seq;
+    this.speaksStatus = memo.speaksStatus;
+    this.keys = new InputBox(memo.keys);
+    this.transcript =
+      memo.transcript && new Transcript(memo.transcript, origin.turn?.prompt ?? null);
+    this.inherited = memo.own;
+    this.behindAt = 0;
+    this.#read = this.#neededAfter;
+    const run = context.host.attach(memo.run, this.#read, listener);
+    if (!run) throw new Error("the service ended first");
+    this.run = run;
   }
 
-  get pid(): number {
-    return this.pty.pid;
+  get pid(): number | null {
+    return this.run.pid;
+  }
+
+  get spawned(): Promise<void> {
+    return this.run.spawned;
   }
 
   get halfTyped(): boolean {
     return this.keys.halfTyped;
   }
 
-  forgetPrinted(): undefined {
+  forgetPrinted(): void {
     this.transcript = null;
   }
 
   type(data: string | Uint8Array, inDialog: boolean): void {
     this.onKeys(typeof data === "string" ? data : new TextDecoder().decode(data), inDialog, () =>
-      this.pty.write(data),
+      this.write(data),
     );
   }
 
   resize(size: Size): void {
-    this.pty.resize(size);
+    this.run.resize(size);
   }
 
   setSuspended(suspended: boolean): void {
-    this.pty.setSuspended(suspended);
+    if (this.pid) this.run.signal(this.pid, suspended ? "SIGSTOP" : "SIGCONT");
   }
 
-  stop(): Promise<void> {
-    return this.pty.stop();
+  stop(): void {
+    this.run.stop();
+  }
+
+  checkpoint(): TerminalMemo<Own> {
+    if (this.#exited) this.run.forget();
+    else this.run.trim(this.#neededAfter);
+    const { seq, speaksStatus } = this;
+    const transcript = this.transcript?.state ?? null;
+    const own = this.ownMemo();
+    return { run: this.run.id, seq, speaksStatus, keys: this.keys.state, transcript, own };
+  }
+
+  /** The time of what is being reported. */
+  protected get now(): number {
+    return this.behindAt ?? now();
+  }
+
+  protected write(data: string | Uint8Array): void {
+    this.run.write(data);
+    this.listener.acted();
   }
 
   /** Follows the user's keys. Returns whether they submitted a line that had text on it. */
   protected press(typed: string, inDialog: boolean): boolean {
     const { halfTyped } = this.keys;
-    const submitted = this.keys.press(typed, performance.now());
+    const submitted = this.keys.press(typed, now());
     if (inDialog && !halfTyped) this.keys.forgetText();
     return submitted;
   }
 
+  protected abstract ownMemo(): Own;
   /** `pass` writes them to the program. */
   protected abstract onKeys(typed: string, inDialog: boolean, pass: () => void): void;
   /** The output is on the screen, and its statuses are about to be signalled. */
@@ -140,5 +145,82 @@ export abstract class PtyLaunch {
   protected onHook(_payload: unknown): unknown {
     return undefined;
   }
+  protected onCaughtUp(): void {}
   protected onExit(): void {}
+
+  get #neededAfter(): number {
+    return this.transcript?.state.after ?? this.seq;
+  }
+
+  #onScreen(seq: number, snapshot: Snapshot): void {
+    this.screen.load(snapshot);
+    this.#drawn = seq;
+    this.behindAt ??= 0;
+    this.listener.repaint();
+    this.#seeIfCaughtUp();
+  }
+
+  #onEntry(entry: Entry): void {
+    this.#read = entry.seq;
+    if (entry.seq > this.seq) this.#actOn(entry);
+    // The checkpoint has all of these but the transcript's text.
+    else if (entry.type === "output") this.transcript?.append(entry);
+    this.#seeIfCaughtUp();
+  }
+
+  #actOn(entry: Entry): void {
+    if (this.behindAt !== null) {
+      // A silence before it may have ended the turn.
+      this.behindAt = entry.at;
+      this.listener.signal({ type: "tick" });
+    }
+    this.seq = entry.seq;
+    if (entry.type === "output") this.#onOutput(entry);
+    else if (entry.type === "hook") this.run.answer(entry.seq, this.#answerTo(entry.payload));
+    else if (entry.type === "exit") this.#onExit(entry.reason, entry.code, false);
+  }
+
+  #onOutput(entry: Extract<Entry, { type: "output" }>): void {
+    const { data } = entry;
+    if (entry.seq > this.#drawn) {
+      this.screen.write(data);
+      this.listener.output(data);
+    }
+    this.transcript?.append(entry);
+    const statuses = statusesIn(data).flatMap((body) => {
+      const status = parseStatus(body);
+      this.speaksStatus = status?.state !== "clear" || status.id !== "";
+      return status ?? [];
+    });
+    this.onOutput(data, statuses);
+    for (const signal of [...statuses, { type: "output" } as const]) this.listener.signal(signal);
+  }
+
+  #answerTo(payload: string): string {
+    try {
+      return JSON.stringify(this.onHook(JSON.parse(payload))) ?? "";
+    } catch (error) {
+      // A parser's message would quote the payload, and prompts stay out of the log.
+      const cause = error instanceof SyntaxError ? "not JSON" : toFailure(error).message;
+      console.error(`A hook failed: ${cause}`);
+      return "";
+    }
+  }
+
+  #seeIfCaughtUp(): void {
+    if (this.behindAt === null || this.#exited || this.#read < this.#drawn) return;
+    this.onCaughtUp();
+    // What fell due since the last entry.
+    this.behindAt = now();
+    this.listener.signal({ type: "tick" });
+    this.behindAt = null;
+    this.listener.caughtUp();
+  }
+
+  #onExit(reason: string, code: number | null, lost: boolean): void {
+    if (this.#exited) return;
+    this.#exited = true;
+    this.onExit();
+    this.listener.exit(reason, code, lost);
+  }
 }

@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are the subject
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { limits } from "../../../protocol/limits.js";
 import { Screen } from "../../../screen/screen.js";
 import { printable } from "../../../screen/sequences.js";
@@ -12,76 +13,107 @@ const lineEndMark = /[%#⏎¶~](?:\x1b\[[\d;]*m|\x1b\(B){1,4} {8,}\r[⏎¶~]? \r
 /** Stands in for a tab, which a screen would turn into a move of the cursor. It is no character. */
 const tab = "\uFDD0";
 
-/** What a program printed during one turn, less the echo of the prompt and its next `$ `. */
-export class Transcript {
+/** Only the first line of what the user types is ever compared. */
+const keptKeys = 4096;
+/** Parsed in a few milliseconds, after which the service turns to other work. */
+const sliceChars = 8 * 1024;
+const sliceRows = 500;
+
+/** All of a transcript but its text, which is in the host's journal, and its prompt. */
+export interface TranscriptState {
+  /** The journal's entry after which its text begins. */
+  after: number;
+  cut: boolean;
+  /** The user types the prompt, and its echo is then the only record of it. */
+  typed: boolean;
   /** False while the user is still typing the prompt. */
   submitted: boolean;
   /** The user's keys. They may be a password, and only serve to tell whether they were echoed. */
-  #keys = "";
+  keys: string;
   /** A line editor drew while they were typed, and may show the line otherwise than it was. */
-  #edited = false;
-  #output = "";
-  #cut = false;
-  readonly #cols: number;
+  edited: boolean;
+  echoes: boolean;
+  cols: number;
   /** What stood before the cursor when the turn began, such as `>>> `. */
-  readonly #cue: string;
-  readonly #pastes: boolean;
+  cue: string;
+  pastes: boolean;
+}
 
-  /** `prompt` is null when the user types it, and its echo is then the only record of it. */
+/** What a program printed during one turn, less the echo of the prompt and its next `$ `. */
+export class Transcript {
+  readonly #prompt: string | null;
+  #output = "";
+  /** The entry at which the output was last shortened. All that is kept next time is later. */
+  #shortenedAt: number;
+
   constructor(
-    screen: Screen,
-    private readonly prompt: string | null,
-    private readonly echoes: boolean = true,
+    readonly state: TranscriptState,
+    prompt: string | null,
   ) {
-    this.submitted = prompt !== null;
-    this.#cols = screen.terminal.cols;
-    this.#cue = screen.aroundCursor().cue;
+    this.#prompt = state.typed ? null : prompt;
+    this.#shortenedAt = state.after;
+  }
+
+  /** `prompt` is null when the user types it. */
+  static begin(screen: Screen, after: number, prompt: string | null, echoes = true): Transcript {
+    const { modes, buffer, cols } = screen.terminal;
     // tmux passes a mode on only after the text that came with it, so there it marks no place.
-    const { modes, buffer } = screen.terminal;
-    this.#pastes = modes.bracketedPasteMode && buffer.active.type === "normal";
+    const pastes = modes.bracketedPasteMode && buffer.active.type === "normal";
+    const { cue } = screen.aroundCursor();
+    const typed = prompt === null;
+    const blank = { cut: false, keys: "", edited: false };
+    const state = { ...blank, after, typed, submitted: !typed, echoes, cols, cue, pastes };
+    return new Transcript(state, prompt);
   }
 
   press(keys: string): void {
-    if (!this.submitted) this.#keys = (this.#keys + keys).slice(0, limits.promptBytes);
+    const { state } = this;
+    if (!state.submitted) state.keys = (state.keys + keys).slice(0, keptKeys);
   }
 
-  append(data: string): void {
-    this.#edited ||= !this.submitted && this.#cue.trim() !== "";
-    this.#output += data;
-    if (this.#output.length < 2 * limits.printedChars) return;
+  /** With `cut`, the journal has dropped this output, and what came before it is of no use. */
+  append({ seq, data, cut }: { seq: number; data: string; cut?: true }): void {
+    const { state } = this;
+    state.edited ||= !state.submitted && state.cue.trim() !== "";
+    this.#output = cut ? "" : this.#output + data;
+    if (!cut && this.#output.length < 2 * limits.printedChars) return;
     this.#output = this.#output.slice(-limits.printedChars);
-    this.#cut = true;
+    state.cut = true;
+    state.after = this.#shortenedAt;
+    this.#shortenedAt = seq;
   }
 
   /** `cues` are the program's known prompts. */
-  read(cues: string[] = []): Printed {
+  async read(cues: string[] = []): Promise<Printed> {
+    const { pastes, cut, cue, echoes } = this.state;
     const end = this.#nextCueAt();
     const output = this.#output.slice(0, end);
-    const taken = this.#pastes && !this.#cut ? output.indexOf(pasteOff) : -1;
-    const shown = this.#replay(taken < 0 ? this.#cue + output : output.slice(taken));
+    const taken = pastes && !cut ? output.indexOf(pasteOff) : -1;
+    const shown = await this.#replay(taken < 0 ? cue + output : output.slice(taken));
     const { lines } = shown;
     if (end === undefined && shown.waitsOnLine) this.#removeNextCue(lines, cues);
 
     if (shown.cut)
       return {
-        prompt: this.prompt ?? "…",
+        prompt: this.#prompt ?? "…",
         reply: ["[earlier output cut]", ...lines.slice(1)].join("\n"),
       };
     if (taken >= 0) {
-      const echo = (): string[] => this.#replay(this.#cue + output.slice(0, taken)).lines;
-      return { prompt: this.prompt ?? this.#afterCue(echo().join("\n")), reply: asReply(lines) };
+      if (this.#prompt !== null) return { prompt: this.#prompt, reply: asReply(lines) };
+      const echo = await this.#replay(cue + output.slice(0, taken));
+      return { prompt: this.#afterCue(echo.lines.join("\n")), reply: asReply(lines) };
     }
     const [first = "", ...rest] = lines;
     const all = [this.#afterCue(first), ...rest];
-    const prompt = this.prompt ?? this.#ifEcho(this.#afterCue(first));
-    return { prompt, reply: asReply(this.echoes ? this.#withoutEcho(all, prompt) : all) };
+    const prompt = this.#prompt ?? this.#ifEcho(this.#afterCue(first));
+    return { prompt, reply: asReply(echoes ? this.#withoutEcho(all, prompt) : all) };
   }
 
   /** Where the shell began to draw the prompt at which it now waits, if it has marked that. */
   #nextCueAt(): number | undefined {
     const tail = this.#output.slice(-4096);
     const marked = [...tail.matchAll(lineEndMark)].at(-1)?.index;
-    const pasting = this.#pastes && tail.lastIndexOf(pasteOn) > tail.lastIndexOf(pasteOff);
+    const pasting = this.state.pastes && tail.lastIndexOf(pasteOn) > tail.lastIndexOf(pasteOff);
     const at = marked ?? (pasting ? tail.lastIndexOf(pasteOn) : -1);
     // Anything more than a prompt was printed after it, by a job in the background.
     const isCue = at >= 0 && /^(?:.*\n){0,2}.+$/.test(printable(tail.slice(at)));
@@ -89,22 +121,30 @@ export class Transcript {
   }
 
   /** Replaying resolves progress bars, line editing and colours as the user saw them. */
-  #replay(output: string): { lines: string[]; cut: boolean; waitsOnLine: boolean } {
-    const screen = new Screen(this.#cols, 50, limits.printedLines);
-    screen.write(output.replaceAll("\t", tab));
-    const { baseY, cursorX } = screen.terminal.buffer.active;
-    const lines = screen
-      .text()
+  async #replay(output: string): Promise<{ lines: string[]; cut: boolean; waitsOnLine: boolean }> {
+    const screen = new Screen(this.state.cols, 50, limits.printedLines);
+    for (let at = 0; at < output.length; at += sliceChars) {
+      if (at > 0) await nextTurn();
+      screen.write(output.slice(at, at + sliceChars).replaceAll("\t", tab));
+    }
+    const { baseY, cursorX, length } = screen.terminal.buffer.active;
+    let text = "";
+    for (let start = 0; start < length; start += sliceRows) {
+      if (start > 0) await nextTurn();
+      text += screen.textOf({ start, end: Math.min(start + sliceRows, length) - 1 });
+    }
+    screen.dispose();
+    const lines = text
+      .trimEnd()
       .split("\n")
       .map((line) => line.trimEnd().replaceAll(tab, "\t"));
-    screen.dispose();
-    return { lines, cut: this.#cut || baseY >= limits.printedLines, waitsOnLine: cursorX > 0 };
+    return { lines, cut: this.state.cut || baseY >= limits.printedLines, waitsOnLine: cursorX > 0 };
   }
 
   /** What shares a line with the next prompt is output that had no line break at its end. */
   #removeNextCue(lines: string[], cues: string[]): void {
     const last = lines.at(-1) ?? "";
-    const known = [...cues, this.#cue].map((cue) => cue.trimEnd()).filter(Boolean);
+    const known = [...cues, this.state.cue].map((cue) => cue.trimEnd()).filter(Boolean);
     const whole = known.find((cue) => last.endsWith(cue));
     // A shell's cue changes with its folder, but keeps its last character.
     if (whole) lines[lines.length - 1] = last.slice(0, -whole.length);
@@ -113,14 +153,16 @@ export class Transcript {
 
   /** Where keys are not echoed, the first line is the reply's, and nothing is known of the prompt. */
   #ifEcho(line: string): string {
-    const [keys = ""] = this.#keys.split(/[\r\n]/, 1);
+    const [keys = ""] = this.state.keys.split(/[\r\n]/, 1);
+    const [shown, typed] = [squeeze(line), squeeze(keys)];
+    const same = keys.length === keptKeys ? shown.startsWith(typed) : shown === typed;
     const corrected = /[\x00-\x1f\x7f]/.test(keys);
-    return this.#edited || corrected || squeeze(line) === squeeze(keys) ? line : "";
+    return this.state.edited || corrected || same ? line : "";
   }
 
   #afterCue(line: string): string {
-    const follows = line.startsWith(this.#cue) || line === this.#cue.trimEnd();
-    return follows ? line.slice(this.#cue.length) : line;
+    const follows = line.startsWith(this.state.cue) || line === this.state.cue.trimEnd();
+    return follows ? line.slice(this.state.cue.length) : line;
   }
 
   /** An echo begins at once. A reply that merely has the prompt's words further down keeps them. */

@@ -35,7 +35,7 @@ class Channel<Message> {
   }
 }
 
-const firstRetryMs = 250;
+const firstRetryMs = 100;
 const slowestRetryMs = 2000;
 
 /** It stays as it was during an outage, and is null only before the first connection. */
@@ -106,7 +106,7 @@ export function keepConnected(): void {
     for (const { reject } of pending.values())
       reject(new FlickmuxError("not_running", cause.message));
     setTimeout(keepConnected, retryMs);
-    retryMs = Math.min(retryMs * 2, slowestRetryMs);
+    retryMs = Math.min(retryMs * 1.25, slowestRetryMs);
   };
 }
 

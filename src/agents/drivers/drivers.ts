@@ -1,0 +1,15 @@
+import { adapters } from "../kinds/index.js";
+import type { DriverFactory } from "./driver.js";
+import { MailboxDriver, type Post } from "./mailbox/mailbox-driver.js";
+import { CodingDriver } from "./terminal/coding-driver.js";
+import { PlainDriver } from "./terminal/plain-driver.js";
+
+/** Gives each definition the driver that its kind needs. */
+export function drivers(post: Post): DriverFactory {
+  return (context, origin) => {
+    const { byMail, kind } = context.definition;
+    if (byMail) return new MailboxDriver(context, origin, post);
+    const adapter = adapters[kind];
+    return adapter ? new CodingDriver(context, origin, adapter) : new PlainDriver(context, origin);
+  };
+}

@@ -1,0 +1,82 @@
+import type { Size } from "../screen/screen.js";
+import type { Run, RunListener } from "./host.js";
+import type { LineModes, RunOrder, RunReport } from "./protocol.js";
+
+interface Channel {
+  order(order: RunOrder): void;
+  lineModes(): Promise<unknown>;
+}
+
+/** The service's handle on one of the host's runs. */
+export class RemoteRun implements Run {
+  pid: number | null = null;
+  readonly spawned: Promise<void>;
+  #onSpawned = (): void => {};
+  #trimmed = 0;
+
+  constructor(
+    readonly id: string,
+    private readonly listener: RunListener,
+    private readonly channel: Channel,
+  ) {
+    this.spawned = new Promise((resolve) => {
+      this.#onSpawned = resolve;
+    });
+  }
+
+  receive(report: RunReport): void {
+    switch (report.type) {
+      case "spawned":
+        this.pid = report.pid;
+        this.#onSpawned();
+        break;
+      case "screen":
+        this.listener.screen(report.seq, report.snapshot);
+        break;
+      case "entry":
+        this.listener.entry(report.entry);
+        break;
+      case "mark":
+        this.channel.order({ type: "read" });
+        break;
+    }
+  }
+
+  lose(): void {
+    this.#onSpawned();
+    this.listener.lost();
+  }
+
+  write(data: string | Uint8Array): void {
+    this.channel.order({ type: "write", base64: Buffer.from(data).toString("base64") });
+  }
+
+  resize({ cols, rows }: Size): void {
+    this.channel.order({ type: "resize", size: { cols, rows } });
+  }
+
+  signal(group: number, name: NodeJS.Signals): void {
+    this.channel.order({ type: "signal", group, name });
+  }
+
+  answer(seq: number, text: string): void {
+    this.channel.order({ type: "answer", seq, text });
+  }
+
+  lineModes(): Promise<LineModes | null> {
+    return this.channel.lineModes().catch(() => null) as Promise<LineModes | null>;
+  }
+
+  trim(through: number): void {
+    if (through > this.#trimmed) this.channel.order({ type: "trim", through });
+    this.#trimmed = through;
+  }
+
+  stop(): void {
+    this.channel.order({ type: "stop" });
+  }
+
+  forget(): void {
+    this.channel.order({ type: "forget" });
+  }
+}

@@ -1,0 +1,78 @@
+import { isDeepStrictEqual } from "node:util";
+import { Agent } from "../agents/agent.js";
+import type { AgentMemo } from "../agents/checkpoint.js";
+import type { Habitat } from "../agents/habitat.js";
+import type { AgentDefinition } from "../config/agents.js";
+import { suggest } from "../config/suggest.js";
+import { FlickmuxError } from "../protocol/errors.js";
+import type { AgentInstance } from "../store/instances.js";
+
+/** A workspace's agents in their order: each definition's own instance, and then its others. */
+export class Roster {
+  agents: Agent[] = [];
+
+  constructor(
+    private readonly workspace: string,
+    private readonly habitat: Habitat,
+    private readonly onCreated: (agent: Agent) => void,
+  ) {}
+
+  find(id: string): Agent {
+    const agent = this.agents.find((candidate) => candidate.id === id);
+    if (agent) return agent;
+    const ids = this.agents.map((candidate) => candidate.id);
+    throw new FlickmuxError("unknown_agent", `There is no agent "${id}"; ${suggest(id, ids)}`);
+  }
+
+  /** The index wraps around. */
+  at(index: number): Agent {
+    const agent = this.agents.at(index % this.agents.length);
+    if (!agent) throw new Error("A workspace needs at least one agent.");
+    return agent;
+  }
+
+  /** A new command applies from the agent's next start. One that is running is never dropped. */
+  define(definitions: AgentDefinition[]): void {
+    const { workspace } = this;
+    const taken = new Set(definitions.map(({ id }) => id));
+    const others = this.habitat.instances.of(workspace).filter(({ id }) => !taken.has(id));
+    const listed = definitions.flatMap((definition) => {
+      const own = { id: definition.id, definitionId: definition.id, workspace, cwd: workspace };
+      const instances = [own, ...others.filter(({ definitionId }) => definitionId === own.id)];
+      return instances.map((instance) =>
+        Object.assign(this.#agentFor(instance, definition), { definition }),
+      );
+    });
+    const removed = this.agents.filter((agent) => !listed.includes(agent));
+    // An agent with no process is running for as long as it has a card to answer.
+    const isRunning = (agent: Agent): boolean =>
+      agent.isSpawning || agent.status.pid !== null || !agent.atRest;
+    this.agents = [...listed, ...removed.filter(isRunning)];
+  }
+
+  /** Its definition may have left agents.json since. */
+  takeOver(memo: AgentMemo): Agent | null {
+    const isListed = this.agents.some(({ id }) => id === memo.instance.id);
+    if (!isListed && !memo.driver) return null;
+    const agent = this.#agentFor(memo.instance, memo.definition);
+    if (!isListed) this.agents.push(agent);
+    agent.takeOver(memo);
+    return agent;
+  }
+
+  #agentFor(instance: AgentInstance, definition: AgentDefinition): Agent {
+    const known = this.agents.find(({ id }) => id === instance.id);
+    if (known) return known;
+    const agent = new Agent(instance, definition, this.habitat);
+    this.onCreated(agent);
+
+    let published = agent.status;
+    agent.on("changed", () => {
+      if (agent.isSpawning || isDeepStrictEqual(agent.status, published)) return;
+      published = agent.status;
+      const scope = { workspace: this.workspace, agentId: agent.id };
+      this.habitat.publish("agent.changed", published, scope);
+    });
+    return agent;
+  }
+}
