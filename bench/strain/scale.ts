@@ -1,8 +1,8 @@
 import { realpathSync, writeFileSync } from "node:fs";
 import { loadGestures } from "../../src/config/gestures.js";
-import { strokeAlong } from "../../src/gestures/outlines.js";
 import { toSample } from "../../src/gestures/recognizer.js";
 import { resolvePaths } from "../../src/platform/paths.js";
+import { strokeAlong } from "../../src/protocol/outlines.js";
 import { Database } from "../../src/store/database.js";
 import { History, newSession } from "../../src/store/history.js";
 import { type Desktop, line, type Position } from "../desktop/index.js";

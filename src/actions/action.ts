@@ -1,11 +1,11 @@
+import type { Scene } from "../gestures/bindings.js";
 import type { Supervisor } from "../input/supervisor.js";
 import type { Action, ActionName } from "../protocol/actions.js";
 import type { Publish } from "../protocol/events.js";
 import type { Window } from "../protocol/gestures.js";
 import type { Tasks } from "../tasks/tasks.js";
 import type { Workspace } from "../workspaces/workspace.js";
-import type { Scene } from "./bindings.js";
-import type { UndoStack } from "./undo-stack.js";
+import type { Effect, UndoStack } from "./undo-stack.js";
 
 /** What actions can reach. */
 export interface Surroundings {
@@ -25,13 +25,6 @@ export interface ActionContext extends Surroundings {
   window: Window | null;
   /** Absent for a request or a submitted stroke, which mean whatever has the focus. */
   scene?: Scene;
-}
-
-export interface Effect {
-  /** What came of it, in a few words. */
-  message: string;
-  /** Takes it back, and says what came of that. */
-  undo?(): string | Promise<string>;
 }
 
 export interface ActionDefinition<Name extends ActionName = ActionName> {

@@ -1,6 +1,18 @@
 import type { Binding, GesturesConfig } from "../config/gestures.js";
+import { rollsBack } from "../gestures/action-traits.js";
+import { chooseBinding, type Scene, targetOf } from "../gestures/bindings.js";
+import { Cooldown } from "../gestures/cooldown.js";
+import {
+  cancelled,
+  coolingDown,
+  type Handled,
+  type Outcome,
+  refused,
+  whyUnbound,
+} from "../gestures/outcomes.js";
 import type { Reflex } from "../input/messages.js";
 import { notify } from "../platform/desktop.js";
+import { keyOf } from "../protocol/binding-key.js";
 import { toFailure } from "../protocol/errors.js";
 import type { EventPayload } from "../protocol/events.js";
 import type { GestureMessage, Recognized } from "../protocol/gestures.js";
@@ -9,19 +21,8 @@ import { describeRunFailure } from "../protocol/run-words.js";
 import type { Workspaces } from "../workspaces/workspaces.js";
 import type { ActionContext, Surroundings } from "./action.js";
 import { perform } from "./actions.js";
-import { chooseBinding, keyOf, type Scene, targetOf } from "./bindings.js";
-import { Cooldown } from "./cooldown.js";
 import type { FrontEndWindows } from "./front-end-windows.js";
-import {
-  cancelled,
-  coolingDown,
-  type Handled,
-  type Outcome,
-  refused,
-  whyUnbound,
-} from "./outcomes.js";
 import { isStarted } from "./run.js";
-import { rollsBack } from "./traits.js";
 
 /** Runs the action that a gesture is bound to, takes it back on Esc, and reports the outcome. */
 export class Dispatcher {

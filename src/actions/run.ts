@@ -6,9 +6,10 @@ import { endWithThisProcess } from "../platform/reaper.js";
 import { displayVariables } from "../protocol/display-variables.js";
 import type { EventPayload } from "../protocol/events.js";
 import { limits } from "../protocol/limits.js";
-import type { ActionDefinition, Effect } from "./action.js";
+import type { ActionDefinition } from "./action.js";
 import { commandFor, locate, start } from "./command.js";
 import { lastOf, whyFailed } from "./run-failure.js";
+import type { Effect } from "./undo-stack.js";
 
 /** Enough to find programs and reach the desktop. Keys and tokens stay out unless they are named. */
 const alwaysPassed = [

@@ -1,6 +1,7 @@
 import type { Agent } from "../agents/agent.js";
 import type { Workspace } from "../workspaces/workspace.js";
-import type { ActionDefinition, Effect } from "./action.js";
+import type { ActionDefinition } from "./action.js";
+import type { Effect } from "./undo-stack.js";
 
 export function switchTo(workspace: Workspace, agent: Agent): Effect {
   const from = workspace.active;

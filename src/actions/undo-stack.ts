@@ -1,6 +1,12 @@
 import { FlickmuxError } from "../protocol/errors.js";
 import { limits } from "../protocol/limits.js";
-import type { Effect } from "./action.js";
+
+export interface Effect {
+  /** What came of it, in a few words. */
+  message: string;
+  /** Takes it back, and says what came of that. */
+  undo?(): string | Promise<string>;
+}
 
 /** The reversible actions that have run, latest last. */
 export class UndoStack {

@@ -1,6 +1,6 @@
 import type { Argument, Command, Option } from "commander";
 import { resolvePaths } from "../platform/paths.js";
-import { createProgram } from "./program.js";
+import type { Program } from "./program.js";
 
 export interface Candidate {
   word: string;
@@ -19,7 +19,7 @@ const values: Record<string, () => Promise<Candidate[]>> = {
   },
   async gesture() {
     const { loadGestures } = await import("../config/gestures.js");
-    const { allOutlines } = await import("../gestures/definitions.js");
+    const { allOutlines } = await import("../config/shapes.js");
     return plain(allOutlines(loadGestures(resolvePaths().gesturesFile).gestures).keys());
   },
   action: async () => plain((await import("../protocol/actions.js")).ActionName.options),
@@ -34,10 +34,11 @@ async function firstWords(before: string[]): Promise<Candidate[]> {
 }
 
 /** What the last of these words, which follow `flickmux`, could be completed to. */
-export async function candidates(words: string[]): Promise<Candidate[]> {
+export async function candidates(program: Program, words: string[]): Promise<Candidate[]> {
   const current = words.at(-1) ?? "";
   const before = words.slice(0, -1);
-  const { command, position, option } = follow(await createProgram(before[0]), before);
+  await program.load(before[0]);
+  const { command, position, option } = follow(program, before);
   const help = command.createHelp();
 
   let all: Candidate[];

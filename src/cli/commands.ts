@@ -1,9 +1,4 @@
-import type { Command } from "commander";
-
-interface CommandEntry {
-  summary: string;
-  load(): Promise<{ define(command: Command): void }>;
-}
+import type { CommandEntry } from "./program.js";
 
 const entry = (summary: string, load: CommandEntry["load"]): CommandEntry => ({ summary, load });
 

@@ -2,7 +2,8 @@
 import { toFailure } from "../protocol/errors.js";
 import { printable } from "../screen/sequences.js";
 import { setCommandApart } from "./command-words.js";
-import { createProgram } from "./program.js";
+import { commands } from "./commands.js";
+import { Program } from "./program.js";
 
 let args = process.argv.length > 2 ? process.argv.slice(2) : ["attach"];
 const wanted = args[0] === "help" ? args[1] : args[0];
@@ -11,7 +12,7 @@ const wanted = args[0] === "help" ? args[1] : args[0];
 process.stdout.on("error", () => process.exit());
 
 try {
-  const program = await createProgram(wanted);
+  const program = await new Program(commands).load(wanted);
   args = setCommandApart(program, args);
   await program.parseAsync(args, { from: "user" });
 } catch (error) {

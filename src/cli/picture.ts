@@ -1,5 +1,5 @@
-import type { Outline } from "../gestures/outlines.js";
 import type { Points } from "../protocol/gestures.js";
+import type { Outline } from "../protocol/outlines.js";
 
 /** The bit of each dot in a Braille character, by row and then column. */
 const dotBits = [0x01, 0x08, 0x02, 0x10, 0x04, 0x20, 0x40, 0x80];

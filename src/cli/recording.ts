@@ -1,6 +1,6 @@
 import { confirm, isCancel } from "@clack/prompts";
 import type { GesturesConfig } from "../config/gestures.js";
-import { parseSample } from "../gestures/definitions.js";
+import { parseSample } from "../config/shapes.js";
 import { toSample } from "../gestures/recognizer.js";
 import { oddSample } from "../gestures/review.js";
 import { hasCode, toFailure } from "../protocol/errors.js";

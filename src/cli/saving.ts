@@ -1,7 +1,7 @@
 import type { Binding } from "../config/gestures.js";
 import type { SaveMode } from "../gestures/library.js";
-import { builtinOutlines } from "../gestures/outlines.js";
 import { lookAlike } from "../gestures/review.js";
+import { builtinOutlines } from "../protocol/outlines.js";
 import { editGestures } from "./edit.js";
 import { type JsonOption, report } from "./output.js";
 

@@ -1,19 +1,19 @@
 import * as z from "zod";
-import { chords, modifiers, normalKey, parseKey } from "../actions/bindings.js";
+import { actionWith, PlainAction } from "../protocol/actions.js";
+import { chords, modifiers, normalKey, parseKey } from "../protocol/binding-key.js";
+import { toFailure } from "../protocol/errors.js";
+import { limits } from "../protocol/limits.js";
+import { builtinOutlines } from "../protocol/outlines.js";
+import { parseShortcuts } from "../protocol/shortcuts.js";
+import { BackendName } from "../protocol/state.js";
+import { parseJsonc, readText } from "./jsonc.js";
 import {
   builtinDirections,
   type Definition,
   isDirections,
   namePattern,
   parseSample,
-} from "../gestures/definitions.js";
-import { builtinOutlines } from "../gestures/outlines.js";
-import { actionWith, PlainAction } from "../protocol/actions.js";
-import { toFailure } from "../protocol/errors.js";
-import { limits } from "../protocol/limits.js";
-import { parseShortcuts } from "../protocol/shortcuts.js";
-import { BackendName } from "../protocol/state.js";
-import { parseJsonc, readText } from "./jsonc.js";
+} from "./shapes.js";
 import { suggest } from "./suggest.js";
 import { WindowRule, windowFields } from "./window-rule.js";
 

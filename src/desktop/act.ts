@@ -1,11 +1,11 @@
 import { commandWindow, focusedWindow, type WindowCommand } from "../../bindings/desktop.js";
 import { sendKeys, typeText } from "../../bindings/keyboard.js";
-import { aimsAtDrawn, type Scene, targetOf } from "../actions/bindings.js";
-import { type DesktopAction, isOnDesktop } from "../actions/traits.js";
 import type { Binding } from "../config/gestures.js";
+import { type DesktopAction, isOnDesktop } from "../gestures/action-traits.js";
+import { aimsAtDrawn, type Scene, targetOf } from "../gestures/bindings.js";
 import { refuse } from "../protocol/errors.js";
 import { parseShortcuts } from "../protocol/shortcuts.js";
-import type { Desktop } from "./choose-desktop.js";
+import type { Desktop } from "./desktops.js";
 import { reach } from "./reach.js";
 
 /** Behind a paste or a long text, an action would come as a surprise, or after a lock. */

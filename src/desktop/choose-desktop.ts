@@ -1,21 +1,14 @@
 import { reachesX11 } from "../../bindings/desktop.js";
 import type { Display } from "../protocol/methods.js";
 import type { Feature, InputStatus } from "../protocol/state.js";
-import { type DesktopName, desktopFeatures, desktops, type Profile } from "./desktops.js";
+import {
+  type Desktop,
+  type DesktopName,
+  desktopFeatures,
+  desktops,
+  type Profile,
+} from "./desktops.js";
 import { askWayland } from "./wayland.js";
-
-/** The desktop of this login, and what it turned out to offer. */
-export interface Desktop {
-  name: DesktopName;
-  /** As the addon knows it: an X display's name, or else a name of ours. */
-  address: string;
-  /** What it cannot do, and why. */
-  lacks: Map<Feature, string>;
-  /** The addresses of other desktops that do something for it. */
-  delegates?: Partial<Record<Feature, string>>;
-  /** It could not be asked, and may turn out to offer more. */
-  unanswered?: true;
-}
 
 function at(name: DesktopName, address: string, whyNothing?: string): Desktop {
   const { features }: Profile = desktops[name];

@@ -87,3 +87,16 @@ export const desktops = {
 } as const satisfies Record<string, Profile>;
 
 export type DesktopName = keyof typeof desktops;
+
+/** The desktop of this login, and what it turned out to offer. */
+export interface Desktop {
+  name: DesktopName;
+  /** As the addon knows it: an X display's name, or else a name of ours. */
+  address: string;
+  /** What it cannot do, and why. */
+  lacks: Map<Feature, string>;
+  /** The addresses of other desktops that do something for it. */
+  delegates?: Partial<Record<Feature, string>>;
+  /** It could not be asked, and may turn out to offer more. */
+  unanswered?: true;
+}

@@ -1,5 +1,6 @@
-import { aimsAtDrawn, enabledBindings, parseKey } from "../actions/bindings.js";
 import type { Binding, GesturesConfig } from "../config/gestures.js";
+import { aimsAtDrawn, enabledBindings } from "../gestures/bindings.js";
+import { parseKey } from "../protocol/binding-key.js";
 import { features } from "../protocol/features.js";
 import type { Feature, InputStatus } from "../protocol/state.js";
 

@@ -1,6 +1,6 @@
 import { FlickmuxError, refuse, toFailure } from "../protocol/errors.js";
 import type { Feature } from "../protocol/state.js";
-import type { Desktop } from "./choose-desktop.js";
+import type { Desktop } from "./desktops.js";
 import { desktops } from "./desktops.js";
 import { needs } from "./needs.js";
 

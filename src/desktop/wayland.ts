@@ -3,8 +3,7 @@ import { reachesX11 } from "../../bindings/desktop.js";
 import { waylandProtocols } from "../../bindings/wayland.js";
 import { toFailure } from "../protocol/errors.js";
 import type { Display } from "../protocol/methods.js";
-import type { Desktop } from "./choose-desktop.js";
-import { desktopFeatures, desktops, type Profile, swayIpc } from "./desktops.js";
+import { type Desktop, desktopFeatures, desktops, type Profile, swayIpc } from "./desktops.js";
 
 /** Other ways in which GNOME and KDE do some of what they offer no protocol for. */
 function detoursOn(names: string[], { DISPLAY }: Display): NonNullable<Desktop["delegates"]> {

@@ -1,7 +1,7 @@
-import { chords, parseKey } from "../actions/bindings.js";
 import type { Binding, GesturesConfig } from "../config/gestures.js";
-import { allOutlines, type Definition, isBuiltin } from "./definitions.js";
-import type { Outline } from "./outlines.js";
+import { allOutlines, type Definition, isBuiltin } from "../config/shapes.js";
+import { chords, parseKey } from "../protocol/binding-key.js";
+import type { Outline } from "../protocol/outlines.js";
 
 export interface Listed {
   name: string;

@@ -1,7 +1,8 @@
-import { normalKey, sameConditions } from "../actions/bindings.js";
 import type { Binding } from "../config/gestures.js";
 import { suggest } from "../config/suggest.js";
+import { normalKey } from "../protocol/binding-key.js";
 import { FlickmuxError } from "../protocol/errors.js";
+import { sameConditions } from "./bindings.js";
 import type { Library } from "./library.js";
 
 /** Which of a gesture's bindings are meant. With neither, all are. */

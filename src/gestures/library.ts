@@ -1,14 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { writeFileSync } from "atomically";
 import {
-  type Conditions,
-  chords,
-  normalKey,
-  parseKey,
-  sameConditions,
-  sameWindows,
-} from "../actions/bindings.js";
-import {
   type Binding,
   bindingKeyProblem,
   defaultBindings,
@@ -18,13 +10,15 @@ import {
 } from "../config/gestures.js";
 import { parseJsonc, readText } from "../config/jsonc.js";
 import { JsoncDocument } from "../config/jsonc-document.js";
+import { type Definition, isBuiltin, namePattern } from "../config/shapes.js";
 import { suggest } from "../config/suggest.js";
 import { tryLock } from "../platform/lock.js";
 import type { Paths } from "../platform/paths.js";
+import { chords, normalKey, parseKey } from "../protocol/binding-key.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import { limits } from "../protocol/limits.js";
-import { type Definition, isBuiltin, namePattern } from "./definitions.js";
-import { builtinOutlines } from "./outlines.js";
+import { builtinOutlines } from "../protocol/outlines.js";
+import { type Conditions, sameConditions, sameWindows } from "./bindings.js";
 
 /** The part of gestures.json that moves between machines. */
 export type Bundle = Pick<GesturesFile, "gestures" | "bindings">;

@@ -1,11 +1,11 @@
 import { Recognizer } from "../../bindings/recognizer.js";
 import type { GesturesConfig } from "../config/gestures.js";
+import { formatSample, isBuiltin, outlinesOf } from "../config/shapes.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import type { Match, Points, Verdict } from "../protocol/gestures.js";
 import type { StrokeTrial } from "../protocol/library.js";
+import { strokeAlong } from "../protocol/outlines.js";
 import { pack, pathLength, unpack } from "../protocol/strokes.js";
-import { formatSample, isBuiltin, outlinesOf } from "./definitions.js";
-import { strokeAlong } from "./outlines.js";
 
 /** The recognizer that a configuration describes. */
 export function createRecognizer(config: GesturesConfig, builtins = true): Recognizer {

@@ -1,7 +1,7 @@
 import type { GesturesConfig } from "../config/gestures.js";
+import { parseSample } from "../config/shapes.js";
+import { strokeAlong } from "../protocol/outlines.js";
 import { pack } from "../protocol/strokes.js";
-import { parseSample } from "./definitions.js";
-import { strokeAlong } from "./outlines.js";
 import { createRecognizer } from "./recognizer.js";
 
 /** Looser than in use: a shape that nearly matches now will match on a sloppy day. */

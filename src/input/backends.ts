@@ -6,13 +6,14 @@ import {
   openNativeHook,
 } from "../../bindings/hook.js";
 import type { Recognizer } from "../../bindings/recognizer.js";
-import { addressFor, chooseDesktop, type Desktop } from "../desktop/choose-desktop.js";
+import { addressFor, chooseDesktop } from "../desktop/choose-desktop.js";
+import type { Desktop } from "../desktop/desktops.js";
 import { desktopFeatures } from "../desktop/desktops.js";
+import { watchSeat, watchSessionLock } from "../desktop/session-lock.js";
 import type { BackendName, Feature } from "../protocol/state.js";
 import { displayName } from "./display.js";
 import { openEvdev, whyNoKeyboard } from "./evdev.js";
 import { openQuartz } from "./quartz.js";
-import { watchSeat, watchSessionLock } from "./session-lock.js";
 import { openUiohook } from "./uiohook.js";
 
 export type { BackendName, Hook, HookEvent, HookSettings };

@@ -1,7 +1,8 @@
 import type { HookSettings } from "../../bindings/hook.js";
-import { chords, enabledBindings, keyOf, modifiers, parseKey } from "../actions/bindings.js";
-import { confirmMsOf } from "../actions/traits.js";
 import type { GesturesConfig } from "../config/gestures.js";
+import { confirmMsOf } from "../gestures/action-traits.js";
+import { enabledBindings } from "../gestures/bindings.js";
+import { chords, keyOf, modifiers, parseKey } from "../protocol/binding-key.js";
 
 /** The news that a mouse was unplugged in mid-stroke comes within this time of its release. */
 const noticeMs = 100;

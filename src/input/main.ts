@@ -1,10 +1,11 @@
 // The input process. It runs apart from the service, so that a crash in a hook costs no agent and
 // a busy service delays no gesture. Its one argument is the endpoint to publish on.
 import { commandWindow, focusedWindow, readText } from "../../bindings/desktop.js";
-import { pasteInto } from "../../bindings/paste.js";
 import { act } from "../desktop/act.js";
-import { addressFor, chooseDesktop, type Desktop } from "../desktop/choose-desktop.js";
+import { addressFor, chooseDesktop } from "../desktop/choose-desktop.js";
+import type { Desktop } from "../desktop/desktops.js";
 import { describeLacks } from "../desktop/needs.js";
+import { pasteInto } from "../desktop/paste.js";
 import { reach } from "../desktop/reach.js";
 import { createRecognizer, toSample, tryStroke } from "../gestures/recognizer.js";
 import { lookAlike, oddSample } from "../gestures/review.js";

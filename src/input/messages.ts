@@ -1,9 +1,9 @@
 import type { TextSource } from "../../bindings/desktop.js";
 import type { WindowRule } from "../../bindings/hook.js";
-import type { Scene } from "../actions/bindings.js";
-import type { Outcome } from "../actions/outcomes.js";
-import type { DesktopAction } from "../actions/traits.js";
 import type { Binding, GesturesConfig } from "../config/gestures.js";
+import type { DesktopAction } from "../gestures/action-traits.js";
+import type { Scene } from "../gestures/bindings.js";
+import type { Outcome } from "../gestures/outcomes.js";
 import type { Failure } from "../protocol/errors.js";
 import type {
   GestureMessage,

@@ -1,7 +1,13 @@
-import { chooseBinding, keyOf, type Scene } from "../actions/bindings.js";
-import { confirmMsOf, type DesktopAction, isOnDesktop, labelOf } from "../actions/traits.js";
 import type { Binding, GesturesConfig } from "../config/gestures.js";
 import { whereElse } from "../desktop/act.js";
+import {
+  confirmMsOf,
+  type DesktopAction,
+  isOnDesktop,
+  labelOf,
+} from "../gestures/action-traits.js";
+import { chooseBinding, type Scene } from "../gestures/bindings.js";
+import { keyOf } from "../protocol/binding-key.js";
 import type { GestureContext } from "../protocol/gestures.js";
 import type { InputMode } from "./messages.js";
 

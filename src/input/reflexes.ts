@@ -1,10 +1,11 @@
 import { standBy } from "../../bindings/keyboard.js";
-import { Cooldown } from "../actions/cooldown.js";
-import { cancelled, coolingDown, type Outcome, refused } from "../actions/outcomes.js";
-import type { DesktopAction } from "../actions/traits.js";
 import type { Binding } from "../config/gestures.js";
 import { act } from "../desktop/act.js";
-import { addressFor, type Desktop } from "../desktop/choose-desktop.js";
+import { addressFor } from "../desktop/choose-desktop.js";
+import type { Desktop } from "../desktop/desktops.js";
+import type { DesktopAction } from "../gestures/action-traits.js";
+import { Cooldown } from "../gestures/cooldown.js";
+import { cancelled, coolingDown, type Outcome, refused } from "../gestures/outcomes.js";
 import type { Plan } from "./plan.js";
 import { tidyMs } from "./tidy.js";
 

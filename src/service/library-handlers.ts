@@ -1,9 +1,9 @@
-import { keyOf } from "../actions/bindings.js";
-import { labelOf } from "../actions/traits.js";
 import { Binding } from "../config/gestures.js";
 import { describeIssues, suggestions } from "../config/issues.js";
+import { labelOf } from "../gestures/action-traits.js";
 import type { Library } from "../gestures/library.js";
 import { type Action, ActionName } from "../protocol/actions.js";
+import { keyOf } from "../protocol/binding-key.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { Method } from "../protocol/methods.js";
 import type { Parts } from "./parts.js";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { chooseBinding } from "../../src/actions/bindings.js";
-import { confirmMsOf } from "../../src/actions/traits.js";
 import { GesturesFile, resolveGestures } from "../../src/config/gestures.js";
+import { confirmMsOf } from "../../src/gestures/action-traits.js";
+import { chooseBinding } from "../../src/gestures/bindings.js";
 import { hookSettings } from "../../src/input/hook-settings.js";
 
 const candidates = [

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { sendKeys } from "../../bindings/keyboard.js";
-import { pasteInto } from "../../bindings/paste.js";
+import { pasteInto } from "../../src/desktop/paste.js";
 import { parseShortcuts } from "../../src/protocol/shortcuts.js";
 import { launch, PATIENT } from "../hook/programs.js";
 import { openPasteDesktop } from "../support/paste.js";

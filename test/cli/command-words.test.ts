@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
 import { setCommandApart } from "../../src/cli/command-words.js";
-import { createProgram } from "../../src/cli/program.js";
+import { commands } from "../../src/cli/commands.js";
+import { Program } from "../../src/cli/program.js";
 
 async function parse(line) {
   const args = line.split(" ");
-  const program = await createProgram(args[0]);
+  const program = await new Program(commands).load(args[0]);
   const command = program.exitOverride().commands.find((one) => one.name() === args[0]);
   command
     .exitOverride()

@@ -3,8 +3,9 @@ import { spawn } from "node-pty";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { candidates } from "../../src/cli/candidates.js";
 import { setCommandApart } from "../../src/cli/command-words.js";
+import { commands } from "../../src/cli/commands.js";
 import { examples, firstSteps } from "../../src/cli/examples.js";
-import { createProgram } from "../../src/cli/program.js";
+import { Program } from "../../src/cli/program.js";
 import { Feed } from "../support/feed.js";
 import { cliPath, Instance } from "../support/instance.js";
 import { standIn } from "../support/stand-in.js";
@@ -16,7 +17,7 @@ const lines = [...firstSteps, ...Object.values(examples).flat()].filter(
 test.each(lines)("the example `%s` is accepted", async (line) => {
   const words = line.replace(/^.*?flickmux /, "").replace(/ [<>#] .*/, "");
   const args = `${execFileSync("xargs", ["-n1", "printf", "%s\\n"], { input: words })}`.split("\n");
-  const program = await createProgram(args[0]);
+  const program = await new Program(commands).load(args[0]);
   let ran = 0;
   const disarm = (command) => {
     command.exitOverride().action(() => ran++);
@@ -56,7 +57,9 @@ test.each([
   [["restore", ""], []],
   [["nonsense", ""], []],
 ])("%j completes to %j", async (words, expected) => {
-  expect((await candidates(words)).map(({ word }) => word)).toEqual(expected);
+  expect((await candidates(new Program(commands), words)).map(({ word }) => word)).toEqual(
+    expected,
+  );
 });
 
 describe.each([

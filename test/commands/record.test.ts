@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync, renameSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { line } from "../../bench/desktop/index.js";
-import { builtinOutlines, directionsOutline, strokeAlong } from "../../src/gestures/outlines.js";
+import { builtinOutlines, directionsOutline, strokeAlong } from "../../src/protocol/outlines.js";
 import { openDesktop } from "../support/desktop.js";
 import { Instance } from "../support/instance.js";
 import { openTerminal } from "../support/terminal.js";

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { sendKeys } from "../../bindings/keyboard.js";
-import { pasteInto } from "../../bindings/paste.js";
+import { pasteInto } from "../../src/desktop/paste.js";
 import { parseShortcuts } from "../../src/protocol/shortcuts.js";
 import { PATIENT } from "../hook/programs.js";
 import { Instance } from "../support/instance.js";

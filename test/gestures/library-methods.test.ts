@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { builtinOutlines, directionsOutline, strokeAlong } from "../../src/gestures/outlines.js";
+import { builtinOutlines, directionsOutline, strokeAlong } from "../../src/protocol/outlines.js";
 import { commented } from "../support/commented-bindings.js";
 import { Instance } from "../support/instance.js";
 

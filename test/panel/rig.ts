@@ -1,7 +1,7 @@
 import { chromium } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import which from "which";
-import { builtinOutlines, directionsOutline } from "../../src/gestures/outlines.js";
+import { builtinOutlines, directionsOutline } from "../../src/protocol/outlines.js";
 import { offlineFlags } from "../desktop/browser.js";
 import { Instance, scratchFolder, shellAgent, statusAgent } from "../support/instance.js";
 

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
 import { connect, limits } from "../../src/client/index.js";
-import { builtinOutlines, strokeAlong } from "../../src/gestures/outlines.js";
 import { encode } from "../../src/protocol/codec.js";
+import { builtinOutlines, strokeAlong } from "../../src/protocol/outlines.js";
 import { Instance, isRunning, shellAgent } from "../support/instance.js";
 import { rawSocket } from "../support/raw-socket.js";
 

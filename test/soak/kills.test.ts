@@ -4,7 +4,7 @@ import Sqlite from "libsql";
 import { expect, test } from "vitest";
 import { BUTTON, line } from "../../bench/desktop/index.js";
 import { connect } from "../../src/client/index.js";
-import { strokeAlong } from "../../src/gestures/outlines.js";
+import { strokeAlong } from "../../src/protocol/outlines.js";
 import { openDesktop } from "../support/desktop.js";
 import { Instance, processesWith, statusAgent } from "../support/instance.js";
 import { pick, random, size, timeout } from "./size.js";

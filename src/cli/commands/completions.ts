@@ -1,6 +1,7 @@
 import { Argument, type Command, Option } from "commander";
 import { oneLine } from "../../screen/sequences.js";
 import { candidates } from "../candidates.js";
+import type { Program } from "../program.js";
 
 /** Each asks `--suggest` for what may come next, and offers files when the answer is empty. */
 const scripts: Record<string, string> = {
@@ -31,14 +32,14 @@ end
 complete --command flickmux --no-files --arguments '(__flickmux_suggest)'`,
 };
 
-export function define(command: Command): void {
+export function define(command: Command, program: Program): void {
   command
     .addArgument(new Argument("<shell>").choices(Object.keys(scripts)))
     .addOption(new Option("--suggest").hideHelp())
     .allowExcessArguments()
     .action(async (shell: string, { suggest }: { suggest?: boolean }) => {
       if (!suggest) return console.log(scripts[shell]);
-      const found = await candidates(command.args.slice(1));
+      const found = await candidates(program, command.args.slice(1));
       for (const { word, about } of found) console.log(`${word}\t${oneLine(about)}`);
       if (found.length === 0) process.exitCode = 1;
     });

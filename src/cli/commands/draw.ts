@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { loadGestures } from "../../config/gestures.js";
+import { allOutlines, isDirections } from "../../config/shapes.js";
 import { suggest } from "../../config/suggest.js";
-import { allOutlines, isDirections } from "../../gestures/definitions.js";
-import { directionsOutline, strokeAlong } from "../../gestures/outlines.js";
 import { resolvePaths } from "../../platform/paths.js";
+import { directionsOutline, strokeAlong } from "../../protocol/outlines.js";
 import { printable } from "../../screen/sequences.js";
 import { connectOrStart, using } from "../connection.js";
 import { followOutcome } from "../gesture-outcome.js";

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { loadGestures } from "../../config/gestures.js";
 import { createRecognizer, judge } from "../../gestures/recognizer.js";
-import { readStrokes } from "../../gestures/stroke-file.js";
 import { resolvePaths } from "../../platform/paths.js";
 import { type JsonOption, report } from "../output.js";
+import { readStrokes } from "../stroke-file.js";
 
 export function define(command: Command): void {
   command

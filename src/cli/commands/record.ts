@@ -3,13 +3,13 @@ import type { Binding, GesturesConfig } from "../../config/gestures.js";
 import { Library } from "../../gestures/library.js";
 import { toSample } from "../../gestures/recognizer.js";
 import { oddSample } from "../../gestures/review.js";
-import { readStrokes } from "../../gestures/stroke-file.js";
 import { resolvePaths } from "../../platform/paths.js";
 import { limits } from "../../protocol/limits.js";
 import { type BindingFields, bindingFrom, takeAction } from "../binding-text.js";
 import { type JsonOption, jsonFlag } from "../output.js";
 import { askForSamples } from "../recording.js";
 import { saveRecording } from "../saving.js";
+import { readStrokes } from "../stroke-file.js";
 
 interface Options extends JsonOption, BindingFields {
   action?: string;

@@ -1,4 +1,4 @@
-import type { Outline } from "../outlines.js";
+import type { Outline } from "../../protocol/outlines.js";
 import { BoostArchive } from "./boost-archive.js";
 
 export interface Stroke {

@@ -1,9 +1,9 @@
-import type { chords } from "../../actions/bindings.js";
 import { Binding } from "../../config/gestures.js";
 import { describeIssues } from "../../config/issues.js";
+import type { chords } from "../../protocol/binding-key.js";
 import { FlickmuxError } from "../../protocol/errors.js";
 import type { Modifier } from "../../protocol/gestures.js";
-import type { Outline } from "../outlines.js";
+import type { Outline } from "../../protocol/outlines.js";
 
 /** Every new shape is tried against all the others, so the time grows with the square of this. */
 export const maxItems = 1000;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Binding } from "../../config/gestures.js";
 import { parseJsonc } from "../../config/jsonc.js";
-import type { Outline } from "../outlines.js";
+import type { Outline } from "../../protocol/outlines.js";
 import { type Entry, Findings, labelled } from "./findings.js";
 import { walk } from "./shapes.js";
 

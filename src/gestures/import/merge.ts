@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { parseKey, sameConditions } from "../../actions/bindings.js";
 import { type Binding, GesturesFile, resolveGestures } from "../../config/gestures.js";
+import { parseKey } from "../../protocol/binding-key.js";
 import { FlickmuxError } from "../../protocol/errors.js";
+import { sameConditions } from "../bindings.js";
 import type { Library } from "../library.js";
 import type { Findings, Left } from "./findings.js";
 import { place, sameAction } from "./place.js";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { parseJsonc } from "../../config/jsonc.js";
 import type { Modifier } from "../../protocol/gestures.js";
-import type { Outline } from "../outlines.js";
+import type { Outline } from "../../protocol/outlines.js";
 import { disabledCommand, Findings, labelled } from "./findings.js";
 import { walk } from "./shapes.js";
 

@@ -1,5 +1,5 @@
 import type { Binding } from "../../config/gestures.js";
-import { isDirections } from "../definitions.js";
+import { isDirections } from "../../config/shapes.js";
 import type { Entry } from "./findings.js";
 
 /** Names are typed in commands, so a long description gives only its first words. */

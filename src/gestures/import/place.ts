@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { keyOf, sameConditions } from "../../actions/bindings.js";
 import type { Binding, GesturesConfig } from "../../config/gestures.js";
+import type { Definition } from "../../config/shapes.js";
+import { keyOf } from "../../protocol/binding-key.js";
 import { limits } from "../../protocol/limits.js";
+import { type Outline, strokeAlong } from "../../protocol/outlines.js";
 import { pack } from "../../protocol/strokes.js";
-import type { Definition } from "../definitions.js";
-import { type Outline, strokeAlong } from "../outlines.js";
+import { sameConditions } from "../bindings.js";
 import { createRecognizer } from "../recognizer.js";
 import type { Entry, Left } from "./findings.js";
 import { gestureName } from "./names.js";

@@ -1,8 +1,13 @@
-import { chords } from "../../actions/bindings.js";
 import type { GesturesConfig } from "../../config/gestures.js";
+import {
+  builtinDirections,
+  type Definition,
+  formatSample,
+  outlinesOf,
+} from "../../config/shapes.js";
+import { chords } from "../../protocol/binding-key.js";
+import { builtinOutlines, type Outline, strokeAlong } from "../../protocol/outlines.js";
 import { pack } from "../../protocol/strokes.js";
-import { builtinDirections, type Definition, formatSample, outlinesOf } from "../definitions.js";
-import { builtinOutlines, type Outline, strokeAlong } from "../outlines.js";
 import { createRecognizer } from "../recognizer.js";
 import { directionsOf } from "./shapes.js";
 

@@ -1,5 +1,5 @@
-import { isDirections } from "../definitions.js";
-import type { Outline } from "../outlines.js";
+import { isDirections } from "../../config/shapes.js";
+import type { Outline } from "../../protocol/outlines.js";
 
 /** Tools keep shapes at scales of their own. Samples get the size of a stroke made by hand. */
 const sizePx = 300;

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { connect } from "node:net";
 import { Listener } from "../../../dist/bindings/hook.js";
 import { openOverlay } from "../../../dist/bindings/overlay.js";
-import { pasteInto } from "../../../dist/bindings/paste.js";
 import { Recognizer } from "../../../dist/bindings/recognizer.js";
+import { pasteInto } from "../../../dist/src/desktop/paste.js";
 import { desktopCalls, serve } from "../stage.mjs";
 
 const socket = connect({ host: "127.0.0.1", port: Number(process.argv[2]), noDelay: true });

@@ -1,4 +1,4 @@
-import type { Points } from "../protocol/gestures.js";
+import type { Points } from "./gestures.js";
 
 /** The path of a gesture with no timing: `[x, y]` pairs, y down. */
 export type Outline = [x: number, y: number][];

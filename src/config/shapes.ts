@@ -1,5 +1,5 @@
 import type { Points } from "../protocol/gestures.js";
-import { builtinOutlines, directionsOutline, type Outline } from "./outlines.js";
+import { builtinOutlines, directionsOutline, type Outline } from "../protocol/outlines.js";
 
 /** As in gestures.json: directions such as `"down-left"`, or samples such as `["0,0 9,14 …"]`. */
 export type Definition = string | string[];

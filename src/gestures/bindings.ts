@@ -1,29 +1,6 @@
 import type { Binding, GesturesConfig } from "../config/gestures.js";
-import type { GestureContext, Modifier, Window } from "../protocol/gestures.js";
+import type { GestureContext, Window } from "../protocol/gestures.js";
 import type { Focus } from "../protocol/methods.js";
-
-export const modifiers: readonly Modifier[] = ["ctrl", "alt", "shift", "super"];
-/** Gestures made with buttons alone. */
-export const chords = ["wheel-up", "wheel-down", "rocker", "double-click"] as const;
-
-/** Splits a key such as `ctrl+shift+circle`. */
-export function parseKey(key: string): { held: string[]; gesture: string } {
-  const held = key
-    .toLowerCase()
-    .split("+")
-    .map((part) => part.trim());
-  return { gesture: held.pop() ?? "", held };
-}
-
-/** The one spelling of a gesture with modifiers. */
-export function keyOf(gesture: string, held: readonly string[]): string {
-  return [...modifiers.filter((modifier) => held.includes(modifier)), gesture].join("+");
-}
-
-export function normalKey(key: string): string {
-  const { gesture, held } = parseKey(key);
-  return keyOf(gesture, held);
-}
 
 /** The windows of one gesture, and the file's own `target`. */
 export type Scene = Pick<GestureContext, "window" | "drawnOn"> & Pick<GesturesConfig, "target">;

@@ -1,5 +1,5 @@
 import type { Action } from "../protocol/actions.js";
-import { traits } from "./traits.js";
+import { traits } from "./action-traits.js";
 
 /** Keeps a gesture from acting twice in quick succession. */
 export class Cooldown {
