@@ -1,6 +1,6 @@
-import type { WindowInfo } from "./hook.js";
 import { withKeyboard } from "./keyboard.js";
 import { addon } from "./load.js";
+import type { WindowInfo } from "./mouse-hook.js";
 
 export type WindowCommand = "close" | "minimise" | "maximise" | "raise";
 /** `selection` is the text that is selected now. */

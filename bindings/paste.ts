@@ -1,5 +1,5 @@
-import type { WindowRule } from "./hook.js";
 import { addon } from "./load.js";
+import type { WindowRule } from "./mouse-hook.js";
 
 const native = addon as {
   pasteInto(display: string, rule: WindowRule, text: string): Promise<void>;

@@ -1,5 +1,5 @@
-import type { WindowInfo } from "./hook.js";
 import { addon } from "./load.js";
+import type { WindowInfo } from "./mouse-hook.js";
 
 /** Where a stroke began, in the compositor's logical pixels, and the windows that there are. */
 export interface StrokeStart {

@@ -8,7 +8,7 @@
 
 namespace flickmux {
 
-// The JavaScript class `Hook`: a back end on its own thread. bindings/hook.ts types it.
+// The JavaScript class `Hook`: a back end on its own thread, typed in bindings/mouse-hook.ts.
 class HookObject : public Napi::ObjectWrap<HookObject> {
  public:
   static Napi::Function define(Napi::Env env);

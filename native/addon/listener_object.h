@@ -11,7 +11,8 @@
 namespace flickmux {
 
 // The JavaScript class `Listener`: the pipeline, fed with uiohook's events on the JavaScript
-// thread. uiohook cannot swallow, so verdicts and replays are dropped. bindings/hook.ts types it.
+// thread. uiohook cannot swallow, so verdicts and replays are dropped. bindings/mouse-hook.ts types
+// it.
 class ListenerObject : public Napi::ObjectWrap<ListenerObject> {
  public:
   static Napi::Function define(Napi::Env env);

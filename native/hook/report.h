@@ -18,8 +18,8 @@ struct Context {
   std::optional<Window> drawn{};
 };
 
-// What a hook tells JavaScript: a HookEvent of bindings/hook.ts. It owns its data, since it
-// crosses threads.
+// What a hook tells JavaScript: a MouseHookEvent of bindings/mouse-hook.ts. It owns its data, since
+// it crosses threads.
 struct Report {
   enum class Kind : std::uint8_t {
     Ready,

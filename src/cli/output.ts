@@ -19,7 +19,7 @@ export function withOutput(text: string, output = ""): string {
   return printed ? `${text}\n${printed.replace(/^/gm, "  ")}` : text;
 }
 
-export function describeHook({ backend, reason, paused, heldButton }: InputStatus): string {
+export function describeMouseHook({ backend, reason, paused, heldButton }: InputStatus): string {
   if (paused) return "Gestures are paused. To go on: flickmux resume";
   if (backend === "none") return `The mouse hook is off: ${reason}.`;
   const hook = `Mouse hook: ${backend} (${reason}).`;

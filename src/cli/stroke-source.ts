@@ -2,7 +2,7 @@ import { EventEmitter, once } from "node:events";
 import type { Client, Points } from "../client/index.js";
 import type { GesturesConfig } from "../config/gestures.js";
 import { createRecognizer } from "../gestures/recognizer.js";
-import { openHook } from "../input/backends.js";
+import { openMouseHook } from "../input/backends.js";
 import { chooseBackend } from "../input/choose-backend.js";
 import { currentDisplay, displayOffer } from "../platform/display.js";
 import { unpack } from "../protocol/strokes.js";
@@ -31,7 +31,7 @@ export async function openStrokeSource(
         client.close();
         throw error;
       })
-    : await fromOwnHook(config, emit, fail);
+    : await fromOwnMouseHook(config, emit, fail);
   return { next: async () => (await once(strokes, "stroke", { signal }))[0], close };
 }
 
@@ -54,14 +54,14 @@ async function fromService(
   };
 }
 
-async function fromOwnHook(
+async function fromOwnMouseHook(
   config: GesturesConfig,
   emit: (points: Points) => void,
   fail: (message: string) => void,
 ): Promise<() => Promise<void>> {
   const { backend, reason } = chooseBackend(config.backend, currentDisplay(), process.platform);
   if (backend === "none") throw noMouse(reason);
-  const hook = await openHook(backend, config, createRecognizer(config), (event) => {
+  const hook = await openMouseHook(backend, config, createRecognizer(config), (event) => {
     if (event.type === "lost") fail(event.reason);
     else if (event.type === "stroke" || event.type === "short") emit(unpack(event.points));
   });

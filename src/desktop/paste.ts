@@ -1,5 +1,5 @@
-import type { WindowRule } from "../../bindings/hook.js";
 import { withKeyboard } from "../../bindings/keyboard.js";
+import type { WindowRule } from "../../bindings/mouse-hook.js";
 import { paste } from "../../bindings/paste.js";
 import { isLocked } from "./session-lock.js";
 

@@ -1,6 +1,6 @@
 import { connect } from "node:net";
 import { endianness } from "node:os";
-import type { WindowInfo } from "../../bindings/hook.js";
+import type { WindowInfo } from "../../bindings/mouse-hook.js";
 import type { StrokeStart } from "../../bindings/wayland.js";
 
 interface Rect {

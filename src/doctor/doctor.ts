@@ -15,7 +15,7 @@ import type { InputStatus } from "../protocol/state.js";
 import { checkAgent, profileFix } from "./agents.js";
 import { checkCommands } from "./commands.js";
 import { type Finding, failure, isOlder, ok, restart, warning } from "./finding.js";
-import { checkAddon, checkHook } from "./hook.js";
+import { checkAddon, checkMouseHook } from "./mouse-hook.js";
 import { checkHermesSetup, checkServiceFiles } from "./node.js";
 
 export interface RunningService {
@@ -51,7 +51,7 @@ export async function* examine(
     () => unknownAgentsInBindings(gesturesFile, agentsFile),
   );
   if (gestures && addon.level !== "failure" && running.level !== "failure") {
-    yield await checkHook(gestures, service?.input);
+    yield await checkMouseHook(gestures, service?.input);
   }
 
   const { finding, enabled } = checkAutostart();

@@ -1,14 +1,14 @@
 import type { GesturesConfig } from "../config/gestures.js";
 import type { Display } from "../protocol/methods.js";
 import { hasXcb } from "./display.js";
-import type { HookChoice } from "./messages.js";
+import type { MouseHookChoice } from "./messages.js";
 
 /** A back end asked for by name is used or fails; only `auto` looks at the session. */
 export function chooseBackend(
   setting: GesturesConfig["backend"],
   display: Display,
   platform: NodeJS.Platform,
-): HookChoice {
+): MouseHookChoice {
   if (setting !== "auto") return { backend: setting, reason: "set in gestures.json" };
   if (platform === "win32") return { backend: "windows", reason: "this is Windows" };
   if (platform === "darwin") return { backend: "quartz", reason: "this is macOS" };

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { connect } from "node:net";
-import { checkDisplay } from "../../bindings/hook.js";
+import { checkDisplay } from "../../bindings/mouse-hook.js";
 
 /** This build can ask X11 about windows, draw on it and type into it. */
 export const hasXcb: boolean = checkDisplay !== undefined;

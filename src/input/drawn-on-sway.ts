@@ -1,4 +1,4 @@
-import type { HookEvent, WindowInfo } from "../../bindings/hook.js";
+import type { MouseHookEvent, WindowInfo } from "../../bindings/mouse-hook.js";
 import { strokeStart } from "../../bindings/wayland.js";
 import { readTree, windowAtStart } from "../desktop/sway.js";
 
@@ -19,19 +19,19 @@ async function findWindow(compositor: string, ipc: string): Promise<WindowInfo |
  */
 export function withDrawnOn(
   compositor: string,
-  onEvent: (event: HookEvent) => void,
-): { hear(event: HookEvent): void; close(): void } {
+  onEvent: (event: MouseHookEvent) => void,
+): { hear(event: MouseHookEvent): void; close(): void } {
   let drawnOn: WindowInfo | null = null;
-  let waiting: HookEvent[] | null = null;
+  let waiting: MouseHookEvent[] | null = null;
   let closed = false;
-  const begins = (event: HookEvent): boolean => event.type === "progress" && event.first;
+  const begins = (event: MouseHookEvent): boolean => event.type === "progress" && event.first;
 
-  function pass(event: HookEvent): void {
+  function pass(event: MouseHookEvent): void {
     if (closed) return;
     onEvent(event.type === "progress" || event.type === "stroke" ? { ...event, drawnOn } : event);
   }
 
-  async function ask(events: HookEvent[], ipc: string): Promise<void> {
+  async function ask(events: MouseHookEvent[], ipc: string): Promise<void> {
     waiting = events;
     const found = await findWindow(compositor, ipc).catch(() => null);
     // After a stall, the answer may be about any of the strokes since.
@@ -41,7 +41,7 @@ export function withDrawnOn(
   }
 
   return {
-    hear(event: HookEvent): void {
+    hear(event: MouseHookEvent): void {
       if (waiting) waiting.push(event);
       else if (!begins(event)) pass(event);
       // The next login's sway has another.

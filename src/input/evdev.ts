@@ -1,11 +1,11 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import {
-  type BackendHook,
-  type HookEvent,
-  type HookSettings,
-  openNativeHook,
-} from "../../bindings/hook.js";
+  type BackendMouseHook,
+  type MouseHookEvent,
+  type MouseHookSettings,
+  openNativeMouseHook,
+} from "../../bindings/mouse-hook.js";
 import type { Recognizer } from "../../bindings/recognizer.js";
 import { canHearKeyboard } from "../../bindings/wayland.js";
 
@@ -14,18 +14,20 @@ const udevRule = join(root, "native/backends/evdev/70-flickmux.rules");
 
 /** Grabs the mice themselves, below any Wayland compositor. */
 export async function openEvdev(
-  settings: HookSettings,
+  settings: MouseHookSettings,
   recognizer: Recognizer,
-  onEvent: (event: HookEvent) => void,
+  onEvent: (event: MouseHookEvent) => void,
   desktop: string | null,
-): Promise<BackendHook> {
+): Promise<BackendMouseHook> {
   const compositor = desktop?.startsWith("wayland:") ? desktop : "";
   const sway =
     compositor && process.env.SWAYSOCK
       ? (await import("./drawn-on-sway.js")).withDrawnOn(compositor, onEvent)
       : null;
   const hear = sway?.hear ?? onEvent;
-  const hook = await openNativeHook("evdev", compositor, settings, recognizer, hear).catch(explain);
+  const hook = await openNativeMouseHook("evdev", compositor, settings, recognizer, hear).catch(
+    explain,
+  );
   // All motion passes through this process, so Ctrl-Z would freeze the pointer.
   if (process.listenerCount("SIGTSTP") === 0) process.on("SIGTSTP", () => {});
   return {

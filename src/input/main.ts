@@ -17,9 +17,9 @@ import { chooseBackend } from "./choose-backend.js";
 import { Confirmation } from "./confirmation.js";
 import { Courier } from "./courier.js";
 import { Feedback } from "./feedback.js";
-import { HookKeeper } from "./hook-keeper.js";
-import { hookSettings } from "./hook-settings.js";
 import type { Call, InputCalls, InputMode, Report } from "./messages.js";
+import { MouseHookKeeper } from "./mouse-hook-keeper.js";
+import { mouseHookSettings } from "./mouse-hook-settings.js";
 import { Reflexes } from "./reflexes.js";
 import { type Neighbours, StrokeFeed } from "./stroke-feed.js";
 
@@ -41,7 +41,7 @@ function configured(): StrokeFeed {
   throw new FlickmuxError("input_unavailable", "The input process is still starting. Try again.");
 }
 
-const keeper = new HookKeeper(
+const keeper = new MouseHookKeeper(
   (event) => (event.type === "panic" ? report(event) : configured().receive(event)),
   (status) => {
     feedback.onDesktop = status.backend !== "none";
@@ -76,7 +76,7 @@ const calls: InputCalls = {
     clearTimeout(askAgain);
     if (desktop?.unanswered) askAgain = setTimeout(calls.configure, askAgainMs, config, display);
     const lacks = backend === "none" ? [] : describeLacks(lacksOf(backend, desktop), config);
-    const settings = hookSettings(config);
+    const settings = mouseHookSettings(config);
     confirmation.longestMs = settings.confirmMs;
     return keeper.apply({
       choice: { backend, reason, lacks, ...(desktop && { desktop: desktop.name }) },

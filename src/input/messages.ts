@@ -1,5 +1,5 @@
 import type { TextSource } from "../../bindings/desktop.js";
-import type { WindowRule } from "../../bindings/hook.js";
+import type { WindowRule } from "../../bindings/mouse-hook.js";
 import type { Binding, GesturesConfig } from "../config/gestures.js";
 import type { DesktopAction } from "../gestures/action-traits.js";
 import type { Scene } from "../gestures/bindings.js";
@@ -17,8 +17,9 @@ import type { StrokeTrial } from "../protocol/library.js";
 import type { Display, Focus, ResponseOf } from "../protocol/methods.js";
 import type { InputStatus } from "../protocol/state.js";
 
-export type HookChoice = Pick<InputStatus, "backend" | "reason">;
-export type HookStatus = HookChoice & Pick<InputStatus, "desktop" | "lacks" | "heldButton">;
+export type MouseHookChoice = Pick<InputStatus, "backend" | "reason">;
+export type MouseHookStatus = MouseHookChoice &
+  Pick<InputStatus, "desktop" | "lacks" | "heldButton">;
 
 /** What changes by the minute. The service keeps it, so that it outlasts an input process. */
 export interface InputMode {
@@ -66,7 +67,7 @@ export interface Reflex {
 
 /** What the input process says unasked. */
 export type Notice =
-  | { type: "status"; status: HookStatus }
+  | { type: "status"; status: MouseHookStatus }
   | { type: "panic"; paused: boolean }
   | { type: "gesture"; message: GestureMessage }
   | ({ type: "reflex" } & Reflex);

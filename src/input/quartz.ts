@@ -1,22 +1,22 @@
 import { readFile, writeFile } from "node:fs/promises";
 import {
-  type BackendHook,
-  type HookEvent,
-  type HookSettings,
-  openNativeHook,
+  type BackendMouseHook,
+  type MouseHookEvent,
+  type MouseHookSettings,
+  openNativeMouseHook,
   promptForAccessibility,
-} from "../../bindings/hook.js";
+} from "../../bindings/mouse-hook.js";
 import type { Recognizer } from "../../bindings/recognizer.js";
 import { resolvePaths } from "../platform/paths.js";
 
 /** Filters the mouse with an event tap, once macOS allows it. */
 export async function openQuartz(
-  settings: HookSettings,
+  settings: MouseHookSettings,
   recognizer: Recognizer,
-  onEvent: (event: HookEvent) => void,
-): Promise<BackendHook> {
+  onEvent: (event: MouseHookEvent) => void,
+): Promise<BackendMouseHook> {
   if (promptForAccessibility && (await isFirstAttempt())) await promptForAccessibility();
-  return openNativeHook("quartz", "", settings, recognizer, onEvent);
+  return openNativeMouseHook("quartz", "", settings, recognizer, onEvent);
 }
 
 /** In this run of the service, whose id a file keeps across restarts of the input process. */

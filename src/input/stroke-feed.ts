@@ -1,4 +1,4 @@
-import type { HookEvent } from "../../bindings/hook.js";
+import type { MouseHookEvent } from "../../bindings/mouse-hook.js";
 import type { Recognizer } from "../../bindings/recognizer.js";
 import type { GesturesConfig } from "../config/gestures.js";
 import { judge, sample } from "../gestures/recognizer.js";
@@ -61,7 +61,7 @@ export class StrokeFeed {
   ) {}
 
   /** Each case acts and publishes before it draws: the user is not in a hurry to see it. */
-  receive(event: Exclude<HookEvent, { type: "lost" | "held" | "panic" }>): void {
+  receive(event: Exclude<MouseHookEvent, { type: "lost" | "held" | "panic" }>): void {
     const { feedback, confirmation } = this.parts;
     switch (event.type) {
       case "progress":
@@ -139,7 +139,7 @@ export class StrokeFeed {
     return planFor(name, context, config, this.mode);
   }
 
-  #progress(event: HookEvent & { type: "progress" }): void {
+  #progress(event: MouseHookEvent & { type: "progress" }): void {
     const { points, first, name, score } = event;
     if (first) this.#plan = null;
     this.#plan = name && !this.mode.recording ? this.#planFor(name, event) : null;

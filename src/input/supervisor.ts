@@ -9,7 +9,7 @@ import type { Display } from "../protocol/methods.js";
 import type { InputStatus } from "../protocol/state.js";
 import type { ServiceEndpoints } from "../transport/endpoints.js";
 import { InputProcess, unavailable } from "./input-process.js";
-import type { HookStatus, InputMode, Reflex } from "./messages.js";
+import type { InputMode, MouseHookStatus, Reflex } from "./messages.js";
 
 const firstRestartMs = 100;
 const slowestRestartMs = 10_000;
@@ -65,7 +65,7 @@ export class Supervisor extends EventEmitter<{
       if (notice.type === "panic") void this.update({ paused: notice.paused });
       else if (notice.type === "gesture") this.emit("gesture", notice.message);
       else if (notice.type === "reflex") this.emit("reflex", notice);
-      else this.#reportHook(notice.status, process.pid);
+      else this.#reportMouseHook(notice.status, process.pid);
     });
     this.#process = process;
     void process.exited.then(() => this.#scheduleRestart(performance.now() - startedAt));
@@ -116,13 +116,13 @@ export class Supervisor extends EventEmitter<{
     this.#process = null;
     if (this.#stopped) return;
     const reason = "the input process ended and is restarting";
-    this.#reportHook({ backend: "none", reason, lacks: [] }, null);
+    this.#reportMouseHook({ backend: "none", reason, lacks: [] }, null);
     if (lifetimeMs > healthyAfterMs) this.#restartMs = firstRestartMs;
     this.#restart = setTimeout(() => this.start(), this.#restartMs);
     this.#restartMs = Math.min(this.#restartMs * 2, slowestRestartMs);
   }
 
-  #reportHook(hook: HookStatus, pid: number | null): void {
+  #reportMouseHook(hook: MouseHookStatus, pid: number | null): void {
     this.#report({ ...hook, pid, paused: this.#status.paused });
   }
 

@@ -1,9 +1,9 @@
 import {
-  type BackendHook,
-  type HookEvent,
-  type HookSettings,
+  type BackendMouseHook,
   Listener,
-} from "../../bindings/hook.js";
+  type MouseHookEvent,
+  type MouseHookSettings,
+} from "../../bindings/mouse-hook.js";
 import type { Recognizer } from "../../bindings/recognizer.js";
 import { displayName, reachDisplay } from "./display.js";
 
@@ -21,11 +21,11 @@ const wheelButtons = { up: 6, down: 7 };
  * If the X server goes away, Xlib ends the process, and there is no `lost` event.
  */
 export async function openUiohook(
-  settings: HookSettings,
+  settings: MouseHookSettings,
   recognizer: Recognizer,
-  onEvent: (event: HookEvent) => void,
+  onEvent: (event: MouseHookEvent) => void,
   desktop: string | null,
-): Promise<BackendHook> {
+): Promise<BackendMouseHook> {
   if (process.platform === "darwin") {
     // At the first key it waits on the main dispatch queue, which Node never runs.
     throw new Error('uiohook hangs on macOS. Remove "backend" from gestures.json to use quartz.');
@@ -41,13 +41,13 @@ export async function openUiohook(
 
   let open = true;
   let timer: NodeJS.Timeout | undefined;
-  const report = (events: HookEvent[] | undefined): void => {
+  const report = (events: MouseHookEvent[] | undefined): void => {
     for (const event of events ?? []) if (open) onEvent(event);
   };
   /** The events' clock less ours. */
   let offset = 0;
   const clock = (): number => performance.now() + offset;
-  const advance = (events: HookEvent[] | undefined, now: number): void => {
+  const advance = (events: MouseHookEvent[] | undefined, now: number): void => {
     offset = now - performance.now();
     report(events);
     clearTimeout(timer);

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { GesturesFile, resolveGestures } from "../../src/config/gestures.js";
 import { confirmMsOf } from "../../src/gestures/action-traits.js";
 import { chooseBinding } from "../../src/gestures/bindings.js";
-import { hookSettings } from "../../src/input/hook-settings.js";
+import { mouseHookSettings } from "../../src/input/mouse-hook-settings.js";
 
 const candidates = [
   { label: "anywhere" },
@@ -27,7 +27,7 @@ test.each([
 
 test("the hook is told only of modifiers and chords that are bound", () => {
   const bindings = { "Shift + Ctrl+circle": "undo", rocker: "undo", "wheel-up": null };
-  expect(hookSettings(resolveGestures(GesturesFile.parse({ bindings })))).toMatchObject({
+  expect(mouseHookSettings(resolveGestures(GesturesFile.parse({ bindings })))).toMatchObject({
     modifierSets: [[], ["ctrl", "shift"]],
     chords: ["wheel-down", "rocker", "double-click"],
   });
@@ -50,7 +50,7 @@ test.each([
 ])("with confirmMs %s in the file, Esc takes %j back for %i ms", (confirmMs, circle, ms) => {
   const config = resolveGestures(GesturesFile.parse({ confirmMs, bindings: { circle } }));
   expect(confirmMsOf(config.bindings.get("circle")?.[0], config)).toBe(ms);
-  expect(hookSettings(config).confirmMs).toBeGreaterThanOrEqual(ms);
+  expect(mouseHookSettings(config).confirmMs).toBeGreaterThanOrEqual(ms);
 });
 
 test.each([

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { BUTTON, KEY, line } from "../../bench/desktop/index.js";
-import { startOpenbox } from "../hook/programs.js";
+import { startOpenbox } from "../mouse-hook/programs.js";
 import { openDesktop } from "../support/desktop.js";
 import { Instance } from "../support/instance.js";
 import { screenshot } from "../support/screenshot.js";

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { KEY } from "../../bench/desktop/index.js";
-import { run } from "../hook/programs.js";
+import { run } from "../mouse-hook/programs.js";
 import { openOffice } from "./office.js";
 
 const keys = (text, more = {}) => ({ action: "keys", keys: text, ...more });

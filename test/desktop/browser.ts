@@ -1,5 +1,5 @@
 import type { Desktop } from "../../bench/desktop/index.js";
-import { launch } from "../hook/programs.js";
+import { launch } from "../mouse-hook/programs.js";
 import { scratchFolder } from "../support/instance.js";
 
 /** With these, Chromium has no way to any host but this one. */

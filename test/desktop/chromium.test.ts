@@ -2,8 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { KEY, line } from "../../bench/desktop/index.js";
-import { holding, spawnHook } from "../hook/process.js";
-import { PATIENT, run, startOpenbox } from "../hook/programs.js";
+import { holding, spawnMouseHook } from "../mouse-hook/process.js";
+import { PATIENT, run, startOpenbox } from "../mouse-hook/programs.js";
 import { scratchFolder } from "../support/instance.js";
 import { launchChromium } from "./browser.js";
 
@@ -38,7 +38,7 @@ test("Chromium opens its context menu on a plain click, and not on a gesture", a
     );
   await pageSays(0);
 
-  const hook = spawnHook("x11", desktop.display, {
+  const hook = spawnMouseHook("x11", desktop.display, {
     chords: ["double-click"],
     doubleClickMs: 60_000,
   });

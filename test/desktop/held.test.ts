@@ -1,8 +1,15 @@
 // Buttons whose releases come late, or never.
 import { describe, expect, test } from "vitest";
 import { BUTTON, type Desktop, KEY, line } from "../../bench/desktop/index.js";
-import { click, expectNothingMore, holding, press, release, startHook } from "../hook/process.js";
-import { run } from "../hook/programs.js";
+import {
+  click,
+  expectNothingMore,
+  holding,
+  press,
+  release,
+  startMouseHook,
+} from "../mouse-hook/process.js";
+import { run } from "../mouse-hook/programs.js";
 import { openDesktop } from "../support/desktop.js";
 import { Instance } from "../support/instance.js";
 
@@ -18,7 +25,7 @@ async function expectLeftClicks({ mouse, probe }: Desktop) {
 
 describe.runIf(process.platform === "linux")("while another device holds the trigger", () => {
   test.each(["a click", "Esc"])("%s gives back clicks, drags and gestures", async (how) => {
-    const desktop = await startHook("x11");
+    const desktop = await startMouseHook("x11");
     const { hook, mouse, xtest, probe } = desktop;
     await xtest.drag(RIGHT);
     await hook.call("setPaused", false);
@@ -39,7 +46,7 @@ describe.runIf(process.platform === "linux")("while another device holds the tri
   });
 
   test("a cancelled stroke gives back the pointer's motion unasked", async () => {
-    const desktop = await startHook("x11");
+    const desktop = await startMouseHook("x11");
     await desktop.xtest.drag(RIGHT);
     await desktop.hook.call("setPaused", false);
     await holding(desktop, [KEY.escape]);
@@ -50,7 +57,7 @@ describe.runIf(process.platform === "linux")("while another device holds the tri
   });
 
   test("Esc ends the rockers", async () => {
-    const desktop = await startHook("x11", { chords: ["rocker"] });
+    const desktop = await startMouseHook("x11", { chords: ["rocker"] });
     await desktop.xtest.drag([[300, 300]]);
     await desktop.mouse.click([300, 300], BUTTON.left);
     expect(await desktop.hook.next()).toMatchObject({ name: "rocker" });
@@ -60,7 +67,7 @@ describe.runIf(process.platform === "linux")("while another device holds the tri
   });
 
   test("a second press of it cancels the stroke, and neither release fires it", async () => {
-    const desktop = await startHook("x11");
+    const desktop = await startMouseHook("x11");
     await desktop.mouse.drag(RIGHT);
     await desktop.xtest.press();
     await desktop.mouse.release();
@@ -72,7 +79,7 @@ describe.runIf(process.platform === "linux")("while another device holds the tri
   });
 
   test("a withheld press is still handed over", async () => {
-    const desktop = await startHook("x11");
+    const desktop = await startMouseHook("x11");
     await desktop.mouse.drag([[300, 300]]);
     await desktop.xtest.press();
     expect(await desktop.probe.take(1)).toEqual([press(3, 300, 300)]);
@@ -110,7 +117,7 @@ describe.runIf(process.platform === "linux").each([
   const remove = (desktop: Desktop) => run(desktop, "xinput", [command, "Xvfb mouse"]);
 
   test("a stroke is cancelled, and the other mouse has the pointer", async () => {
-    const desktop = await startHook("x11", { trigger });
+    const desktop = await startMouseHook("x11", { trigger });
     const { hook, mouse, xtest } = desktop;
     await mouse.drag(RIGHT, { button });
     remove(desktop);
@@ -123,7 +130,7 @@ describe.runIf(process.platform === "linux").each([
   });
 
   test("a withheld press becomes a click", async () => {
-    const desktop = await startHook("x11", { trigger });
+    const desktop = await startMouseHook("x11", { trigger });
     await desktop.mouse.drag([[300, 300]], { button });
     remove(desktop);
     expect(await desktop.probe.take(2)).toEqual(click(button, 300, 300));
@@ -133,7 +140,7 @@ describe.runIf(process.platform === "linux").each([
 
 describe.runIf(process.platform === "linux")("a mouse that goes", () => {
   test("makes gestures again when it is back", async () => {
-    const desktop = await startHook("x11");
+    const desktop = await startMouseHook("x11");
     await desktop.mouse.drag(RIGHT);
     for (const command of ["disable", "enable"]) run(desktop, "xinput", [command, "Xvfb mouse"]);
     await desktop.mouse.release();
@@ -146,7 +153,7 @@ describe.runIf(process.platform === "linux")("a mouse that goes", () => {
   });
 
   test("takes back the gesture that its driver's release has just made", async () => {
-    const desktop = await startHook("x11", { confirmMs: 60_000 });
+    const desktop = await startMouseHook("x11", { confirmMs: 60_000 });
     await desktop.mouse.draw(RIGHT);
     expect(await desktop.hook.next()).toMatchObject({ name: "swipe-right" });
     run(desktop, "xinput", ["disable", "Xvfb mouse"]);

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { line } from "../../bench/desktop/index.js";
 import { signal } from "../../src/platform/processes.js";
-import { run, startOpenbox } from "../hook/programs.js";
+import { run, startOpenbox } from "../mouse-hook/programs.js";
 import { Instance, isRunning, shellAgent } from "../support/instance.js";
 import { standIn } from "../support/stand-in.js";
 

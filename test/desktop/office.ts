@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { line } from "../../bench/desktop/index.js";
-import { launch, PATIENT, run, startOpenbox } from "../hook/programs.js";
+import { launch, PATIENT, run, startOpenbox } from "../mouse-hook/programs.js";
 import { Instance } from "../support/instance.js";
 
 /** Places that the windows of `openXterm` cover, and one that none does. */

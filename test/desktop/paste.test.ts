@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { sendKeys } from "../../bindings/keyboard.js";
 import { pasteInto } from "../../src/desktop/paste.js";
 import { parseShortcuts } from "../../src/protocol/shortcuts.js";
-import { PATIENT } from "../hook/programs.js";
+import { PATIENT } from "../mouse-hook/programs.js";
 import { Instance } from "../support/instance.js";
 import { openPasteDesktop } from "../support/paste.js";
 import { launchChromium } from "./browser.js";

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { KEY } from "../../bench/desktop/index.js";
-import { PATIENT } from "../hook/programs.js";
+import { PATIENT } from "../mouse-hook/programs.js";
 import { shellAgent } from "../support/instance.js";
 import { runOn } from "../support/screenshot.js";
 import { openOffice } from "./office.js";

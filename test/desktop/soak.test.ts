@@ -2,15 +2,15 @@ import { setTimeout as delay } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { BUTTON, KEY, line, type Position } from "../../bench/desktop/index.js";
-import { click, holding, press, release, spawnHook } from "../hook/process.js";
-import { startOpenbox } from "../hook/programs.js";
+import { click, holding, press, release, spawnMouseHook } from "../mouse-hook/process.js";
+import { startOpenbox } from "../mouse-hook/programs.js";
 
 const holdMs = 100;
 
 test("1,000 mixed clicks, drags, gestures and cancels under openbox", async () => {
   const desktop = await startOpenbox();
   const app = await desktop.openApp({ name: "Editor", area: [0, 0, 1200, 720] });
-  const hook = spawnHook("x11", desktop.display, { holdMs, chords: ["wheel-up", "rocker"] });
+  const hook = spawnMouseHook("x11", desktop.display, { holdMs, chords: ["wheel-up", "rocker"] });
   expect(await hook.next()).toEqual({ type: "ready" });
 
   /** One burst, so that a busy machine cannot stretch it past the hold. */

@@ -4,7 +4,7 @@ import { text as bodyOf } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { KEY } from "../../bench/desktop/index.js";
-import { PATIENT, run } from "../hook/programs.js";
+import { PATIENT, run } from "../mouse-hook/programs.js";
 import { statusAgent } from "../support/instance.js";
 import { launchChromium } from "./browser.js";
 import { openOffice } from "./office.js";

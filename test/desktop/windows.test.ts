@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { describe, expect, test } from "vitest";
-import { PATIENT } from "../hook/programs.js";
+import { PATIENT } from "../mouse-hook/programs.js";
 import { cliPath, shellAgent, statusAgent } from "../support/instance.js";
 import { openOffice } from "./office.js";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { BUTTON } from "../../bench/desktop/index.js";
 import { launchChromium } from "../desktop/browser.js";
-import { startOpenbox } from "../hook/programs.js";
+import { startOpenbox } from "../mouse-hook/programs.js";
 import { Instance, statusAgent } from "../support/instance.js";
 import { holds, openPanel, pathOf, shows, startPanel } from "./rig.js";
 

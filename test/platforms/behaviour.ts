@@ -1,9 +1,9 @@
 // What every back end must do. A platform supplies a mouse, an application and a stage.
 import { expect, onTestFinished, test } from "vitest";
 import { BUTTON, line, type Mouse, type Position } from "../../bench/desktop/index.js";
-import type { HookSettings } from "../../src/input/backends.js";
+import type { MouseHookSettings } from "../../src/input/backends.js";
 import type { BackendName, Feature } from "../../src/protocol/state.js";
-import { click, press, release, SETTINGS } from "../hook/process.js";
+import { click, press, release, SETTINGS } from "../mouse-hook/process.js";
 import type { Remote } from "./remote.js";
 
 export type Key = "escape" | "ctrl" | "alt" | "shift";
@@ -33,7 +33,7 @@ export const SCRIBBLE = [0, 1, 2, 3, 4, 5].map(
   (i): Position => [300 + 40 * i, 300 + 200 * (i % 2)],
 );
 
-export async function openOn(platform: Platform, settings: Partial<HookSettings> = {}) {
+export async function openOn(platform: Platform, settings: Partial<MouseHookSettings> = {}) {
   const rig = await platform.rig();
   const { stage, mouse } = rig;
   stage.reset();
@@ -66,7 +66,7 @@ export async function openOn(platform: Platform, settings: Partial<HookSettings>
 }
 
 export function behaves(platform: Platform) {
-  const open = (settings?: Partial<HookSettings>) => openOn(platform, settings);
+  const open = (settings?: Partial<MouseHookSettings>) => openOn(platform, settings);
   const has = (feature: Feature) => !platform.lacks.includes(feature);
 
   test("declares what it can do", async () => {
@@ -215,7 +215,7 @@ export function behaves(platform: Platform) {
   if (has("swallow")) swallows(open);
 }
 
-function swallows(open: (settings?: Partial<HookSettings>) => ReturnType<typeof openOn>) {
+function swallows(open: (settings?: Partial<MouseHookSettings>) => ReturnType<typeof openOn>) {
   test("the application gets nothing from a gesture", async () => {
     const { mouse, expectNothingMore } = await open();
     await mouse.draw(RIGHT);

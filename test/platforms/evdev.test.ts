@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { BUTTON, line } from "../../bench/desktop/index.js";
-import { click, press, release, SETTINGS } from "../hook/process.js";
+import { click, press, release, SETTINGS } from "../mouse-hook/process.js";
 import { behaves, openOn, type Platform, RIGHT, SCRIBBLE, UP } from "./behaviour.js";
 import { desktopOf, type Frame, KEYBOARD, MOUSE, panic, plug } from "./evdev-rig.js";
 import { bootGuest, type Guest } from "./qemu.js";

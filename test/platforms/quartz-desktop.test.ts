@@ -1,6 +1,6 @@
 // Against native/test/fake_quartz, which is not macOS.
 import { describe, expect, test } from "vitest";
-import { click, press, release } from "../hook/process.js";
+import { click, press, release } from "../mouse-hook/process.js";
 import { openOn, RIGHT } from "./behaviour.js";
 import { appWindow, platform, rig, TYPE } from "./quartz-rig.js";
 

@@ -2,7 +2,7 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { BUTTON, Mouse } from "../../bench/desktop/mouse.js";
-import { press, release } from "../hook/process.js";
+import { press, release } from "../mouse-hook/process.js";
 import { scratchFolder } from "../support/instance.js";
 import { spawnStage } from "./remote.js";
 

@@ -1,6 +1,6 @@
 // Against native/test/fake_quartz, which is not macOS.
 import { describe, expect, test } from "vitest";
-import { click, press, release, SETTINGS } from "../hook/process.js";
+import { click, press, release, SETTINGS } from "../mouse-hook/process.js";
 import { scratchFolder } from "../support/instance.js";
 import { behaves, openOn, RIGHT, UP } from "./behaviour.js";
 import { ESCAPE, FIELD, platform, TYPE } from "./quartz-rig.js";

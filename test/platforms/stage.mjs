@@ -4,7 +4,7 @@ import { commandWindow, focusedWindow, readText } from "../../dist/bindings/desk
 import { sendKeys, typeText } from "../../dist/bindings/keyboard.js";
 import { Recognizer } from "../../dist/bindings/recognizer.js";
 import { chooseDesktop } from "../../dist/src/desktop/choose-desktop.js";
-import { lacksOf, openHook } from "../../dist/src/input/backends.js";
+import { lacksOf, openMouseHook } from "../../dist/src/input/backends.js";
 import { parseShortcuts } from "../../dist/src/protocol/shortcuts.js";
 
 const desktopOf = (backend) => chooseDesktop(backend, process.env, process.platform);
@@ -27,7 +27,9 @@ export async function serve(input, output, moreCalls = () => ({})) {
   const calls = {
     lacks: (backend) => [...lacksOf(backend, desktopOf(backend)).keys()],
     async open(backend, settings) {
-      hook = await openHook(backend, settings, new Recognizer(), (event) => emit("hook", event));
+      hook = await openMouseHook(backend, settings, new Recognizer(), (event) =>
+        emit("hook", event),
+      );
     },
     configure: (settings) => hook.configure(settings, new Recognizer()),
     setPaused: (paused) => hook.setPaused(paused),

@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { BUTTON, startDesktop } from "../../bench/desktop/index.js";
 import { KEY_NAMES } from "../../src/protocol/shortcuts.js";
-import { click } from "../hook/process.js";
+import { click } from "../mouse-hook/process.js";
 import { screenshot } from "../support/screenshot.js";
 import { openOn, RIGHT } from "./behaviour.js";
 import { fromHex, toHex, useWine } from "./wine/desk.js";

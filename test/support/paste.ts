@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { expect, onTestFinished } from "vitest";
-import { launch, PATIENT, run, startOpenbox } from "../hook/programs.js";
+import { launch, PATIENT, run, startOpenbox } from "../mouse-hook/programs.js";
 import { runOn } from "./screenshot.js";
 
 /** A desktop under openbox, with its clipboard and focus as other programs see them. */

@@ -8,7 +8,7 @@ import { resolvePaths } from "../../platform/paths.js";
 import { toFailure } from "../../protocol/errors.js";
 import type { ServiceOptions } from "../../service/service.js";
 import type { StartReport } from "../connection.js";
-import { describeHook } from "../output.js";
+import { describeMouseHook } from "../output.js";
 
 /** A service that has crashed this often within a minute waits a while before it starts again. */
 const hastyCrashes = 10;
@@ -50,7 +50,7 @@ export async function serve(
       starter,
       background,
       shutdown,
-      onInput: (status) => console.error(describeHook(status)),
+      onInput: (status) => console.error(describeMouseHook(status)),
       onReady: () => {
         console.error(`flickmux is ready (pid ${process.pid}). Endpoints: ${paths.connectionFile}`);
         tellStarter({ failure: null });

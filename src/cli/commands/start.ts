@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { displayOffer } from "../../platform/display.js";
 import { connectOrStart, using } from "../connection.js";
-import { describeHook, type JsonOption, jsonFlag, report } from "../output.js";
+import { describeMouseHook, type JsonOption, jsonFlag, report } from "../output.js";
 import { describeConfigProblem } from "./status.js";
 
 export function define(command: Command): void {
@@ -12,7 +12,7 @@ export function define(command: Command): void {
       const { configProblems } = await client.request("state.get", {});
       const lines = [
         `flickmux is running (pid ${pid}).`,
-        describeHook(input),
+        describeMouseHook(input),
         ...configProblems.map(describeConfigProblem),
       ];
       report(options, { pid, input, configProblems }, lines.join("\n"));

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { State } from "../../client/index.js";
 import { connectOrFail, using } from "../connection.js";
-import { columns, describeHook, type JsonOption, jsonFlag, report } from "../output.js";
+import { columns, describeMouseHook, type JsonOption, jsonFlag, report } from "../output.js";
 
 export function define(command: Command): void {
   command.option(...jsonFlag).action((options: JsonOption) =>
@@ -32,7 +32,7 @@ function describe(
     .map(({ id, exit }) => `\nLast output of ${id}:\n${exit?.lastOutput.replace(/^/gm, "  ")}`);
   return [
     `flickmux is running (pid ${pid}).`,
-    describeHook(input),
+    describeMouseHook(input),
     ...input.lacks.map(({ message }) => `  ${message}`),
     ...(storageProblem ? [storageProblem] : []),
     ...configProblems.map(describeConfigProblem),

@@ -1,7 +1,7 @@
 // Runs in node.exe, which cannot use a Unix pipe for its stdio, and so calls the test back over TCP.
 import { existsSync } from "node:fs";
 import { connect } from "node:net";
-import { Listener } from "../../../dist/bindings/hook.js";
+import { Listener } from "../../../dist/bindings/mouse-hook.js";
 import { openOverlay } from "../../../dist/bindings/overlay.js";
 import { Recognizer } from "../../../dist/bindings/recognizer.js";
 import { pasteInto } from "../../../dist/src/desktop/paste.js";

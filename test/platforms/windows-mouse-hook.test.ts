@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { BUTTON, line } from "../../bench/desktop/index.js";
-import { click, press, release, SETTINGS } from "../hook/process.js";
+import { click, press, release, SETTINGS } from "../mouse-hook/process.js";
 import { scratchFolder } from "../support/instance.js";
 import { behaves, openOn, type Platform, RIGHT, UP } from "./behaviour.js";
 import { useWine } from "./wine/desk.js";

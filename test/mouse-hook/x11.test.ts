@@ -1,20 +1,27 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { BUTTON, KEY, line } from "../../bench/desktop/index.js";
-import { click, expectNothingMore, press, release, spawnHook, startHook } from "./process.js";
+import {
+  click,
+  expectNothingMore,
+  press,
+  release,
+  spawnMouseHook,
+  startMouseHook,
+} from "./process.js";
 
 const RIGHT = line([300, 300], [600, 300]);
 
 describe.runIf(process.platform === "linux")("x11", () => {
   describe.each(["mouse", "xtest"] as const)("with the %s", (device) => {
     test("the window gets nothing from a gesture", async () => {
-      const desktop = await startHook("x11");
+      const desktop = await startMouseHook("x11");
       await desktop[device].draw(RIGHT);
       await expectNothingMore(desktop);
     });
 
     test("a wobbly click lands at the press, and the pointer stays", async () => {
-      const desktop = await startHook("x11");
+      const desktop = await startMouseHook("x11");
       await desktop[device].draw(line([300, 300], [340, 310], 2));
       expect(await desktop.probe.take(2)).toEqual(click(3, 300, 300));
       expect(await desktop.probe.pointer()).toEqual([340, 310]);
@@ -22,7 +29,7 @@ describe.runIf(process.platform === "linux")("x11", () => {
     });
 
     test("a held press is handed over, and drags", async () => {
-      const desktop = await startHook("x11", { holdMs: 30 });
+      const desktop = await startMouseHook("x11", { holdMs: 30 });
       await desktop[device].drag([[300, 300]]);
       expect(await desktop.probe.take(1)).toEqual([press(3, 300, 300)]);
       await desktop[device].move([600, 300]);
@@ -35,7 +42,7 @@ describe.runIf(process.platform === "linux")("x11", () => {
     });
 
     test("clicks that queue up behind a held press each arrive once", async () => {
-      const desktop = await startHook("x11");
+      const desktop = await startMouseHook("x11");
       const mouse = desktop[device];
       await desktop.hook.whileStopped(async () => {
         await mouse.click([100, 100]);
@@ -52,7 +59,7 @@ describe.runIf(process.platform === "linux")("x11", () => {
       ["clicks race with their replays", 60_000],
       ["releases race with hand-overs", 0],
     ])("none is lost, doubled or stuck when %s", async (_, holdMs) => {
-      const desktop = await startHook("x11", { holdMs });
+      const desktop = await startMouseHook("x11", { holdMs });
       const count = 300;
       await desktop[device].move([50, 50]);
       for (let i = 0; i < count; i++) {
@@ -65,7 +72,7 @@ describe.runIf(process.platform === "linux")("x11", () => {
     });
 
     test("a chord before any drawing goes to the window, in order", async () => {
-      const desktop = await startHook("x11");
+      const desktop = await startMouseHook("x11");
       await desktop[device].drag([[300, 300]]);
       await desktop[device].press(BUTTON.left);
       expect(await desktop.probe.take(2)).toEqual([press(3, 300, 300), press(1, 300, 300)]);
@@ -76,7 +83,7 @@ describe.runIf(process.platform === "linux")("x11", () => {
     });
 
     test.each(["close", "exit"] as const)("a withheld press survives %s", async (how) => {
-      const desktop = await startHook("x11");
+      const desktop = await startMouseHook("x11");
       await desktop[device].drag([[300, 300]]);
       expect(await desktop.hook.end(how)).toBe(0);
       await desktop[device].release();
@@ -84,7 +91,7 @@ describe.runIf(process.platform === "linux")("x11", () => {
     });
 
     test.each(["core", "device"])("a left-handed %s map holds for click and drag", async (map) => {
-      const desktop = await startHook("x11");
+      const desktop = await startMouseHook("x11");
       const options = { env: { ...process.env, DISPLAY: desktop.display }, stdio: "pipe" } as const;
       const name = device === "mouse" ? "Xvfb mouse" : "Virtual core XTEST pointer";
       if (map === "core") execFileSync("xmodmap", ["-e", "pointer = 3 2 1"], options);
@@ -102,14 +109,14 @@ describe.runIf(process.platform === "linux")("x11", () => {
   });
 
   test("the wheel before any drawing goes to the window with the press", async () => {
-    const { mouse, xtest, probe } = await startHook("x11");
+    const { mouse, xtest, probe } = await startMouseHook("x11");
     await mouse.drag([[300, 300]]);
     await xtest.click([300, 300], BUTTON.wheelUp);
     expect(await probe.take(3)).toEqual([press(3, 300, 300), ...click(4, 300, 300)]);
   });
 
   test("a button that cancels a stroke is swallowed, even if it outlasts the trigger", async () => {
-    const desktop = await startHook("x11");
+    const desktop = await startMouseHook("x11");
     await desktop.mouse.drag(RIGHT);
     await desktop.mouse.press(BUTTON.left);
     await desktop.mouse.release();
@@ -118,7 +125,7 @@ describe.runIf(process.platform === "linux")("x11", () => {
   });
 
   test("gestures work under every combination of lock keys", async () => {
-    const { hook, mouse, key } = await startHook("x11");
+    const { hook, mouse, key } = await startMouseHook("x11");
     for (const code of [KEY.capsLock, KEY.numLock, KEY.capsLock]) {
       await key(code, true);
       await key(code, false);
@@ -128,7 +135,7 @@ describe.runIf(process.platform === "linux")("x11", () => {
   });
 
   test("a press withheld across a change of trigger is still replayed", async () => {
-    const desktop = await startHook("x11");
+    const desktop = await startMouseHook("x11");
     await desktop.mouse.drag([[300, 300]]);
     await desktop.hook.configure({ trigger: "middle" });
     await desktop.mouse.release();
@@ -138,7 +145,7 @@ describe.runIf(process.platform === "linux")("x11", () => {
   });
 
   test("closing in mid-stroke leaves the window no stray release", async () => {
-    const desktop = await startHook("x11");
+    const desktop = await startMouseHook("x11");
     await desktop.mouse.drag(RIGHT);
     expect(await desktop.hook.end()).toBe(0);
     await desktop.mouse.release();
@@ -146,16 +153,16 @@ describe.runIf(process.platform === "linux")("x11", () => {
   });
 
   test("a second hook is refused, and the first goes on", async () => {
-    const { hook, mouse, display } = await startHook("x11");
+    const { hook, mouse, display } = await startMouseHook("x11");
     const reason = expect.stringMatching(/Another program holds mouse button 3/);
-    expect(await spawnHook("x11", display).next()).toEqual({ type: "refused", reason });
+    expect(await spawnMouseHook("x11", display).next()).toEqual({ type: "refused", reason });
     await mouse.draw(RIGHT);
     expect(await hook.next()).toMatchObject({ name: "swipe-right" });
   });
 
   test("a new trigger that is taken ends the hook, and frees the old one", async () => {
-    const desktop = await startHook("x11");
-    await spawnHook("x11", desktop.display, { trigger: "middle" }).next();
+    const desktop = await startMouseHook("x11");
+    await spawnMouseHook("x11", desktop.display, { trigger: "middle" }).next();
     await desktop.mouse.drag([[300, 300]]);
     await desktop.hook.configure({ trigger: "middle" });
     const reason = expect.stringMatching(/Another program holds mouse button 2/);
@@ -165,14 +172,14 @@ describe.runIf(process.platform === "linux")("x11", () => {
   });
 
   test("the loss of the display is reported", async () => {
-    const { hook, stop } = await startHook("x11");
+    const { hook, stop } = await startMouseHook("x11");
     await stop();
     expect(await hook.next()).toEqual({ type: "lost", reason: expect.stringMatching(/gone away/) });
     expect(await hook.end()).toBe(0);
   });
 
   test("the hook thread sleeps while the pointer moves", async () => {
-    const desktop = await startHook("x11");
+    const desktop = await startMouseHook("x11");
     await expectNothingMore(desktop);
     const before = desktop.hook.sleeps();
     for (const position of line([0, 0], [1000, 700], 500)) await desktop.mouse.move(position);

@@ -22,7 +22,7 @@ export interface WindowRule {
 }
 
 /** Distances are logical pixels, which the back end scales. */
-export interface HookSettings {
+export interface MouseHookSettings {
   /** A logical button: `right` is the one that opens context menus. */
   trigger: "right" | "middle" | "back" | "forward";
   startPx: number;
@@ -61,7 +61,7 @@ export interface Context {
  * Points are x, y, ms triples in real screen pixels, timed from the press. Every `first` progress
  * is followed by exactly one stroke, short or cancelled.
  */
-export type HookEvent =
+export type MouseHookEvent =
   | ({
       type: "stroke";
       /** Counts strokes and chords. */
@@ -97,9 +97,9 @@ export type HookEvent =
   /** The display went away, or a new trigger could not be grabbed. The hook has ended. */
   | { type: "lost"; reason: string };
 
-export interface Hook {
+export interface MouseHook {
   /** In force from the next press. The recognizer is copied: call this again after changing it. */
-  configure(settings: HookSettings, recognizer: Recognizer): void;
+  configure(settings: MouseHookSettings, recognizer: Recognizer): void;
   /** Shortens the `confirmMs` of that gesture, if it is still the last. With 0, Esc is free on return. */
   confirmWithin(serial: number, ms: number): void;
   /** Gives the mouse back, and a withheld press with it. No event follows. */
@@ -111,17 +111,17 @@ export interface Hook {
 }
 
 /** A back end's own hook, which still has to be told when the session is locked. */
-export interface BackendHook extends Hook {
+export interface BackendMouseHook extends MouseHook {
   setLocked(locked: boolean): void;
 }
 
-type Events = HookEvent[] | undefined;
+type Events = MouseHookEvent[] | undefined;
 
 /**
  * The hook's state machine, for a back end that can only listen. Buttons are uiohook's numbers, and
  * modifiers are bits in the order of `Modifier`.
  */
-export interface Listener extends Pick<Hook, "configure" | "setFrontEndFocused"> {
+export interface Listener extends Pick<MouseHook, "configure" | "setFrontEndFocused"> {
   press(x: number, y: number, ms: number, modifiers: number, button: number): Events;
   release(x: number, y: number, ms: number, modifiers: number, button: number): Events;
   move(x: number, y: number, ms: number): Events;
@@ -139,16 +139,16 @@ const native = addon as {
     new (
       backend: string,
       display: string,
-      settings: HookSettings,
+      settings: MouseHookSettings,
       recognizer: Recognizer,
-      onEvent: (event: HookEvent | { type: "ready" }) => void,
-    ): BackendHook;
+      onEvent: (event: MouseHookEvent | { type: "ready" }) => void,
+    ): BackendMouseHook;
     checkDisplay?: (display: string) => void;
   };
   promptForAccessibility?: () => Promise<void>;
   /** `display` is the address of the desktop to ask about windows at each press, or empty. */
   Listener: new (
-    settings: HookSettings,
+    settings: MouseHookSettings,
     recognizer: Recognizer,
     display: string,
   ) => Listener;
@@ -163,13 +163,13 @@ export const checkDisplay = native.Hook.checkDisplay;
 export const promptForAccessibility = native.promptForAccessibility;
 
 /** Starts a native back end on its own thread, and resolves once it holds the trigger. */
-export function openNativeHook(
+export function openNativeMouseHook(
   backend: string,
   display: string,
-  settings: HookSettings,
+  settings: MouseHookSettings,
   recognizer: Recognizer,
-  onEvent: (event: HookEvent) => void,
-): Promise<BackendHook> {
+  onEvent: (event: MouseHookEvent) => void,
+): Promise<BackendMouseHook> {
   return new Promise((resolve, reject) => {
     let ready = false;
     const hook = new native.Hook(backend, display, settings, recognizer, (event) => {

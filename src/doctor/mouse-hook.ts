@@ -1,6 +1,6 @@
 import type { GesturesConfig } from "../config/gestures.js";
 import { InputProcess } from "../input/input-process.js";
-import type { HookStatus } from "../input/messages.js";
+import type { MouseHookStatus } from "../input/messages.js";
 import { currentDisplay } from "../platform/display.js";
 import { builtWithout, rebuildCommand } from "../platform/installation.js";
 import { toFailure } from "../protocol/errors.js";
@@ -29,7 +29,7 @@ export async function checkAddon(): Promise<Finding> {
 }
 
 /** `running` is the service's hook. If that is on, a second one would only meet it as a rival. */
-export async function checkHook(
+export async function checkMouseHook(
   config: GesturesConfig,
   running: InputStatus | undefined,
 ): Promise<Finding> {
@@ -40,7 +40,7 @@ export async function checkHook(
   }
   if (running && running.backend !== "none") return describe(running);
 
-  const here = await tryHook(config);
+  const here = await tryMouseHook(config);
   if (!running || here.backend === "none") return describe(here);
   return failure(
     "hook",
@@ -50,8 +50,12 @@ export async function checkHook(
 }
 
 /** Takes the button for a moment, in the way the service does. */
-async function tryHook(config: GesturesConfig): Promise<HookStatus> {
-  let status: HookStatus = { backend: "none", reason: "The input process crashed.", lacks: [] };
+async function tryMouseHook(config: GesturesConfig): Promise<MouseHookStatus> {
+  let status: MouseHookStatus = {
+    backend: "none",
+    reason: "The input process crashed.",
+    lacks: [],
+  };
   const input = new InputProcess({ gestures: "inproc://doctor" }, (notice) => {
     if (notice.type === "status") status = notice.status;
   });
@@ -60,7 +64,7 @@ async function tryHook(config: GesturesConfig): Promise<HookStatus> {
   return status;
 }
 
-function describe({ backend, reason, lacks }: HookStatus): Finding {
+function describe({ backend, reason, lacks }: MouseHookStatus): Finding {
   if (backend !== "none") {
     return ok(
       "hook",

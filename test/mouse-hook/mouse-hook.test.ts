@@ -2,14 +2,14 @@ import { execFileSync } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { BUTTON, line } from "../../bench/desktop/index.js";
-import { spawnHook, startHook } from "./process.js";
+import { spawnMouseHook, startMouseHook } from "./process.js";
 
 const RIGHT = line([300, 300], [600, 300]);
 const UP = line([300, 600], [300, 300]);
 
 describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("%s", (backend) => {
   test.each(["mouse", "xtest"] as const)("recognises a stroke from the %s", async (device) => {
-    const { hook, ...desktop } = await startHook(backend);
+    const { hook, ...desktop } = await startMouseHook(backend);
     await desktop[device].draw(RIGHT);
     const event = await hook.next();
     expect(event).toMatchObject({ type: "stroke", name: "swipe-right", nearest: "swipe-right" });
@@ -19,7 +19,7 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
   });
 
   test("a press held past holdMs is no stroke", async () => {
-    const { hook, mouse } = await startHook(backend, { holdMs: 20 });
+    const { hook, mouse } = await startMouseHook(backend, { holdMs: 20 });
     await mouse.drag([[300, 300]]);
     await delay(40);
     await mouse.move([600, 300]);
@@ -34,7 +34,7 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
     ["core", "xmodmap", ["-e", "pointer = 3 2 1"]],
     ["device", "xinput", ["set-button-map", "Xvfb mouse", "3", "2", "1"]],
   ])("follows a left-handed %s map", async (_, command, args) => {
-    const { hook, mouse, display } = await startHook(backend);
+    const { hook, mouse, display } = await startMouseHook(backend);
     execFileSync(command, args, { env: { ...process.env, DISPLAY: display }, stdio: "pipe" });
     await mouse.draw(RIGHT);
     await mouse.draw(UP, { button: BUTTON.left });
@@ -42,7 +42,7 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
   });
 
   test("takes a new trigger and a new recognizer", async () => {
-    const { hook, mouse } = await startHook(backend);
+    const { hook, mouse } = await startMouseHook(backend);
     await hook.configure({ trigger: "middle" }, { builtins: false });
     await mouse.draw(line([300, 300], [340, 300], 2));
     await mouse.draw(RIGHT, { button: BUTTON.middle });
@@ -50,7 +50,7 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
   });
 
   test("the process ends by itself after close()", async () => {
-    const { hook } = await startHook(backend);
+    const { hook } = await startMouseHook(backend);
     expect(await hook.end()).toBe(0);
   });
 
@@ -61,7 +61,7 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
     ["nonsense", { chords: ["wheel" as "rocker"] }, /chords cannot hold wheel/],
     ["nonsense", { exclude: [{}] }, /needs a class or a title/],
   ])("refuses display %s with settings %j", async (display, settings, reason) => {
-    const hook = spawnHook(backend, display, settings);
+    const hook = spawnMouseHook(backend, display, settings);
     expect(await hook.next()).toEqual({ type: "refused", reason: expect.stringMatching(reason) });
     expect(await hook.next()).toBeUndefined();
   });

@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { BUTTON, type Desktop, KEY, line, startDesktop } from "../../bench/desktop/index.js";
-import type { BackendName, HookSettings } from "../../src/input/backends.js";
+import type { BackendName, MouseHookSettings } from "../../src/input/backends.js";
 import { openDesktop } from "../support/desktop.js";
 import { scratchFolder } from "../support/instance.js";
-import { click, holding, spawnHook, startHook } from "./process.js";
+import { click, holding, spawnMouseHook, startMouseHook } from "./process.js";
 import { launch, PATIENT, run, startOpenbox } from "./programs.js";
 
 const LEFT_HALF = [0, 0, 600, 700] as const;
@@ -12,13 +12,13 @@ const RIGHT_HALF = [650, 0, 600, 700] as const;
 const UP_ON_LEFT = line([300, 600], [300, 300]);
 const DOWN_ON_RIGHT = line([900, 300], [900, 600]);
 
-async function hookOn(
+async function mouseHookOn(
   backend: BackendName,
   display: string,
-  settings: Partial<HookSettings>,
+  settings: Partial<MouseHookSettings>,
   env = {},
 ) {
-  const hook = spawnHook(backend, display, settings, env);
+  const hook = spawnMouseHook(backend, display, settings, env);
   expect(await hook.next()).toEqual({ type: "ready" });
   return hook;
 }
@@ -26,7 +26,7 @@ async function hookOn(
 describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("%s", (backend) => {
   test("reports the focused window, with its title at the press", async () => {
     const { display, mouse, openApp } = await startOpenbox();
-    const hook = await hookOn(backend, display, {});
+    const hook = await mouseHookOn(backend, display, {});
     const editor = await openApp({ name: "Editor", area: LEFT_HALF });
     for (const title of ["notes", "笔记 $(x)"]) {
       await editor.setTitle(title);
@@ -40,7 +40,7 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
     "%j excludes the window under the pointer, whichever has the focus",
     async (rule) => {
       const { display, mouse, openApp } = await startOpenbox();
-      const hook = await hookOn(backend, display, { exclude: [rule] });
+      const hook = await mouseHookOn(backend, display, { exclude: [rule] });
       const game = await openApp({ name: "Game", area: LEFT_HALF });
       await game.setTitle("Level 2");
       await openApp({ name: "Editor", area: RIGHT_HALF });
@@ -55,7 +55,7 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
   );
 
   test("reports nothing from under a screen locker", async () => {
-    const desktop = await startHook(backend, { chords: ["double-click", "wheel-up"] });
+    const desktop = await startMouseHook(backend, { chords: ["double-click", "wheel-up"] });
     const { hook, mouse, xtest, probe } = desktop;
     const unlock = await lockScreen(desktop);
     await mouse.draw(UP_ON_LEFT);
@@ -79,7 +79,7 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
   test("reports nothing when it starts under a screen locker", async () => {
     const desktop = await openDesktop();
     const unlock = await lockScreen(desktop);
-    const hook = await hookOn(backend, desktop.display, {});
+    const hook = await mouseHookOn(backend, desktop.display, {});
     await desktop.mouse.draw(UP_ON_LEFT);
     if (backend === "uiohook") {
       await holding(desktop, [KEY.ctrl, KEY.alt, KEY.shift, KEY.escape]);
@@ -95,7 +95,7 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
     const desktop = await startDesktop();
     onTestFinished(() => desktop.stop());
     const logind = await startLogind(desktop);
-    const hook = await hookOn(backend, desktop.display, { confirmMs: 60_000 }, logind.env);
+    const hook = await mouseHookOn(backend, desktop.display, { confirmMs: 60_000 }, logind.env);
     await desktop.mouse.draw(UP_ON_LEFT);
     expect(await hook.next()).toMatchObject({ name: "swipe-up" });
     logind.setLocked(true);
@@ -113,7 +113,7 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
   test("LockedHint cancels a stroke that is under way", async () => {
     const desktop = await openDesktop();
     const logind = await startLogind(desktop);
-    const hook = await hookOn(backend, desktop.display, {}, logind.env);
+    const hook = await mouseHookOn(backend, desktop.display, {}, logind.env);
     await desktop.mouse.drag(UP_ON_LEFT);
     logind.setLocked(true);
     expect(await hook.next()).toEqual({ type: "cancelled" });
@@ -164,7 +164,7 @@ async function startLogind(desktop: Desktop) {
 describe.runIf(process.platform === "linux")("x11", () => {
   test("an excluded window gets its click while the hook cannot even run", async () => {
     const { display, mouse, probe, openApp } = await startOpenbox();
-    const hook = await hookOn("x11", display, { exclude: [{ title: "playing" }] });
+    const hook = await mouseHookOn("x11", display, { exclude: [{ title: "playing" }] });
     const game = await openApp({ name: "Game", area: LEFT_HALF });
     await mouse.move([300, 300]);
     expect(await probe.grabbed(3)).toBe(true);
@@ -189,7 +189,7 @@ describe.runIf(process.platform === "linux")("x11", () => {
       run(desktop, "xrandr", ["--setmonitor", "left", "640/170x800/210+0+0", "screen"]);
       run(desktop, "xrandr", ["--setmonitor", "right", "640/170x800/210+640+0", "none"]);
     });
-    const hook = await hookOn("x11", display, { excludeFullScreen: true });
+    const hook = await mouseHookOn("x11", display, { excludeFullScreen: true });
     await mouse.move([300, 300]);
     await openApp({ name: "Film", area: [50, 50, 200, 200], kind: "full-screen" });
     await expect.poll(() => probe.grabbed(3), PATIENT).toBe(false);
@@ -210,7 +210,7 @@ describe.runIf(process.platform === "linux")("x11", () => {
     const { display, mouse, openApp } = await startOpenbox();
     await openApp({ name: "Game", area: LEFT_HALF });
     await openApp({ name: "Editor", area: RIGHT_HALF });
-    const hook = await hookOn("x11", display, { exclude: [{ class: "Game" }] });
+    const hook = await mouseHookOn("x11", display, { exclude: [{ class: "Game" }] });
     const before = hook.sleeps();
     for (const position of line([50, 300], [1200, 300], 1000)) await mouse.move(position);
     expect(hook.sleeps() - before).toBeLessThan(50);
@@ -220,7 +220,7 @@ describe.runIf(process.platform === "linux")("x11", () => {
     const { display, mouse, openApp } = await startOpenbox();
     await openApp({ name: "Icons", area: [0, 0, 1280, 800], kind: "desktop" });
     await openApp({ name: "Editor", area: RIGHT_HALF });
-    const hook = await hookOn("x11", display, { excludeFullScreen: true });
+    const hook = await mouseHookOn("x11", display, { excludeFullScreen: true });
     await mouse.draw(UP_ON_LEFT);
     expect(await hook.next()).toMatchObject({ name: "swipe-up" });
   });

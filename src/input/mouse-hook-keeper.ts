@@ -1,12 +1,12 @@
-import type { ButtonName, HookEvent, HookSettings } from "../../bindings/hook.js";
+import type { ButtonName, MouseHookEvent, MouseHookSettings } from "../../bindings/mouse-hook.js";
 import type { Recognizer } from "../../bindings/recognizer.js";
 import { toFailure } from "../protocol/errors.js";
-import { type Hook, openHook } from "./backends.js";
-import type { HookStatus, InputMode } from "./messages.js";
+import { type MouseHook, openMouseHook } from "./backends.js";
+import type { InputMode, MouseHookStatus } from "./messages.js";
 
-export interface HookPlan {
-  choice: HookStatus;
-  settings: HookSettings;
+export interface MouseHookPlan {
+  choice: MouseHookStatus;
+  settings: MouseHookSettings;
   recognizer: Recognizer;
   /** The address of the desktop to ask about windows, if it tells. */
   desktop: string | null;
@@ -16,21 +16,22 @@ const firstRetryMs = 250;
 const slowestRetryMs = 4000;
 
 /** Keeps the planned hook open: tries again while the display is away or the button is taken. */
-export class HookKeeper {
-  #plan: HookPlan | null = null;
+export class MouseHookKeeper {
+  #plan: MouseHookPlan | null = null;
   #mode: InputMode | null = null;
-  #open: { hook: Hook; backend: HookStatus["backend"]; desktop: string | null } | null = null;
+  #open: { hook: MouseHook; backend: MouseHookStatus["backend"]; desktop: string | null } | null =
+    null;
   #heldButton: ButtonName | undefined;
   #retry: NodeJS.Timeout | undefined;
   #retryMs = firstRetryMs;
   #work: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly onEvent: (event: Exclude<HookEvent, { type: "lost" | "held" }>) => void,
-    private readonly onStatus: (status: HookStatus) => void,
+    private readonly onEvent: (event: Exclude<MouseHookEvent, { type: "lost" | "held" }>) => void,
+    private readonly onStatus: (status: MouseHookStatus) => void,
   ) {}
 
-  apply(plan: HookPlan): Promise<void> {
+  apply(plan: MouseHookPlan): Promise<void> {
     this.#plan = plan;
     return this.#reconcile();
   }
@@ -67,7 +68,7 @@ export class HookKeeper {
     } else {
       this.close();
       if (backend !== "none") {
-        const hook = await openHook(
+        const hook = await openMouseHook(
           backend,
           settings,
           recognizer,
@@ -82,7 +83,7 @@ export class HookKeeper {
     this.#report();
   }
 
-  #hear(event: HookEvent): void {
+  #hear(event: MouseHookEvent): void {
     if (event.type === "lost") {
       this.#fail(event.reason);
     } else if (event.type === "held") {

@@ -3,10 +3,10 @@ import { on, once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, onTestFinished } from "vitest";
 import { type Desktop, type ProbeEvent, startDesktop } from "../../bench/desktop/index.js";
-import type { BackendName, HookSettings } from "../../src/input/backends.js";
+import type { BackendName, MouseHookSettings } from "../../src/input/backends.js";
 
 // The hold is out of reach unless a test asks for it, so that a slow machine changes no result.
-export const SETTINGS: HookSettings = {
+export const SETTINGS: MouseHookSettings = {
   trigger: "right",
   startPx: 12,
   sampleIntervalMs: 16,
@@ -16,10 +16,10 @@ export const SETTINGS: HookSettings = {
 };
 
 /** A hook in a process of its own, which ends with the test. */
-export function spawnHook(
+export function spawnMouseHook(
   backend: BackendName,
   display: string | undefined,
-  settings: Partial<HookSettings> = {},
+  settings: Partial<MouseHookSettings> = {},
   env: NodeJS.ProcessEnv = {},
 ) {
   const child = fork(
@@ -61,7 +61,7 @@ export function spawnHook(
       const status = threads().find((text) => /Name:\sflickmux-hook/.test(text));
       return Number(/^voluntary_ctxt_switches:\s(\d+)/m.exec(status ?? "")?.[1]);
     },
-    async configure(changes: Partial<HookSettings>, recognizer = {}) {
+    async configure(changes: Partial<MouseHookSettings>, recognizer = {}) {
       child.send({ type: "configure", settings: { ...SETTINGS, ...changes }, recognizer });
       expect(await next()).toEqual({ type: "configured" });
     },
@@ -80,10 +80,13 @@ export function spawnHook(
   };
 }
 
-export async function startHook(backend: BackendName, settings: Partial<HookSettings> = {}) {
+export async function startMouseHook(
+  backend: BackendName,
+  settings: Partial<MouseHookSettings> = {},
+) {
   const desktop = await startDesktop();
   onTestFinished(() => desktop.stop());
-  const hook = spawnHook(backend, desktop.display, settings);
+  const hook = spawnMouseHook(backend, desktop.display, settings);
   expect(await hook.next()).toEqual({ type: "ready" });
   return { ...desktop, hook };
 }

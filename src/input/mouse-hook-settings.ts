@@ -1,4 +1,4 @@
-import type { HookSettings } from "../../bindings/hook.js";
+import type { MouseHookSettings } from "../../bindings/mouse-hook.js";
 import type { GesturesConfig } from "../config/gestures.js";
 import { confirmMsOf } from "../gestures/action-traits.js";
 import { enabledBindings } from "../gestures/bindings.js";
@@ -8,7 +8,9 @@ import { chords, keyOf, modifiers, parseKey } from "../protocol/binding-key.js";
 const noticeMs = 100;
 
 /** The hook takes only the modifiers and chords that are bound; the rest stay the application's. */
-export function hookSettings(config: GesturesConfig): HookSettings & { confirmMs: number } {
+export function mouseHookSettings(
+  config: GesturesConfig,
+): MouseHookSettings & { confirmMs: number } {
   const bound = enabledBindings(config).map(([key, binding]) => ({
     ...parseKey(key),
     confirmMs: confirmMsOf(binding, config),

@@ -1,12 +1,12 @@
-// Runs one hook for test/hook/process.ts. A hook needs a process of its own: uiohook binds to one
+// Runs one hook for test/mouse-hook/process.ts. A hook needs a process of its own: uiohook binds to one
 // display when it loads, and the tests stop and kill it.
 import { readFileSync } from "node:fs";
 import { Recognizer } from "../../dist/bindings/recognizer.js";
-import { openHook } from "../../dist/src/input/backends.js";
+import { openMouseHook } from "../../dist/src/input/backends.js";
 
 const [backend, settings] = process.argv.slice(2);
 try {
-  const hook = await openHook(backend, JSON.parse(settings), new Recognizer(), (event) =>
+  const hook = await openMouseHook(backend, JSON.parse(settings), new Recognizer(), (event) =>
     process.send(event),
   );
   process.on("message", (order) => {

@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { KEY } from "../../bench/desktop/index.js";
 import { sendKeys, standBy, withKeyboard } from "../../bindings/keyboard.js";
 import { KEY_NAMES, parseShortcuts } from "../../src/protocol/shortcuts.js";
-import { launch, startOpenbox } from "../hook/programs.js";
+import { launch, startOpenbox } from "../mouse-hook/programs.js";
 import { openDesktop } from "../support/desktop.js";
 import { runOn } from "../support/screenshot.js";
 

@@ -4,7 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { BUTTON, KEY, line } from "../../bench/desktop/index.js";
 import { scratchFolder } from "../support/instance.js";
-import { click, expectNothingMore, holding, press, release, startHook } from "./process.js";
+import { click, expectNothingMore, holding, press, release, startMouseHook } from "./process.js";
 import { PATIENT, run } from "./programs.js";
 
 const RIGHT = line([300, 300], [600, 300]);
@@ -15,7 +15,7 @@ const LONG_MS = 60_000;
 describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("%s", (backend) => {
   /** The hook's events so far. With x11, its grabs have then caught up with them too. */
   const start = async (settings = {}) => {
-    const desktop = await startHook(backend, settings);
+    const desktop = await startMouseHook(backend, settings);
     return { ...desktop, caughtUp: () => desktop.hook.call("setFrontEndFocused", false) };
   };
 
@@ -153,7 +153,7 @@ describe.runIf(process.platform === "linux")("what the window gets under x11", (
   );
 
   test("Esc, except while it cancels", async () => {
-    const desktop = await startHook("x11", { confirmMs: LONG_MS });
+    const desktop = await startMouseHook("x11", { confirmMs: LONG_MS });
     const { hook, mouse, probe } = desktop;
     const tapEscape = async () => {
       await hook.call("setPaused", false);
@@ -172,7 +172,7 @@ describe.runIf(process.platform === "linux")("what the window gets under x11", (
   });
 
   test("an Esc that was grabbed after the time to confirm had run out", async () => {
-    const desktop = await startHook("x11", { confirmMs: 1 });
+    const desktop = await startMouseHook("x11", { confirmMs: 1 });
     await desktop.mouse.drag(RIGHT);
     await desktop.hook.call("setPaused", false);
     await desktop.hook.whileStopped(async () => {
@@ -185,7 +185,7 @@ describe.runIf(process.platform === "linux")("what the window gets under x11", (
   });
 
   test("nothing from a held Esc, which cancels once", async () => {
-    const desktop = await startHook("x11");
+    const desktop = await startMouseHook("x11");
     run(desktop, "xset", ["r", "rate", "10", "100"]);
     await desktop.mouse.drag(RIGHT);
     await desktop.hook.call("setPaused", false);
@@ -195,7 +195,7 @@ describe.runIf(process.platform === "linux")("what the window gets under x11", (
   });
 
   test("nothing from an Esc that has moved to another key", async () => {
-    const desktop = await startHook("x11");
+    const desktop = await startMouseHook("x11");
     await holding(desktop, [KEY.a]);
     await desktop.probe.take(2);
     run(desktop, "xmodmap", ["-e", `keycode ${KEY.a} = Escape`]);
@@ -208,7 +208,7 @@ describe.runIf(process.platform === "linux")("what the window gets under x11", (
   });
 
   test("nothing from a chord", async () => {
-    const desktop = await startHook("x11", { chords: ["wheel-up", "rocker"] });
+    const desktop = await startMouseHook("x11", { chords: ["wheel-up", "rocker"] });
     for (const button of [BUTTON.wheelUp, BUTTON.left]) {
       await desktop.mouse.drag([[300, 300]]);
       await desktop.xtest.click([300, 300], button);
@@ -218,7 +218,7 @@ describe.runIf(process.platform === "linux")("what the window gets under x11", (
   });
 
   test("a withheld press, at the panic chord", async () => {
-    const desktop = await startHook("x11");
+    const desktop = await startMouseHook("x11");
     await desktop.mouse.drag([[300, 300]]);
     await holding(desktop, PANIC);
     expect(await desktop.hook.next()).toEqual({ type: "panic", paused: true });
@@ -229,7 +229,7 @@ describe.runIf(process.platform === "linux")("what the window gets under x11", (
   });
 
   test("the clicks and drags of a mouse that is plugged in later", async () => {
-    const desktop = await startHook("x11", { holdMs: 30 });
+    const desktop = await startMouseHook("x11", { holdMs: 30 });
     run(desktop, "xinput", ["disable", "Xvfb mouse"]);
     await desktop.xtest.click([50, 60]);
     expect(await desktop.probe.take(2)).toEqual(click(3, 50, 60));
@@ -244,7 +244,7 @@ describe.runIf(process.platform === "linux")("what the window gets under x11", (
   });
 
   test("the button, while JavaScript is stalled; the stale stroke never acts", async () => {
-    const desktop = await startHook("x11", { confirmMs: 1 });
+    const desktop = await startMouseHook("x11", { confirmMs: 1 });
     const { hook, mouse, probe } = desktop;
     const fifo = join(scratchFolder(), "wake");
     run(desktop, "mkfifo", [fifo]);

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { sendKeys } from "../../bindings/keyboard.js";
 import { pasteInto } from "../../src/desktop/paste.js";
 import { parseShortcuts } from "../../src/protocol/shortcuts.js";
-import { launch, PATIENT } from "../hook/programs.js";
+import { launch, PATIENT } from "../mouse-hook/programs.js";
 import { openPasteDesktop } from "../support/paste.js";
 
 // Pastes that succeed need an application with a text box: see test/desktop/paste.test.ts.
