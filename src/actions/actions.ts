@@ -1,12 +1,13 @@
 import type { DesktopAction } from "../gestures/action-traits.js";
 import type { Action, ActionName } from "../protocol/actions.js";
 import type { ActionContext, ActionDefinition } from "./action.js";
+import { submit, toggle } from "./controls.js";
+import { clear, copyReply, interrupt } from "./conversation.js";
 import { delegateReply } from "./delegate.js";
 import { launch } from "./launch.js";
-import { attend, clear, copyReply, interrupt, submit, toggle } from "./panel.js";
 import { prompt } from "./prompt.js";
 import { run } from "./run.js";
-import { step, switchTo } from "./switching.js";
+import { attend, step, switchTo } from "./switching.js";
 import type { Effect } from "./undo-stack.js";
 
 /** After most drawn gestures, the input process does it unasked. */

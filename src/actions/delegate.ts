@@ -1,6 +1,6 @@
 import { progressOf } from "../workspaces/drafts.js";
 import type { ActionDefinition } from "./action.js";
-import { lastReplyOf } from "./panel.js";
+import { lastReplyOf } from "./conversation.js";
 
 const defaultTemplate = "Review this reply from {agent}:\n\n{reply}";
 

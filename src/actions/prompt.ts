@@ -1,7 +1,7 @@
 import { refuse } from "../protocol/errors.js";
 import { progressOf } from "../workspaces/drafts.js";
 import type { ActionContext, ActionDefinition } from "./action.js";
-import { lastReplyOf } from "./panel.js";
+import { lastReplyOf } from "./conversation.js";
 
 /** Nobody waits for the reply, and the turn ahead of it may be long. */
 const timeoutMs = 24 * 3_600_000;

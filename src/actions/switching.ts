@@ -1,4 +1,5 @@
 import type { Agent } from "../agents/agent.js";
+import { refuse } from "../protocol/errors.js";
 import type { Workspace } from "../workspaces/workspace.js";
 import type { ActionDefinition } from "./action.js";
 import type { Effect } from "./undo-stack.js";
@@ -23,3 +24,13 @@ export function step(steps: number): ActionDefinition {
     run: ({ workspace }) => switchTo(workspace, workspace.neighbour(steps)),
   };
 }
+
+/** Goes to the next agent that waits for the user or, failing that, has a reply not yet seen. */
+export const attend: ActionDefinition = {
+  run({ workspace }) {
+    const inOrder = workspace.agents.map((_, steps) => workspace.neighbour(steps + 1));
+    const agent =
+      inOrder.find(({ state }) => state === "blocked") ?? inOrder.find(({ unseen }) => unseen);
+    return switchTo(workspace, agent ?? refuse("No agent needs you"));
+  },
+};

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, renameSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, relative } from "node:path";
-import { changeSession } from "../actions/panel.js";
+import { changeSession } from "../actions/conversation.js";
 import { switchTo } from "../actions/switching.js";
 import type { Agent } from "../agents/agent.js";
 import { configDirVariables } from "../config/agents.js";

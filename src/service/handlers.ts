@@ -23,7 +23,7 @@ export function createHandlers(parts: Parts): Handlers {
       workspace: workspace.folder,
       activeAgent: workspace.active.id,
       agents: workspace.agents.map((agent) => agent.status),
-      panel: workspace.panel,
+      panel: workspace.controls,
       drafts: workspace.drafts.all,
       input: input.status,
       configProblems: config.problems,
@@ -110,7 +110,7 @@ export function createHandlers(parts: Parts): Handlers {
     },
 
     "panel.set": ({ workspace, part, open }) => {
-      workspaces.use(workspace).setPanel(part, open);
+      workspaces.use(workspace).setControl(part, open);
       return {};
     },
 

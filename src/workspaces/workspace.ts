@@ -11,7 +11,7 @@ import { Viewers } from "./viewers.js";
 
 /** A project folder, and which of its agents is active. */
 export class Workspace {
-  readonly panel: State["panel"] = { menu: false, sidebar: false };
+  readonly controls: State["panel"] = { menu: false, sidebar: false };
   readonly drafts: Drafts;
   readonly viewers: Viewers = new Viewers(() => this.#active);
   readonly #roster: Roster;
@@ -80,8 +80,8 @@ export class Workspace {
     if (!this.agents.includes(this.#active)) this.switchTo(this.#roster.at(0));
   }
 
-  setPanel(part: keyof State["panel"], open: boolean): void {
-    this.panel[part] = open;
+  setControl(part: keyof State["panel"], open: boolean): void {
+    this.controls[part] = open;
     this.habitat.publish(`panel.${part}`, { open }, this.scope());
   }
 

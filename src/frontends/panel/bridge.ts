@@ -32,12 +32,12 @@ export class Bridge {
     const left = new Promise((resolve) => socket.once("close", resolve));
     socket.on("error", () => socket.terminate());
     socket.on("message", (data) => void this.#receive(String(data)));
-    this.#relay(left)
+    this.#forward(left)
       .catch((error: unknown) => this.#send({ type: "error", ...toFailure(error) }))
       .finally(() => socket.close());
   }
 
-  async #relay(left: Promise<unknown>): Promise<void> {
+  async #forward(left: Promise<unknown>): Promise<void> {
     const client = await this.#client;
     void left.then(() => client.close());
     await this.#hearGestures(client);

@@ -21,10 +21,10 @@ export function stateOf({ state, unseen }: AgentStatus): string {
  * wrap is off.
  */
 export function statusLine(state: State, shownAgent: string, notice: string | null): string {
-  const { agents, panel } = state;
+  const { agents, panel: controls } = state;
   const shown = agents.findIndex((agent) => agent.id === shownAgent);
   const tabs = agents.map((agent, index) => {
-    const mark = panel.sidebar
+    const mark = controls.sidebar
       ? `: ${stateOf(agent)}`
       : agent.state === "blocked"
         ? " !"
@@ -35,7 +35,7 @@ export function statusLine(state: State, shownAgent: string, notice: string | nu
     return index === shown ? `${highlight(index)}[${label}]${bar}` : ` ${label} `;
   });
   // With many agents the active one must still fit, and a notice needs most of the line.
-  const count = notice ? 1 : panel.sidebar ? agents.length : visibleTabs;
+  const count = notice ? 1 : controls.sidebar ? agents.length : visibleTabs;
   const first = Math.max(0, Math.min(shown - Math.min(2, count - 1), agents.length - count));
   const text = oneLine(notice ?? standingNotice(state, agents[shown]));
   return `${bar}\x1b[K${tabs.slice(first, first + count).join("")} │ ${text}\x1b[0m`;
