@@ -83,6 +83,16 @@ test("an MCP client's cancellation takes back what it asked, sent or not, and no
   expect((await client.request("task.list", {})).tasks[0].status).toBe("done");
 });
 
+test("an MCP client that goes away leaves its work running", async () => {
+  const { instance, client, stateWhere, taskEnds } = await startTeam();
+  const mcp = await connectMcp({ env: instance.env, cwd: instance.home });
+  mcp.callTool({ name: "ask_a", arguments: { prompt: "dialog" } }).catch(() => {});
+  await stateWhere(({ agents }) => agents[0].state === "blocked");
+  await mcp.close();
+  await client.request("terminal.write", { agent: "a", data: "yes\r" });
+  expect((await taskEnds()).status).toBe("done");
+});
+
 test("a relay says when a hop's reply may not be whole", async () => {
   const { instance } = await startTeam({ more: [bash] });
   const { code, stderr } = await instance.cli(["relay", "--via", "bash,a", "echo part; cat"]);

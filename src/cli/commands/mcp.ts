@@ -1,5 +1,5 @@
 import { dirname, isAbsolute } from "node:path";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import type { Command } from "commander";
 import { type Client, connect, reconnect } from "../../client/index.js";
 import { createMcpServer } from "../../frontends/mcp/server.js";
@@ -34,8 +34,8 @@ export function define(command: Command): void {
         waitSeconds: wait,
         self: process.env.FLICKMUX_AGENT,
       });
-      // Work that is under way belongs to the service, and goes on.
-      process.stdin.on("end", () => process.exit());
+      // Work that is under way belongs to the service, and goes on. The transport would cancel it.
+      for (const event of ["end", "close"]) process.stdin.on(event, () => process.exit());
       await server.connect(new StdioServerTransport());
     });
 }

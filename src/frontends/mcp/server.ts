@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import {
   type AgentStatus,
@@ -66,7 +65,7 @@ export async function createMcpServer({
       `ask_${id}`,
       {
         description: `Give work to ${name}, another agent in this workspace, and get its reply. It does not see your conversation.`,
-        inputSchema: {
+        inputSchema: z.object({
           prompt: z.string(),
           title: z.string().optional().describe("A few words for the user's list of tasks."),
           with: z
@@ -74,9 +73,9 @@ export async function createMcpServer({
             .optional()
             .describe("Context to attach: diff, tree, file:PATH[:LINES], screen:AGENT."),
           wait: z.boolean().default(true).describe("False returns an id for task_result at once."),
-        },
+        }),
       },
-      async ({ wait, ...order }, { signal }) => {
+      async ({ wait, ...order }, { mcpReq: { signal } }) => {
         const from = server.server.getClientVersion()?.name ?? "mcp";
         await client();
         signal.throwIfAborted();
@@ -103,7 +102,7 @@ export async function createMcpServer({
     "task_result",
     {
       description: "Wait for, and collect, the reply to work that was still running.",
-      inputSchema: { id: z.string() },
+      inputSchema: z.object({ id: z.string() }),
       annotations: { readOnlyHint: true },
     },
     ({ id }) => collect(id, waitSeconds),
