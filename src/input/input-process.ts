@@ -1,9 +1,10 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { FlickmuxError } from "../protocol/errors.js";
+import { type BirpcReturn, createBirpc } from "birpc";
+import { type Failure, FlickmuxError } from "../protocol/errors.js";
 import type { ServiceEndpoints } from "../transport/endpoints.js";
-import type { Call, InputCalls, Notice, Report } from "./messages.js";
+import type { InputCalls, Notice } from "./messages.js";
 
 /** The process runs little JavaScript. Without the optimising compiler it is 4 MiB smaller. */
 const nodeFlags = ["--max-semi-space-size=1", "--v8-pool-size=1", "--no-opt", "--always-sparkplug"];
@@ -16,11 +17,7 @@ const answerMs = 3000;
 export class InputProcess {
   readonly exited: Promise<unknown>;
   readonly #child: ChildProcess;
-  readonly #pending = new Map<
-    number,
-    { resolve(value: unknown): void; reject(error: Error): void }
-  >();
-  #lastId = 0;
+  readonly #rpc: BirpcReturn<InputCalls, object, false>;
 
   constructor(
     { gestures, secretKey }: Pick<ServiceEndpoints, "gestures" | "secretKey">,
@@ -37,13 +34,19 @@ export class InputProcess {
     });
     // By way of the console, so that a crash reaches the service's log.
     if (this.#child.stderr) createInterface(this.#child.stderr).on("line", console.error);
-    this.#child.on("message", (report: Report) => {
-      if (!("id" in report)) return onNotice(report);
-      const pending = this.#pending.get(report.id);
-      this.#pending.delete(report.id);
-      if (report.type === "result") pending?.resolve(report.value);
-      else pending?.reject(new FlickmuxError(report.failure.code, report.failure.message));
-    });
+    this.#rpc = createBirpc<InputCalls, object, false>(
+      {},
+      {
+        on: (receive) =>
+          void this.#child.on("message", (message: Notice | object) =>
+            "type" in message ? onNotice(message) : receive(message),
+          ),
+        post: (message) => this.#child.send(message, (error) => error && this.#rpc.$close()),
+        proxify: false,
+        // The heartbeat notices a process that hangs.
+        timeout: -1,
+      },
+    );
     // A stopped process keeps its grab and so swallows every click. Being stopped raises SIGCHLD.
     const probe = (): void => this.#probe();
     const heartbeat = setInterval(probe, heartbeatMs).unref();
@@ -53,7 +56,7 @@ export class InputProcess {
       .then(() => {
         clearInterval(heartbeat);
         process.off("SIGCHLD", probe);
-        for (const { reject } of this.#pending.values()) reject(unavailable());
+        this.#rpc.$close();
       });
   }
 
@@ -65,10 +68,9 @@ export class InputProcess {
     name: Name,
     ...args: Parameters<InputCalls[Name]>
   ): Promise<Awaited<ReturnType<InputCalls[Name]>>> {
-    const call: Call = { id: ++this.#lastId, name, args };
-    return new Promise((resolve, reject) => {
-      this.#pending.set(call.id, { resolve, reject });
-      this.#child.send(call, (error) => error && reject(unavailable()));
+    return this.#rpc.$call(name, ...args).catch((failure: Error | Failure) => {
+      if (!(failure instanceof Error)) throw new FlickmuxError(failure.code, failure.message);
+      throw this.#rpc.$closed ? unavailable() : failure;
     });
   }
 

@@ -1,5 +1,6 @@
 // The input process. It runs apart from the service, so that a crash in a hook costs no agent and
 // a busy service delays no gesture. Its one argument is the endpoint to publish on.
+import { createBirpc } from "birpc";
 import { commandWindow, focusedWindow, readText } from "../../bindings/desktop.js";
 import { act } from "../desktop/act.js";
 import { addressFor, chooseDesktop } from "../desktop/choose-desktop.js";
@@ -17,7 +18,7 @@ import { chooseBackend } from "./choose-backend.js";
 import { Confirmation } from "./confirmation.js";
 import { Courier } from "./courier.js";
 import { Feedback } from "./feedback.js";
-import type { Call, InputCalls, InputMode, Report } from "./messages.js";
+import type { InputCalls, InputMode, Notice } from "./messages.js";
 import { MouseHookKeeper } from "./mouse-hook-keeper.js";
 import { mouseHookSettings } from "./mouse-hook-settings.js";
 import { Reflexes } from "./reflexes.js";
@@ -32,7 +33,7 @@ let desktop: Desktop | null = null;
 let askAgain: NodeJS.Timeout | undefined;
 const askAgainMs = 4000;
 
-function report(message: Report): void {
+function report(message: Notice): void {
   if (process.connected) process.send?.(message);
 }
 
@@ -115,12 +116,19 @@ const calls: InputCalls = {
   pasteInto: (rule, text) => reach(desktop, "paste", (address) => pasteInto(address, rule, text)),
 };
 
-process.on("message", async ({ id, name, args }: Call) => {
-  try {
-    report({ type: "result", id, value: await Reflect.apply(calls[name], calls, args) });
-  } catch (error) {
-    report({ type: "failure", id, failure: toFailure(error) });
-  }
+createBirpc(calls, {
+  on: (receive) => void process.on("message", receive),
+  post: report,
+  // The channel would keep an error's message and drop its code.
+  resolver:
+    (_, call) =>
+    async (...args) => {
+      try {
+        return await call(...args);
+      } catch (error) {
+        throw toFailure(error);
+      }
+    },
 });
 
 function exit(): void {

@@ -4,7 +4,6 @@ import type { Binding, GesturesConfig } from "../config/gestures.js";
 import type { DesktopAction } from "../gestures/action-traits.js";
 import type { Scene } from "../gestures/bindings.js";
 import type { Outcome } from "../gestures/outcomes.js";
-import type { Failure } from "../protocol/errors.js";
 import type {
   GestureMessage,
   Match,
@@ -29,7 +28,7 @@ export interface InputMode {
   focus: Focus;
 }
 
-/** What the service can ask of the input process, over Node's IPC channel. */
+/** What the service can ask of the input process, over Node's IPC channel. A call throws a `Failure`. */
 export interface InputCalls {
   ping(): void;
   /** Resolves once the `gestures` socket is bound. */
@@ -52,12 +51,6 @@ export interface InputCalls {
   pasteInto(rule: WindowRule, text: string): Promise<void>;
 }
 
-export interface Call {
-  id: number;
-  name: keyof InputCalls;
-  args: unknown[];
-}
-
 /** What came of a gesture whose action the input process performed itself. */
 export interface Reflex {
   gesture: Recognized;
@@ -65,14 +58,9 @@ export interface Reflex {
   outcome: Outcome;
 }
 
-/** What the input process says unasked. */
+/** What the input process says unasked. The calls' own messages have no `type`. */
 export type Notice =
   | { type: "status"; status: MouseHookStatus }
   | { type: "panic"; paused: boolean }
   | { type: "gesture"; message: GestureMessage }
   | ({ type: "reflex" } & Reflex);
-
-export type Report =
-  | Notice
-  | { type: "result"; id: number; value: unknown }
-  | { type: "failure"; id: number; failure: Failure };
