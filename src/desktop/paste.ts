@@ -19,7 +19,7 @@ export async function pasteInto(display: string, rule: WindowRule, text: string)
   }
   await withKeyboard(async () => {
     // Without logind, a locker still gives itself away by holding the keyboard.
-    if (await isLocked(AbortSignal.timeout(logindPatienceMs)).catch(() => false)) {
+    if (await isLocked(logindPatienceMs)) {
       throw new Error("The screen is locked, so nothing was typed. Unlock it, and try again.");
     }
     await paste(display, rule, text);

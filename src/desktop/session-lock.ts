@@ -1,59 +1,37 @@
-import { execFile, spawn } from "node:child_process";
-import { createInterface } from "node:readline";
-import { promisify } from "node:util";
+import { Logind, root } from "./logind.js";
 
-const logind = ["--system", "--dest", "org.freedesktop.login1"];
+/** This process's session or, under a user's service manager, their graphical one. */
+const ownSession = `${root}/session/auto`;
 
-/** One property of an object of logind's, as `gdbus` prints it. */
-async function get(
-  path: string,
-  kind: "Session" | "Seat",
-  property: string,
-  signal: AbortSignal,
-): Promise<string> {
-  const { stdout } = await promisify(execFile)(
-    "gdbus",
-    [
-      "call",
-      ...logind,
-      `--object-path=/org/freedesktop/login1/${path}`,
-      "--method=org.freedesktop.DBus.Properties.Get",
-      `org.freedesktop.login1.${kind}`,
-      property,
-    ],
-    { signal },
-  );
-  return stdout;
+function hasLockedHint(logind: Logind, session = ownSession): Promise<boolean> {
+  return logind.get(session, "Session", "LockedHint");
 }
 
-/** `auto` is this process's session or, under a user's service manager, their graphical one. */
-export async function isLocked(signal: AbortSignal, session = "session/auto"): Promise<boolean> {
-  return (await get(session, "Session", "LockedHint", signal)).includes("true");
+/** False also if logind does not say in time. */
+export async function isLocked(patienceMs: number): Promise<boolean> {
+  const logind = Logind.connect(patienceMs);
+  if (!logind) return false;
+  return hasLockedHint(logind)
+    .catch(() => false)
+    .finally(() => logind.close());
 }
 
 /**
  * True unless the screen shows an unlocked session of this user's. It asks about the seat, because
  * the service outlives the session that it began in, and that one is then inactive for ever.
  */
-async function isAway(signal: AbortSignal): Promise<boolean> {
-  const active = await get("seat/seat0", "Seat", "ActiveSession", signal);
-  const session = /login1\/(session\/\w+)/.exec(active)?.[1];
-  if (!session) return true;
-  const [user, locked] = await Promise.all([
-    get(session, "Session", "User", signal),
-    isLocked(signal, session),
-  ]);
-  return locked || !user.includes(`uint32 ${process.getuid?.()},`);
+async function isAway(logind: Logind): Promise<boolean> {
+  const seat = `${root}/seat/seat0`;
+  const [, session] = await logind.get<[string, string]>(seat, "Seat", "ActiveSession");
+  if (session === "/") return true;
+  const [uid] = await logind.get<[number, string]>(session, "Session", "User");
+  return uid !== process.getuid?.() || hasLockedHint(logind, session);
 }
 
-/**
- * Follows logind's `LockedHint`, which GNOME and KDE set. Where there is no logind or no `gdbus`,
- * the session never counts as locked.
- */
+/** Follows logind's `LockedHint`, which GNOME and KDE set. With no logind, nothing is ever locked. */
 export function watchSessionLock(onChange: (locked: boolean) => void, signal: AbortSignal): void {
   // logind gives every session and service manager this variable.
-  if (process.platform !== "linux" || !process.env.XDG_RUNTIME_DIR) return;
-  watch(isLocked, onChange, signal);
+  if (process.env.XDG_RUNTIME_DIR) watch(hasLockedHint, onChange, signal);
 }
 
 /** The same, but another session on the screen counts too. Nothing else shows a lock to evdev. */
@@ -66,40 +44,35 @@ export function watchSeat(onChange: (away: boolean) => void, signal: AbortSignal
     onChange(away);
   };
   watch(isAway, announce, signal, () =>
-    console.error(
-      "Cannot follow logind, so gestures stay on at a lock screen. That needs gdbus and setpriv.",
-    ),
+    console.error("Cannot follow logind, so gestures stay on at a lock screen."),
   );
 }
 
 function watch(
-  ask: (signal: AbortSignal) => Promise<boolean>,
+  ask: (logind: Logind) => Promise<boolean>,
   onChange: (answer: boolean) => void,
   signal: AbortSignal,
-  onBlind?: () => void,
+  onBlind: () => void = () => {},
 ): void {
-  // setpriv ends the monitor even if this process is killed.
-  const monitor = spawn("setpriv", ["--pdeathsig", "TERM", "gdbus", "monitor", ...logind], {
-    stdio: ["ignore", "pipe", "ignore"],
-    signal,
-  });
+  if (signal.aborted) return;
+  const logind = Logind.connect();
+  if (!logind) return void onBlind();
+  signal.addEventListener("abort", () => logind.close());
+
   let answers = Promise.resolve();
-  const tell = (question: () => Promise<boolean>): void => {
+  let blind = false;
+  // A signal may be about another session, so it only prompts the question.
+  const askAgain = (): void => {
     answers = answers.then(async () => {
-      const answer = await question().catch(() => false);
-      if (!signal.aborted) onChange(answer);
+      const running = await logind.isRunning().catch(() => false);
+      // With nothing left to announce the unlock, a lock must not last.
+      const answer = running && (await ask(logind).catch(() => false));
+      if (signal.aborted) return;
+      if (!running && !blind) onBlind();
+      blind = !running;
+      onChange(answer);
     });
   };
-  // With nothing left to announce the unlock, a lock must not last.
-  const blind = (): void => {
-    if (!signal.aborted) onBlind?.();
-    tell(async () => false);
-  };
-  // A failure to start is followed by "close" too.
-  monitor.on("error", () => {}).on("close", blind);
-  // A signal may be about another session, so it only prompts the question.
-  createInterface(monitor.stdout).on("line", (line) => {
-    if (/LockedHint|ActiveSession|is owned by/.test(line)) tell(() => ask(signal));
-    if (line.includes("does not have an owner")) blind();
-  });
+  logind.listen(askAgain).then(askAgain, askAgain);
+  void logind.lost.then(askAgain);
 }

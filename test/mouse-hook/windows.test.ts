@@ -110,6 +110,22 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
     await expect.poll(drawAgain, PATIENT).toMatchObject({ name: "swipe-down" });
   });
 
+  test.each(["logind", "bus"] as const)("a lock does not outlast %s", async (part) => {
+    const desktop = await openDesktop();
+    const logind = await startLogind(desktop);
+    const hook = await mouseHookOn(backend, desktop.display, { confirmMs: 60_000 }, logind.env);
+    await desktop.mouse.draw(UP_ON_LEFT);
+    expect(await hook.next()).toMatchObject({ name: "swipe-up" });
+    logind.setLocked(true);
+    expect(await hook.next()).toEqual({ type: "settled", cancelled: true });
+    logind[part].child.kill("SIGKILL");
+    const drawAgain = async () => {
+      await desktop.mouse.draw(DOWN_ON_RIGHT);
+      return (await hook.call("setPaused", false)).find(({ type }) => type === "stroke");
+    };
+    await expect.poll(drawAgain, PATIENT).toMatchObject({ name: "swipe-down" });
+  });
+
   test("LockedHint cancels a stroke that is under way", async () => {
     const desktop = await openDesktop();
     const logind = await startLogind(desktop);
@@ -150,7 +166,8 @@ async function startLogind(desktop: Desktop) {
   await once(bus.child.stdout, "data");
   const [name, path] = ["org.freedesktop.login1", "/org/freedesktop/login1/session/auto"];
   const session = `${name}.Session`;
-  launch(desktop, "/usr/bin/python3", ["-m", "dbusmock", "--system", name, path, session], env);
+  const mock = ["-m", "dbusmock", "--system", name, path, session];
+  const logind = launch(desktop, "/usr/bin/python3", mock, env);
   run(desktop, "gdbus", ["wait", "--address", address, name]);
   const call = (method: string, value: boolean) =>
     run(desktop, "gdbus", [
@@ -158,7 +175,7 @@ async function startLogind(desktop: Desktop) {
       ...["--method", `org.freedesktop.DBus.${method}`, session, "LockedHint", `<${value}>`],
     ]);
   call("Mock.AddProperty", false);
-  return { env, setLocked: (locked: boolean) => call("Properties.Set", locked) };
+  return { env, bus, logind, setLocked: (locked: boolean) => call("Properties.Set", locked) };
 }
 
 describe.runIf(process.platform === "linux")("x11", () => {
