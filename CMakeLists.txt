@@ -63,6 +63,8 @@ if(CMAKE_JS_VERSION)
   endif()
 endif()
 
+include(native/agent_hook/agent_hook.cmake)
+
 if(FLICKMUX_PREBUILD AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   get_target_property(output_definitions output COMPILE_DEFINITIONS)
   if(NOT FLICKMUX_X11_OUTPUT IN_LIST output_definitions OR NOT TARGET wayland)
@@ -70,7 +72,7 @@ if(FLICKMUX_PREBUILD AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   endif()
   # It then needs only the C library, and keeps its C++ library apart from Node's. Unused
   # parts of that are dropped, since one of them would ask for a newer C library.
-  foreach(target flickmux flickmux_desktop)
+  foreach(target flickmux flickmux_desktop flickmux_hook)
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
   endforeach()
 endif()

@@ -1,8 +1,8 @@
 // Fills prebuilds/ for this machine, and for each other platform whose toolchain is installed.
 // Usage: node scripts/prebuild.mjs [TARGET…]. FLICKMUX_TARGETS names them for `npm pack`.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import prebuildify from "prebuildify";
 import which from "which";
@@ -55,10 +55,13 @@ async function build(target) {
     shell: true,
     nodeGyp: `node ${join("..", "..", "..", "scripts", "prebuild-cmake.mjs")}`,
   });
+  const programs = [join("Release", platform === "win32" ? "flickmux_hook.exe" : "flickmux_hook")];
   // `flickmux bench` drives Xvfb with this.
-  if (platform === "linux") {
-    const tool = join(tree, "build", "flickmux_desktop");
-    execFileSync(strip, ["-o", join(folder, "flickmux_desktop"), tool]);
+  if (platform === "linux") programs.push("flickmux_desktop");
+  for (const program of programs) {
+    const packed = join(folder, basename(program));
+    copyFileSync(join(tree, "build", program), packed);
+    if (strip) execFileSync(strip, [packed]);
   }
 }
 

@@ -1,22 +1,16 @@
 import { homedir } from "node:os";
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import which from "which";
 import * as z from "zod";
+import type { Profile } from "../agents/kinds/profile.js";
+import { profileOf } from "../agents/kinds/profiles.js";
 import { userShell } from "../platform/login-shell.js";
+import { codingKinds, isCodingKind } from "../protocol/kinds.js";
 import { limits } from "../protocol/limits.js";
 import { AgentKind } from "../protocol/state.js";
 import { type Delegation, delegationFields } from "./delegation.js";
 import { parseJsonc, readText } from "./jsonc.js";
 import { WindowRule } from "./window-rule.js";
-
-const knownAgents: Record<string, string> = {
-  claude: "Claude Code",
-  codex: "Codex",
-  pi: "Pi",
-  hermes: "Hermes",
-};
-
-export const knownAgentIds: string[] = Object.keys(knownAgents);
 
 const AgentEntry = z.strictObject({
   id: z
@@ -115,13 +109,6 @@ export interface AgentDefinition {
   notify: boolean;
 }
 
-export const configDirVariables: Partial<Record<AgentKind, string>> = {
-  claude: "CLAUDE_CONFIG_DIR",
-  codex: "CODEX_HOME",
-  pi: "PI_CODING_AGENT_DIR",
-  hermes: "HERMES_HOME",
-};
-
 export interface AgentsConfig {
   agents: AgentDefinition[];
   delegation: Delegation;
@@ -151,16 +138,16 @@ export function parseAgentsFile(file: string, text: string, env: NodeJS.ProcessE
 
 /** The agents that are listed or, without a list, all that some PATH could give. */
 export function possibleAgents({ agents }: AgentsFile): { id: string; kind: AgentKind }[] {
-  const entries = agents ?? [...knownAgentIds, "shell", "node"].map((id) => ({ id }));
+  const entries = agents ?? [...codingKinds, "shell", "node"].map((id) => ({ id }));
   return entries.map((entry) => ({ id: entry.id, kind: kindOf(entry) }));
 }
 
 function kindOf({ id, kind }: AgentEntry): AgentKind {
-  return kind ?? (knownAgentIds.includes(id) ? AgentKind.parse(id) : "terminal");
+  return kind ?? (isCodingKind(id) ? id : "terminal");
 }
 
 function discoverAgents(env: NodeJS.ProcessEnv): AgentEntry[] {
-  const found = knownAgentIds
+  const found = codingKinds
     .filter((id) => which.sync(id, { path: env.PATH, nothrow: true }))
     .map((id) => ({ id }));
   const command = userShell(env);
@@ -171,18 +158,17 @@ function discoverAgents(env: NodeJS.ProcessEnv): AgentEntry[] {
 }
 
 function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentDefinition {
-  const known = Object.hasOwn(knownAgents, entry.id);
   const kind = kindOf(entry);
   const byMail = isByMail(kind);
-  const coding = kind !== "terminal" && !byMail;
+  const coding = isCodingKind(kind);
   const env = { ...entry.env };
-  const variable = configDirVariables[kind];
+  const variable = profileOf(kind)?.configDir.variable;
   const configDir =
     variable && entry.configDir ? resolve(folder, expandHome(entry.configDir)) : null;
   if (variable && configDir) env[variable] = configDir;
   return {
     id: entry.id,
-    name: entry.name ?? ((known && knownAgents[entry.id]) || entry.id),
+    name: entry.name ?? profileOf(entry.id)?.name ?? entry.id,
     kind,
     command: expandHome(entry.command ?? (kind === "terminal" ? entry.id : kind)),
     args: (entry.args ?? []).map(expandHome),
@@ -199,6 +185,11 @@ function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentD
     handOff: settings.handOff && coding,
     notify: settings.notifications,
   };
+}
+
+/** The folder that a coding agent keeps its configuration in, when it starts with `env`. */
+export function configFolderOf({ configDir }: Profile, env: NodeJS.ProcessEnv): string {
+  return env[configDir.variable] ?? join(homedir(), configDir.usual);
 }
 
 export function expandHome(path: string): string {

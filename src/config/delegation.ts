@@ -1,4 +1,7 @@
 import * as z from "zod";
+import type { Profile } from "../agents/kinds/profile.js";
+import { profiles } from "../agents/kinds/profiles.js";
+import { codingKinds } from "../protocol/kinds.js";
 
 const Route = z.strictObject({
   agents: z.array(z.string()).min(1).describe("The first of these that is there takes the prompt."),
@@ -6,17 +9,20 @@ const Route = z.strictObject({
 });
 export type Route = z.infer<typeof Route>;
 
+const goodAt = (work: Profile["goodAt"]): string[] =>
+  codingKinds.filter((kind) => profiles[kind].goodAt === work);
+
 const defaultRoutes: Route[] = [
   {
-    agents: ["claude"],
+    agents: goodAt("reviewing"),
     keywords: ["refactor", "review", "audit", "clean up", "simplify", "重构", "审查", "评审"],
   },
   {
-    agents: ["pi", "hermes"],
+    agents: goodAt("planning"),
     keywords: ["plan", "design", "roadmap", "break down", "计划", "规划", "设计"],
   },
   {
-    agents: ["codex"],
+    agents: goodAt("writing"),
     keywords: ["write", "implement", "add", "build", "create", "fix", "写", "实现", "修复"],
   },
 ];

@@ -1,6 +1,7 @@
 // These checks are apart from loading: a name that leads nowhere spoils one rule, not the whole file.
 import type { JSONPath } from "jsonc-parser";
-import { AgentsFile, knownAgentIds, possibleAgents } from "./agents.js";
+import { isCodingKind } from "../protocol/kinds.js";
+import { AgentsFile, possibleAgents } from "./agents.js";
 import { GesturesFile } from "./gestures.js";
 import { locate, parseJsonc, readText } from "./jsonc.js";
 import { suggest } from "./suggest.js";
@@ -17,7 +18,7 @@ export function unknownAgentsInRoutes(file: string): string[] {
   const problems = settings.routes.flatMap(({ agents: names }, rule) =>
     names.flatMap((name, index): [JSONPath, string][] => {
       // A rule may prefer a well-known agent that only some of the user's machines have.
-      if (exists(name) || (knownAgentIds.includes(name) && names.some(exists))) return [];
+      if (exists(name) || (isCodingKind(name) && names.some(exists))) return [];
       return [[["routes", rule, "agents", index], noSuchAgent(name, ids)]];
     }),
   );

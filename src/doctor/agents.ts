@@ -2,19 +2,12 @@ import { execFile } from "node:child_process";
 import { basename } from "node:path";
 import { promisify } from "node:util";
 import which from "which";
+import { profileOf, withoutAgentMarks } from "../agents/kinds/profiles.js";
 import type { AgentDefinition } from "../config/agents.js";
 import type { ShellAnswer } from "../platform/login-shell.js";
 import { commandLine } from "../platform/programs.js";
 import { toFailure } from "../protocol/errors.js";
-import type { AgentKind } from "../protocol/state.js";
 import { type Finding, failure, isOlder, ok, warning } from "./finding.js";
-
-/** The versions that `npm run test:agents` runs. */
-export const testedVersions: Partial<Record<AgentKind, string>> = {
-  claude: "2.1.358",
-  codex: "0.177.3",
-  pi: "1.10.0",
-};
 
 const versionTimeoutMs = 20_000;
 
@@ -59,7 +52,7 @@ export async function checkAgent(
   }
   // Any other command might take --version for something else.
   if (agent.kind === "terminal") return ok(check, program);
-  return checkVersion(check, program, agent, { ...env, ...agent.env });
+  return checkVersion(check, program, agent, { ...withoutAgentMarks(env), ...agent.env });
 }
 
 async function checkVersion(
@@ -98,7 +91,7 @@ async function checkVersion(
       'If this is another program, give it "kind": "terminal" in agents.json.',
     );
   }
-  const tested = testedVersions[kind];
+  const tested = profileOf(kind)?.testedVersion;
   if (!tested || !isOlder(version, tested)) return ok(check, `${program}, version ${version}`);
   return warning(
     check,

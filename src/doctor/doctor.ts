@@ -10,13 +10,15 @@ import { cliFile, manifest } from "../platform/installation.js";
 import { loginEnvironment, openedFrom } from "../platform/login-environment.js";
 import type { Paths } from "../platform/paths.js";
 import { toFailure } from "../protocol/errors.js";
+import { isCodingKind } from "../protocol/kinds.js";
 import type { ResponseOf } from "../protocol/methods.js";
 import type { InputStatus } from "../protocol/state.js";
+import { checkHookProgram, checkSetup } from "./agent-hooks.js";
 import { checkAgent, profileFix } from "./agents.js";
 import { checkCommands } from "./commands.js";
 import { type Finding, failure, isOlder, ok, restart, warning } from "./finding.js";
 import { checkAddon, checkMouseHook } from "./mouse-hook.js";
-import { checkHermesSetup, checkServiceFiles } from "./node.js";
+import { checkServiceFiles } from "./node.js";
 
 export interface RunningService {
   pid: number;
@@ -68,9 +70,9 @@ export async function* examine(
     () => unknownAgentsInRoutes(agentsFile),
   );
   yield* (file?.agents ?? []).map((agent) => checkAgent(agent, { env, login, autostart: enabled }));
-  for (const agent of file?.agents ?? []) {
-    if (agent.kind === "hermes") yield* checkHermesSetup(agent, env);
-  }
+  const coding = (file?.agents ?? []).filter(({ kind }) => isCodingKind(kind));
+  if (coding.length > 0 && addon.level !== "failure") yield* checkHookProgram(paths);
+  for (const agent of coding) yield* await checkSetup(agent, env);
 }
 
 /** Returns what the service would run with. */

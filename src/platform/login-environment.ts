@@ -35,7 +35,6 @@ const ofTerminal = anyOf(`
   TMUX TMUX_PANE STY WINDOW ZELLIJ ZELLIJ_PANE_ID ZELLIJ_SESSION_NAME INSIDE_EMACS NVIM
   ALACRITTY_* GHOSTTY_* GNOME_TERMINAL_* ITERM_* KITTY_* KONSOLE_* VSCODE_* VTE_VERSION WEZTERM_* WT_*
   SSH_CLIENT SSH_CONNECTION SSH_TTY PWD OLDPWD SHLVL _
-  CLAUDECODE CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SSE_PORT CODEX_SANDBOX* CODEX_THREAD_ID
   npm_* NPM_COMMAND NPM_EXECPATH NPM_LIFECYCLE_* NPM_PACKAGE_* INIT_CWD`);
 
 function only(env: NodeJS.ProcessEnv, wanted: (name: string) => boolean): NodeJS.ProcessEnv {
@@ -59,7 +58,7 @@ export async function loginEnvironment(
 ): Promise<ShellAnswer> {
   const base = withUsualNames(withoutTerminal(session));
   if (process.platform === "win32") {
-    // Agents' hooks look for node.exe on the PATH.
+    // The hooks that earlier versions set up for Hermes look for node.exe on the PATH.
     const PATH = [base.PATH, dirname(process.execPath)].join(delimiter);
     return { env: { ...base, PATH }, problem: null };
   }

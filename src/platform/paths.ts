@@ -1,6 +1,9 @@
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 
+export const hookProgramName: string =
+  process.platform === "win32" ? "flickmux_hook.exe" : "flickmux_hook";
+
 export interface Paths {
   configDir: string;
   stateDir: string;
@@ -11,6 +14,7 @@ export interface Paths {
   processFile: string;
   hostFile: string;
   nodeLink: string;
+  hookProgram: string;
   editLockFile: string;
   promptedFile: string;
   logFile: string;
@@ -34,6 +38,7 @@ export function resolvePaths(home: string | undefined = process.env.FLICKMUX_HOM
     processFile: join(stateDir, "service.process"),
     hostFile: join(stateDir, "service.host"),
     nodeLink: join(stateDir, "service-node"),
+    hookProgram: join(stateDir, "service-bin", hookProgramName),
     editLockFile: join(stateDir, "edit.lock"),
     promptedFile: join(stateDir, "service.prompted"),
     databaseFile: join(stateDir, "history.db"),

@@ -1,15 +1,8 @@
 import * as z from "zod";
 import { features } from "./features.js";
+import { codingKinds } from "./kinds.js";
 
-export const AgentKind = z.enum([
-  "terminal",
-  "claude",
-  "codex",
-  "pi",
-  "hermes",
-  "mailbox",
-  "desktop",
-]);
+export const AgentKind = z.enum(["terminal", ...codingKinds, "mailbox", "desktop"]);
 export type AgentKind = z.infer<typeof AgentKind>;
 
 export const AgentState = z.enum([

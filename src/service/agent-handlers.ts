@@ -4,7 +4,8 @@ import { isAbsolute, join, relative } from "node:path";
 import { changeSession } from "../actions/conversation.js";
 import { switchTo } from "../actions/switching.js";
 import type { Agent } from "../agents/agent.js";
-import { configDirVariables } from "../config/agents.js";
+import { profiles } from "../agents/kinds/profiles.js";
+import { configFolderOf } from "../config/agents.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
@@ -105,10 +106,12 @@ function isolatedFolder({ definition, folder: workspace }: Agent, env: NodeJS.Pr
   const folder = realpathSync(configDir);
   const own = [
     workspace,
-    ...["", ".claude", ".codex", ".pi/agent", ".hermes", ".config"].map((path) =>
-      join(homedir(), path),
-    ),
-    ...Object.values(configDirVariables).flatMap((variable) => env[variable] ?? []),
+    homedir(),
+    join(homedir(), ".config"),
+    ...Object.values(profiles).flatMap((profile) => [
+      configFolderOf(profile, {}),
+      configFolderOf(profile, env),
+    ]),
   ];
   const held = own.filter(existsSync).find((path) => {
     const inside = relative(folder, realpathSync(path));

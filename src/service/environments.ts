@@ -1,7 +1,9 @@
 import { EventEmitter } from "node:events";
 import { delimiter } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { withoutAgentMarks } from "../agents/kinds/profiles.js";
 import { applyDisplay, currentDisplay } from "../platform/display.js";
+import { withHookProgram } from "../platform/hook-program.js";
 import {
   foldersOn,
   loginEnvironment,
@@ -40,14 +42,15 @@ export class Environments extends EventEmitter<{ changed: [] }> {
     const { env, problem } = await loginEnvironment(session);
     if (problem) console.error(problem);
     const own = { FLICKMUX_CONNECTION: paths.connectionFile, FLICKMUX_NODE: paths.nodeLink };
-    const environments = new Environments(session, { ...env, ...own }, starter);
+    const login = withHookProgram({ ...withoutAgentMarks(env), ...own }, paths);
+    const environments = new Environments(session, login, starter);
     environments.movedTo = display;
     for (const [folder, opener] of openers) environments.setOpener(folder, opener);
     return environments;
   }
 
   of(folder: string): NodeJS.ProcessEnv {
-    return openedFrom(this.#openers.get(folder) ?? {}, this.login);
+    return openedFrom(withoutAgentMarks(this.#openers.get(folder) ?? {}), this.login);
   }
 
   /** The login environment, with every folder that is on the PATH of the starter or an opener. */

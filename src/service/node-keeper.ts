@@ -72,7 +72,7 @@ export class NodeKeeper extends EventEmitter<{ replaced: [] }> {
       symlinkSync(inUse, `${this.link}.new`);
       renameSync(`${this.link}.new`, this.link);
     } catch {
-      // Some file systems have no links. Hooks then look on their own PATH.
+      // Some file systems have no links. with-node.sh then looks on the PATH.
     }
   }
 }

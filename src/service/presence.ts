@@ -1,6 +1,7 @@
 import { renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Claim } from "../platform/claim.js";
+import { mendHookProgram } from "../platform/hook-program.js";
 import type { Paths } from "../platform/paths.js";
 import { renewPrivateFolder } from "../platform/private-folder.js";
 import { toFailure } from "../protocol/errors.js";
@@ -49,6 +50,7 @@ export class Presence {
         return this.parts.shutdown.abort();
       }
       await this.#mendSockets();
+      mendHookProgram(this.paths);
       if (!readConnection(this.paths.connectionFile)) this.announce();
     } catch (error) {
       problem = toFailure(error).message;

@@ -1,6 +1,6 @@
 import { readFileSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
-import { testedVersions } from "../../src/doctor/agents.js";
+import { profiles } from "../../src/agents/kinds/profiles.js";
 import { openDesktop } from "../support/desktop.js";
 import { Instance, scratchFolder } from "../support/instance.js";
 import { standIn } from "../support/stand-in.js";
@@ -119,6 +119,8 @@ test("a frozen service is a failure, and a killed one is not running", async () 
 test("the versions that doctor calls tested are those that the tests install", () => {
   const { dependencies } = JSON.parse(readFileSync("test/agents/clis/package.json", "utf8"));
   expect(Object.values(dependencies)).toEqual(
-    expect.arrayContaining(Object.values(testedVersions)),
+    expect.arrayContaining(
+      Object.values(profiles).flatMap(({ testedVersion }) => testedVersion ?? []),
+    ),
   );
 });

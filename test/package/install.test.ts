@@ -5,6 +5,7 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
+  renameSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
@@ -15,6 +16,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { line } from "../../bench/desktop/index.js";
 import { commands } from "../../src/cli/commands.js";
 import { openDesktop } from "../support/desktop.js";
+import { drive } from "../support/driver.js";
 import { Instance } from "../support/instance.js";
 import { runMainJob } from "../support/main-job.js";
 import { standIn } from "../support/stand-in.js";
@@ -29,9 +31,21 @@ const repository = join(scratch, "repository");
 beforeAll(() => copyRepository(repository));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }), buildMs);
 
+/** Takes a turn that only hooks can tell of. Returns the means to take more. */
+async function runHookedAgent({ command, env }) {
+  const args = [resolve("test/support/hermes-stand-in.mjs")];
+  const agents = [{ id: "hermes", command: process.execPath, args, configDir: "." }];
+  const instance = new Instance({ command, env, agents });
+  await instance.cli(["agents", "setup", "hermes", "--yes"]);
+  const { ask } = await drive(instance, "hermes");
+  expect(await ask("first")).toMatchObject({ evidence: "hook", reply: "first" });
+  return ask;
+}
+
 describe("from the tarball, with no compiler and no X libraries", () => {
   let installed;
   let files;
+  let listing;
 
   beforeAll(async () => {
     await npm(repository, ["pack", "--pack-destination", scratch], { FLICKMUX_TARGETS: host });
@@ -43,6 +57,7 @@ describe("from the tarball, with no compiler and no X libraries", () => {
       .replace(/^package\//gm, "")
       .trim()
       .split("\n");
+    listing = `${execFileSync("tar", ["-tvf", tarball])}`;
     const PATH = pathWithOnly(join(scratch, "bare"), ["node", "npm", "sh"]);
     const LD_LIBRARY_PATH = withoutX(join(scratch, "no-x"));
     installed = await install(join(scratch, "with a space"), tarball, {
@@ -92,12 +107,20 @@ describe("from the tarball, with no compiler and no X libraries", () => {
     expect(`${output}`).toBe("swipe-right function\n");
   });
 
-  test("the addon needs the C library and nothing of X", () => {
-    const addon = join(installed.root, "prebuilds", host, "flickmux.glibc.node");
-    const needed = `${execFileSync("readelf", ["--dynamic", addon])}`.match(
-      /(?<=NEEDED.*\[)[^.]+/g,
+  test.each(["flickmux.glibc.node", "flickmux_hook"])("%s needs only the C library", (name) => {
+    const file = join(installed.root, "prebuilds", host, name);
+    const needed = `${execFileSync("readelf", ["--dynamic", file])}`.match(/(?<=NEEDED.*\[)[^.]+/g);
+    expect(needed.filter((library) => !/^(ld-linux|libm$)/.test(library))).toEqual(["libc"]);
+  });
+
+  test("an agent's hooks work, and go on when the installation is moved away", async () => {
+    expect(listing).toMatch(/^-rwxr-xr-x .*\/flickmux_hook$/m);
+    const ask = await runHookedAgent(installed);
+    renameSync(installed.root, `${installed.root}.moved`);
+    const second = await ask("second").finally(() =>
+      renameSync(`${installed.root}.moved`, installed.root),
     );
-    expect(needed.filter((name) => !name.startsWith("ld-linux")).sort()).toEqual(["libc", "libm"]);
+    expect(second).toMatchObject({ evidence: "hook", reply: "second" });
   });
 
   test("all that the packed code imports is packed too, or is a dependency", () => {
@@ -137,6 +160,7 @@ describe("from a git URL", { timeout: buildMs }, () => {
     expect(readdirSync(join(installed.root, "prebuilds"))).toEqual(["README.md"]);
     expect(installed.output).not.toContain("without the xcb headers");
     await runMainJob(installed);
+    await runHookedAgent(installed);
   });
 
   test("with no xcb headers it says so, and switches agents through uiohook", async () => {

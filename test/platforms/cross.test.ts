@@ -25,7 +25,7 @@ describe("cross-built", { timeout: 1_200_000 }, () => {
     expect(count(await run("qemu-aarch64", ...emulate))).toBe(count(await run("build/core_tests")));
   });
 
-  test("the quartz back end compiles for macOS", async () => {
+  test("the quartz back end and the agents' hook program compile for macOS", async () => {
     const zig = resolve("build/zig/bin/zig");
     if (!existsSync(zig)) {
       const from = ["--override-channels", "--channel", "conda-forge"];
@@ -50,5 +50,9 @@ describe("cross-built", { timeout: 1_200_000 }, () => {
     const [index, ...objects] = readFileSync(`${folder}/libhook.a`, "latin1").split(machO);
     expect(objects).not.toHaveLength(0);
     expect(index).toContain("__ZN8flickmux6quartz11openBackend");
+
+    const object = "CMakeFiles/flickmux_hook.dir/Unity/unity_0_cxx.cxx.o";
+    await run("make", "-C", folder, "-f", "CMakeFiles/flickmux_hook.dir/build.make", object);
+    expect(readFileSync(`${folder}/${object}`, "latin1").startsWith(machO)).toBe(true);
   });
 });

@@ -57,13 +57,12 @@ test("when Node moves, as under nvm, all that the service starts with it goes on
   await mcp.connect(new StdioClientTransport({ command: offer.command, args: offer.args, env }));
   expect((await mcp.listTools().finally(() => mcp.close())).tools).not.toEqual([]);
 
-  expect(await findingsOf(instance)).toMatchObject({
-    node: {
-      level: "warning",
-      message: `The Node that the service started with, ${before}/node, is gone. It now uses ${after}/node.`,
-    },
-    "hooks of hermes": { level: "warning", message: expect.stringContaining(`${before}/node,`) },
+  const findings = await findingsOf(instance);
+  expect(findings.node).toMatchObject({
+    level: "warning",
+    message: `The Node that the service started with, ${before}/node, is gone. It now uses ${after}/node.`,
   });
+  expect(findings).not.toHaveProperty(["hooks of hermes"]);
 
   await instance.cutPower(service);
   await expect.poll(() => isRunning(deafPid)).toBe(false);

@@ -29,6 +29,8 @@ test("deleted files are put back, time after time, and running agents keep their
   const sockets = socketsOf(client);
   const stateFiles = ["connection.json", "service.lock"].map((name) => instance.file(name));
 
+  remove(instance.file("service-bin"));
+  await expect.poll(() => existsSync(instance.file("service-bin/flickmux_hook"))).toBe(true);
   remove(sockets, ...stateFiles);
   expect(await ask("second")).toMatchObject({ evidence: "hook", reply: "second" });
   expect((await instance.json(["start"])).pid).toBe(service.child.pid);

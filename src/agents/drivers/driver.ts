@@ -62,6 +62,8 @@ export interface Terminal {
 export interface Driver {
   /** Whether it reports its turns itself. */
   readonly hooks: boolean;
+  /** What to tell the user when those reports do not come. */
+  readonly hookAdvice?: string;
   /** Absent for an agent that has none. */
   readonly terminal?: Terminal;
   /** While it reports what happened in the service's absence, when that happened. */

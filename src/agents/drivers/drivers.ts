@@ -1,4 +1,5 @@
-import { adapters } from "../kinds/index.js";
+import { isCodingKind } from "../../protocol/kinds.js";
+import { adapters } from "../kinds/adapters.js";
 import type { DriverFactory } from "./driver.js";
 import { MailboxDriver, type Post } from "./mailbox/mailbox-driver.js";
 import { CodingDriver } from "./terminal/coding-driver.js";
@@ -9,7 +10,7 @@ export function drivers(post: Post): DriverFactory {
   return (context, origin) => {
     const { byMail, kind } = context.definition;
     if (byMail) return new MailboxDriver(context, origin, post);
-    const adapter = adapters[kind];
-    return adapter ? new CodingDriver(context, origin, adapter) : new PlainDriver(context, origin);
+    if (isCodingKind(kind)) return new CodingDriver(context, origin, adapters[kind]);
+    return new PlainDriver(context, origin);
   };
 }

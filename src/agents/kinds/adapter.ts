@@ -1,11 +1,12 @@
+import type * as z from "zod";
 import type { McpOffer } from "../../platform/mcp-offer.js";
+import type { Step } from "../../protocol/turns.js";
 import type { Screen } from "../../screen/screen.js";
-import type { HookSignal } from "../turns/turn-machine.js";
 
 export interface LaunchContext {
   /** The delegation server, to offer for this launch. */
   mcp: McpOffer;
-  /** A shell command that relays a hook's stdin to the service and prints the answer. */
+  /** A command that passes a hook's stdin to the service and prints the answer. */
   hookCommand: string;
   /** The agent's own id of the conversation to resume. */
   resumeId: string | null;
@@ -15,6 +16,8 @@ export interface LaunchContext {
   folder: string;
   /** A path that only the user can read, free for one of this launch's `files`. */
   privateFile: string;
+  /** Reads JSON that the user wrote. Its errors give `source`, the line and the cause. */
+  parseJsonc<T>(source: string, text: string, schema: z.ZodType<T>): T;
 }
 
 export interface Launch {
@@ -23,6 +26,15 @@ export interface Launch {
   /** Text by path, written before the agent starts and removed after it. */
   files?: Record<string, string>;
 }
+
+export type HookSignal =
+  | { type: "prompt"; text: string }
+  | { type: "step"; id: string; title: string; status: Step["status"] }
+  | { type: "dialog"; message: string }
+  /** With `background`, work that it started is still running and may yet add to the reply. */
+  | { type: "reply"; text: string; background?: boolean }
+  | { type: "failed"; message: string }
+  | { type: "interrupted" };
 
 export interface HookCall {
   signals: HookSignal[];
@@ -39,7 +51,7 @@ export interface HookCall {
 /** Null when it is not showing, as under a picker or a dialog. */
 export type BoxState = "empty" | "filled" | null;
 
-/** All that is particular to one kind of coding agent. */
+/** How to start one kind of coding agent, type into it and understand it. */
 export interface Adapter {
   launch(context: LaunchContext): Launch;
   translate(payload: unknown): HookCall;

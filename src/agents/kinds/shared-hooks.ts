@@ -1,6 +1,5 @@
 import * as z from "zod";
-import type { HookSignal } from "../turns/turn-machine.js";
-import type { HookCall } from "./adapter.js";
+import type { HookCall, HookSignal } from "./adapter.js";
 import { stepTitle } from "./step-title.js";
 
 const text = z.string().nullish().catch(null);

@@ -1,13 +1,5 @@
-import type { Evidence, Step } from "../../protocol/turns.js";
-
-export type HookSignal =
-  | { type: "prompt"; text: string }
-  | { type: "step"; id: string; title: string; status: Step["status"] }
-  | { type: "dialog"; message: string }
-  /** With `background`, work that it started is still running and may yet add to the reply. */
-  | { type: "reply"; text: string; background?: boolean }
-  | { type: "failed"; message: string }
-  | { type: "interrupted" };
+import type { Evidence } from "../../protocol/turns.js";
+import type { HookSignal } from "../kinds/adapter.js";
 
 /** OSC 7501. A record with an `id` is about a sub-task or a start-up dialog. */
 export interface StatusSignal {
@@ -50,6 +42,8 @@ export interface Ending {
   provisional?: boolean;
   /** The agent is known not to have taken the prompt. */
   unsent?: boolean;
+  /** Nothing at all was heard of the prompt, as when the agent has no hooks. */
+  unconfirmed?: boolean;
 }
 
 export type Phase =
@@ -370,9 +364,10 @@ export class TurnMachine {
           status: "failed",
           evidence: null,
           unsent: this.#speaksStatus && this.hooks,
+          unconfirmed: !this.#speaksStatus,
           message: this.#speaksStatus
             ? "the agent did not take the prompt"
-            : "no hook confirmed the prompt; Hermes has none until you run `flickmux agents setup hermes`",
+            : "no hook confirmed the prompt",
         });
       case "working":
         return this.#end(this.#verified(this.#ending ?? { status: "done", evidence: "idle" }));

@@ -313,10 +313,13 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
 
   #onEnding(ending: Ending, at: number): void {
     const { current } = this.#log;
+    const advice = this.#run?.driver.hookAdvice;
     if (current?.ask?.waiting && ending.provisional) {
       const message = "it has work running in the background";
       this.conversation.update(current.turn, { reply: ending.reply ?? null, message });
       current.ask.progressed();
+    } else if (ending.unconfirmed && advice) {
+      this.#finish({ ...ending, message: `${ending.message}; ${advice}` }, at);
     } else {
       this.#finish(ending, at);
     }

@@ -18,12 +18,14 @@ export function define(command: Command): void {
 
   command
     .command("setup <agent>")
-    .description("add flickmux's hooks to Hermes's config.yaml; shows the change and asks first")
+    .description(
+      "add flickmux's hooks to an agent's own configuration; shows the change and asks first",
+    )
     .option("--yes", "do not ask")
     .option(...jsonFlag)
     .action(async (agent: string, options: JsonOption & { yes?: boolean }) => {
-      const { setUpHermes } = await import("../setup-hermes.js");
-      await setUpHermes(agent, options);
+      const { setUpAgent } = await import("../setup-agent.js");
+      await setUpAgent(agent, options);
     });
 
   command

@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { withHooks } from "../../../src/config/hermes.js";
+import { setup } from "../../../src/agents/kinds/hermes/setup.js";
+import { hookCommand } from "../../../src/platform/hook-program.js";
 import { drive } from "../../support/driver.js";
 import { Instance } from "../../support/instance.js";
 import { openTerminal } from "../../support/terminal.js";
@@ -14,7 +15,6 @@ const standIn = (id) => ({
   args: [resolve("test/support/hermes-stand-in.mjs")],
   configDir: ".",
 });
-const relay = "node hook-relay.cjs";
 
 describe("setting Hermes up", () => {
   const own =
@@ -24,8 +24,8 @@ describe("setting Hermes up", () => {
     const instance = new Instance({ agents: [standIn("hermes")] });
     instance.write("config.yaml", own);
     const config = () => readFileSync(instance.file("config.yaml"), "utf8");
-    const setup = ["agents", "setup", "hermes"];
-    expect(await instance.cli(setup)).toMatchObject({
+    const words = ["agents", "setup", "hermes"];
+    expect(await instance.cli(words)).toMatchObject({
       code: 1,
       stderr: expect.stringContaining("+   post_llm_call:"),
     });
@@ -35,14 +35,14 @@ describe("setting Hermes up", () => {
       ["y", 0],
     ]) {
       expect(config()).toBe(own);
-      const terminal = openTerminal(instance, setup);
+      const terminal = openTerminal(instance, words);
       await terminal.shows("Make this change?");
       terminal.type(key);
       expect(await terminal.exited).toBe(code);
     }
     expect(config().startsWith(own)).toBe(true);
     expect(parse(config()).hooks.pre_llm_call).toHaveLength(2);
-    expect(await instance.json(setup)).toMatchObject({ changed: false });
+    expect(await instance.json(words)).toMatchObject({ changed: false });
     expect((await instance.cli(["agents", "setup", "claude"])).code).toBe(1);
   });
 
@@ -53,14 +53,46 @@ describe("setting Hermes up", () => {
     "hooks: # kept\nmodel: x\n",
     "hooks:\r\n  post_llm_call: [] # kept\r\n",
     "hooks:\n  post_llm_call:\n    - command: /old/hook-relay.cjs # kept\n",
+    "hooks:\n  post_llm_call:\n    - command: flickmux_hook.exe\n    - command: /old/hook-relay.cjs\n",
   ])("leaves one hook on each event, given %j", (text) => {
-    const result = withHooks("config.yaml", text, relay);
-    expect(parse(result).hooks.post_llm_call).toEqual([{ command: relay }]);
+    const result = setup.apply(text);
+    expect(setup.apply(result)).toBe(result);
+    expect(parse(result).hooks.post_llm_call).toEqual([{ command: hookCommand }]);
     expect(result.includes("# kept")).toBe(text.includes("# kept"));
   });
 
-  test.each(["a: [", "- a", "hooks: [a]", "hooks: { post_llm_call: a }"])("refuses %j", (text) => {
-    expect(() => withHooks("config.yaml", text, relay)).toThrow("left as it is");
+  test.each([
+    ["a: [", "line 1"],
+    ["- a", "not a map of settings"],
+    ["hooks: [a]", "`hooks` is not a map"],
+    ["hooks: { post_llm_call: a }", "is not a list"],
+  ])("refuses %j", (text, cause) => {
+    expect(() => setup.apply(text)).toThrow(cause);
+  });
+
+  test("the hooks that an earlier version wrote work, until doctor's advice replaces them", async () => {
+    const instance = new Instance({ agents: [standIn("hermes")] });
+    const words = [
+      "/bin/sh",
+      "scripts/with-node.sh",
+      process.execPath,
+      "dist/src/agents/hook-relay.cjs",
+    ];
+    const old = () => [{ command: words.map((word) => `'${resolve(word)}'`).join(" ") }];
+    instance.write("config.yaml", { hooks: { pre_llm_call: old(), post_llm_call: old() } });
+    const { ask } = await drive(instance, "hermes");
+    expect(await ask("old")).toMatchObject({ evidence: "hook", reply: "old" });
+
+    const advice = async () =>
+      (await instance.json(["doctor"])).findings.filter(({ check }) =>
+        /hooks of|hook program/.test(check),
+      );
+    expect(await advice()).toMatchObject([
+      { level: "warning", fix: "flickmux agents setup hermes" },
+    ]);
+    await instance.cli(["agents", "setup", "hermes", "--yes"]);
+    expect(readFileSync(instance.file("config.yaml"), "utf8")).not.toContain("hook-relay");
+    expect(await advice()).toEqual([]);
   });
 });
 

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
 import { openRig } from "../rig/index.js";
@@ -11,7 +11,7 @@ test.each(["claude", "codex", "pi"] as const)(
     const { pid } = await status();
     const sockets = dirname(client.connection.control.replace("ipc://", ""));
     rmSync(sockets, { recursive: true });
-    await expect.poll(() => existsSync(`${sockets}/hooks`)).toBe(true);
+    await expect.poll(() => readdirSync(sockets).join()).toContain("hooks-");
     await turn();
     expect((await status()).pid).toBe(pid);
   },

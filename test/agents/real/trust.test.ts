@@ -1,5 +1,5 @@
 // What each CLI does that neither its status nor its hooks say outright.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, test } from "vitest";
@@ -69,23 +69,16 @@ test.each(["claude", "codex"])(
 test.each(["claude", "codex"])(
   "%s: a turn whose hooks have gone silent has failed",
   async (kind) => {
-    let gate;
-    const { ask, script, turn } = await openRig(kind, {
-      // Node reads this before each hook, and ends there once the file says so.
-      adjust(entry) {
-        gate = join(entry.configDir, "gate.cjs");
-        writeFileSync(gate, "");
-        return { ...entry, env: { ...entry.env, NODE_OPTIONS: `--require ${gate}` } };
-      },
-    });
+    const { instance, ask, script, turn } = await openRig(kind);
+    const program = instance.file("service-bin/flickmux_hook");
     await turn();
-    writeFileSync(gate, "process.exit(127)");
+    chmodSync(program, 0o600);
     expect(await ask(script(["Only on the screen."]))).toMatchObject({
       status: "failed",
       reply: null,
       message: expect.stringContaining("flickmux doctor"),
     });
-    writeFileSync(gate, "");
+    chmodSync(program, 0o700);
     await turn();
   },
 );

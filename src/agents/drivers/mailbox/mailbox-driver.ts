@@ -1,7 +1,7 @@
 import type { WindowRule } from "../../../config/window-rule.js";
 import { toFailure } from "../../../protocol/errors.js";
 import { printable } from "../../../screen/sequences.js";
-import type { HookSignal } from "../../turns/turn-machine.js";
+import type { HookSignal } from "../../kinds/adapter.js";
 import type { Driver, DriverContext, Origin, Prompt } from "../driver.js";
 
 /** A prompt that is with an agent that has no terminal. */

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Adapter } from "../../kinds/adapter.js";
+import { profileOf } from "../../kinds/profiles.js";
 import type { StatusSignal } from "../../turns/turn-machine.js";
 import type {
   Driver,
@@ -56,6 +56,7 @@ const fresh: CodingState = {
 /** A coding agent: prompts go into its input box, and its hooks say what came of them. */
 export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, Terminal {
   readonly hooks = true;
+  readonly hookAdvice: string;
   readonly terminal: Terminal = this;
   readonly #state: CodingState = { ...fresh, ...this.inherited };
   /** From a paste until the agent confirms that it took the prompt. */
@@ -72,6 +73,11 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
     private readonly adapter: Adapter,
   ) {
     super(context, origin, adapter);
+    const { id, kind } = context.definition;
+    const profile = profileOf(kind);
+    this.hookAdvice = profile?.loadSetup
+      ? `${profile.name} has none until you run \`flickmux agents setup ${id}\``
+      : "see `flickmux doctor`";
     const presses = this.inherited?.presses ?? null;
     if (presses !== null) this.#enter = this.#enterKey(presses);
   }
@@ -112,8 +118,6 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
     this.#state.leftover = true;
     this.#state.starting = { interrupt: false };
     this.#state.interruptedAt = null;
-    // Silent hooks are then a fault, and no choice of the user's.
-    if (!existsSync(process.execPath)) this.listener.signal({ type: "hooked" });
   }
 
   async takePrinted(): Promise<Printed> {

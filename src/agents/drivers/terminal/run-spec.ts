@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import which from "which";
+import { parseJsonc } from "../../../config/jsonc.js";
 import type { RunSpec } from "../../../host/protocol.js";
-import { hookCommand } from "../../../platform/hook-command.js";
+import { hookCommand } from "../../../platform/hook-program.js";
 import { mcpOffer } from "../../../platform/mcp-offer.js";
 import { commandLine, withUsualNames } from "../../../platform/programs.js";
 import type { Adapter } from "../../kinds/adapter.js";
@@ -19,7 +20,15 @@ export function runSpecOf(
   // Codex refuses to start in a folder that does not exist.
   if (configDir) mkdirSync(configDir, { recursive: true, mode: 0o700 });
   const privateFile = join(host.folder, `${randomUUID()}.json`);
-  const context = { hookCommand, mcp: mcpOffer, resumeId, args, folder: cwd, privateFile };
+  const context = {
+    hookCommand,
+    mcp: mcpOffer,
+    resumeId,
+    args,
+    folder: cwd,
+    privateFile,
+    parseJsonc,
+  };
   const launch = adapter?.launch(context) ?? { args };
   const env = withUsualNames({
     ...inherited,

@@ -1,8 +1,8 @@
-// Runs inside Pi, and reports its turns to the service as the hook relay does for other agents.
+// Runs inside Pi, and reports its turns to the service as flickmux_hook does for other agents.
 import { connect } from "node:net";
 import { json } from "node:stream/consumers";
-import type { McpOffer } from "../../platform/mcp-offer.js";
-import type { HookSignal } from "../turns/turn-machine.js";
+import type { McpOffer } from "../../../platform/mcp-offer.js";
+import type { HookSignal } from "../adapter.js";
 
 type ToolEvent = { type: "tool"; id: string; name: string; input?: unknown } & {
   status: "running" | "done" | "failed";

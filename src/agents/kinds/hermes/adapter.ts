@@ -1,10 +1,9 @@
 import * as z from "zod";
-import { type HermesEvent, hermesEvents } from "../../config/hermes-events.js";
-import type { HookSignal } from "../turns/turn-machine.js";
-import type { Adapter } from "./adapter.js";
-import { cursorLine, rowsOf } from "./input-line.js";
-import { deleteRows, pastePrompt } from "./keystrokes.js";
-import { stepTitle } from "./step-title.js";
+import type { Adapter, HookSignal } from "../adapter.js";
+import { cursorLine, rowsOf } from "../input-line.js";
+import { deleteRows, pastePrompt } from "../keystrokes.js";
+import { stepTitle } from "../step-title.js";
+import { type HermesEvent, hermesEvents } from "./events.js";
 
 const text = z.string().nullish().catch(null);
 
@@ -57,7 +56,7 @@ const meanings: Record<HermesEvent, (payload: Payload) => HookSignal | null> = {
 const idleMark = /^[\w-]*\s*❯/;
 
 /** Written from Hermes's documentation. Its hooks cannot be given per launch. */
-export const hermes: Adapter = {
+export const adapter: Adapter = {
   launch: ({ resumeId, args }) => ({ args: resumeId ? [...args, "--resume", resumeId] : args }),
   translate(json) {
     const payload = Payload.safeParse(json).data;

@@ -1,13 +1,13 @@
 import { fileURLToPath } from "node:url";
-import type { Adapter } from "./adapter.js";
-import { ruledBox } from "./input-line.js";
-import { deleteRows, pastePrompt } from "./keystrokes.js";
-import type { PiReport } from "./pi-extension.js";
-import { stepTitle } from "./step-title.js";
+import type { Adapter } from "../adapter.js";
+import { ruledBox } from "../input-line.js";
+import { deleteRows, pastePrompt } from "../keystrokes.js";
+import { stepTitle } from "../step-title.js";
+import type { PiReport } from "./extension.js";
 
-const extension = fileURLToPath(new URL("./pi-extension.js", import.meta.url));
+const extension = fileURLToPath(new URL("./extension.js", import.meta.url));
 
-export const pi: Adapter = {
+export const adapter: Adapter = {
   launch: ({ resumeId, args, mcp }) => ({
     args: ["-e", extension, ...(resumeId ? ["--session", resumeId] : []), ...args],
     env: { FLICKMUX_MCP: JSON.stringify(mcp) },

@@ -1,25 +1,25 @@
 import { mkdirSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { confirm } from "@clack/prompts";
 import { writeFileSync } from "atomically";
-import { loadAgentsFile } from "../config/agents.js";
-import { hermesConfigFile, withHooks } from "../config/hermes.js";
+import type { Setup } from "../agents/kinds/profile.js";
+import { profileOf, profiles } from "../agents/kinds/profiles.js";
+import { configFolderOf, loadAgentsFile } from "../config/agents.js";
 import { readText } from "../config/jsonc.js";
-import { hookCommand } from "../platform/hook-command.js";
 import { loginEnvironment, openedFrom } from "../platform/login-environment.js";
 import { resolvePaths } from "../platform/paths.js";
-import { FlickmuxError } from "../protocol/errors.js";
+import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import { printable } from "../screen/sequences.js";
 import { type JsonOption, report } from "./output.js";
 
-/** Adds flickmux's hooks to the config.yaml of the Hermes agent `id`, once the user has agreed. */
-export async function setUpHermes(
+/** Adds flickmux's hooks to the configuration of the agent `id`, once the user has agreed. */
+export async function setUpAgent(
   id: string,
   options: JsonOption & { yes?: boolean },
 ): Promise<void> {
-  const file = await configFile(id);
+  const { setup, file } = await setupOf(id);
   const before = readText(file) ?? "";
-  const after = withHooks(file, before, hookCommand);
+  const after = edited(file, before, setup);
   if (after === before)
     return report(options, { file, changed: false }, `${file} is set up already.`);
 
@@ -36,23 +36,31 @@ export async function setUpHermes(
   }
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   writeFileSync(file, after);
-  report(
-    options,
-    { file, changed: true },
-    "Done. At its next start, Hermes asks once whether to allow each hook.",
-  );
+  report(options, { file, changed: true }, `Done. ${setup.afterwards}`);
 }
 
-async function configFile(id: string): Promise<string> {
+async function setupOf(id: string): Promise<{ setup: Setup; file: string }> {
   const env = openedFrom(process.env, (await loginEnvironment()).env);
   const agent = loadAgentsFile(resolvePaths().agentsFile, env).agents.find((one) => one.id === id);
-  if (agent ? agent.kind !== "hermes" : id !== "hermes") {
-    throw new FlickmuxError(
-      "refused",
-      `${id} is not a Hermes agent, and only Hermes needs setting up.`,
-    );
+  const profile = profileOf(agent?.kind ?? id);
+  if (!profile?.loadSetup) {
+    const names = Object.values(profiles)
+      .flatMap(({ name, loadSetup }) => (loadSetup ? name : []))
+      .join(" or ");
+    const message = `${id} is not a ${names} agent, and only ${names} needs setting up.`;
+    throw new FlickmuxError("refused", message);
   }
-  return hermesConfigFile(agent, env);
+  const { setup } = await profile.loadSetup();
+  return { setup, file: join(configFolderOf(profile, { ...env, ...agent?.env }), setup.fileName) };
+}
+
+function edited(file: string, text: string, setup: Setup): string {
+  try {
+    return setup.apply(text);
+  } catch (error) {
+    const message = `${file} was left as it is: ${toFailure(error).message}`;
+    throw new FlickmuxError("invalid_config", message);
+  }
 }
 
 /** The lines that go, then those that come. The rest of the file can hold keys, and is not shown. */

@@ -1,12 +1,11 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
-import { parseJsonc } from "../../config/jsonc.js";
-import type { Adapter } from "./adapter.js";
-import { ruledBox } from "./input-line.js";
-import { deleteRows, paste, plainPrompt } from "./keystrokes.js";
-import { takeOption } from "./options.js";
-import { translateSharedHook } from "./shared-hooks.js";
+import type { Adapter } from "../adapter.js";
+import { ruledBox } from "../input-line.js";
+import { deleteRows, paste, plainPrompt } from "../keystrokes.js";
+import { takeOption } from "../options.js";
+import { translateSharedHook } from "../shared-hooks.js";
 
 const events = [
   "SessionStart",
@@ -38,8 +37,8 @@ function scheduledAfter(payload: unknown): boolean | undefined {
   return crons && crons.length > 0;
 }
 
-export const claude: Adapter = {
-  launch({ hookCommand, resumeId, args, folder, privateFile, mcp }) {
+export const adapter: Adapter = {
+  launch({ hookCommand, resumeId, args, folder, privateFile, mcp, parseJsonc }) {
     // Only the last --settings counts, so ours has to hold the user's. Their settings files still apply.
     const { values, rest } = takeOption(args, ["--settings"]);
     const given = values.at(-1) ?? "{}";

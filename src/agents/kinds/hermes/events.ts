@@ -1,4 +1,3 @@
-/** Apart from the editing of config.yaml, so that the service loads no YAML parser. */
 export const hermesEvents = [
   "pre_llm_call",
   "pre_tool_call",

@@ -1,0 +1,9 @@
+import type { Profile } from "../profile.js";
+
+export const profile: Profile = {
+  name: "Codex",
+  configDir: { variable: "CODEX_HOME", usual: ".codex" },
+  goodAt: "writing",
+  testedVersion: "0.177.3",
+  marks: /^(CODEX_SANDBOX.*|CODEX_THREAD_ID)$/,
+};

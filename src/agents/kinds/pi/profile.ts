@@ -1,0 +1,8 @@
+import type { Profile } from "../profile.js";
+
+export const profile: Profile = {
+  name: "Pi",
+  configDir: { variable: "PI_CODING_AGENT_DIR", usual: ".pi/agent" },
+  goodAt: "planning",
+  testedVersion: "1.10.0",
+};

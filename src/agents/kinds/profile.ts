@@ -1,0 +1,36 @@
+/** Plain facts about one kind of coding agent. Commands load these too, so they import no code. */
+export interface Profile {
+  name: string;
+  configDir: {
+    /** What moves its configuration to another folder. */
+    variable: string;
+    /** Where that is otherwise, from the user's home. */
+    usual: string;
+  };
+  /** The prompts that the default routes of `ask auto` give it. */
+  goodAt?: "reviewing" | "planning" | "writing";
+  /** What `npm run test:agents` runs. */
+  testedVersion?: string;
+  /** Variables that it sets for its own children, which would mislead any other program. */
+  marks?: RegExp;
+  /** Present if it takes hooks only from a file of the user's. */
+  loadSetup?(): Promise<{ setup: Setup }>;
+}
+
+/** How `flickmux agents setup` puts flickmux into an agent's own configuration. */
+export interface Setup {
+  /** In the agent's configuration folder. */
+  fileName: string;
+  /** The text with flickmux's entries added or renewed. Throws if it cannot be edited safely. */
+  apply(text: string): string;
+  /** Why flickmux's entries should be renewed, if they should. Throws if the text is not valid. */
+  check(text: string): SetupProblem | null;
+  /** What the user will see once it is done. */
+  afterwards: string;
+}
+
+export interface SetupProblem {
+  level: "warning" | "failure";
+  /** Follows the file's name. */
+  message: string;
+}

@@ -1,0 +1,10 @@
+/**
+ * The coding agents that flickmux knows, in the order in which it lists those that it finds. Each is
+ * the name of its usual command, and of a folder in `src/agents/kinds` that has all the rest.
+ */
+export const codingKinds = ["claude", "codex", "pi", "hermes"] as const;
+export type CodingKind = (typeof codingKinds)[number];
+
+export function isCodingKind(name: string): name is CodingKind {
+  return codingKinds.some((kind) => kind === name);
+}
