@@ -1,10 +1,14 @@
 import { hasCode } from "./errors.js";
+import type { AgentStatus } from "./state.js";
+
+/** The agent as the user saw it. */
+type Seen = Pick<AgentStatus, "pid" | "dialog">;
 
 export interface KeyStamp {
   typist: string;
   seq: number;
-  /** With keys that are late: the process that they were typed at. */
-  pid?: number | null;
+  /** Only with keys that are late. */
+  seen?: Seen | null;
 }
 
 type Send<Data> = (agent: string, data: Data, stamp: KeyStamp) => Promise<unknown>;
@@ -13,8 +17,12 @@ interface Keys<Data> {
   agent: string;
   data: Data;
   seq: number;
-  pid: number | null;
+  seen: Seen;
+  typedAt: number;
 }
+
+/** After this long, the user no longer expects them to arrive. */
+const keptMs = 60_000;
 
 /** Keeps a front end's keys until a service has confirmed them, so that a restart loses none. */
 export class KeyQueue<Data> {
@@ -23,11 +31,10 @@ export class KeyQueue<Data> {
   #send: Send<Data> | null = null;
   #seq = 0;
 
-  constructor(private readonly onLost: (error: Error) => void) {}
+  constructor(private readonly onLost: (why: string, agent: string, data: Data) => void) {}
 
-  /** `pid` is the agent's, as far as the front end knows. */
-  type(agent: string, pid: number | null, data: Data): void {
-    const keys = { agent, data, pid, seq: ++this.#seq };
+  type({ id: agent, pid, dialog }: Seen & { id: string }, data: Data): void {
+    const keys = { agent, data, seen: { pid, dialog }, seq: ++this.#seq, typedAt: Date.now() };
     this.#unconfirmed.add(keys);
     this.#deliver(keys, {});
   }
@@ -35,16 +42,23 @@ export class KeyQueue<Data> {
   /** Null while there is no service. With a new one, the keys that wait go first. */
   connect(send: Send<Data> | null): void {
     this.#send = send;
-    // No process has the id 0, so keys that were typed at none are refused.
-    for (const keys of this.#unconfirmed) this.#deliver(keys, { pid: keys.pid ?? 0 });
+    const waiting = [...this.#unconfirmed];
+    // All or none: the end of a line must not arrive without its beginning.
+    const isStale = waiting.some(({ typedAt }) => Date.now() - typedAt > keptMs);
+    for (const keys of send ? waiting : []) {
+      if (isStale) this.#lose(keys, "the service was away for over a minute.");
+      else this.#deliver(keys, { seen: keys.seen });
+    }
   }
 
-  #deliver(keys: Keys<Data>, late: Pick<KeyStamp, "pid">): void {
+  #deliver(keys: Keys<Data>, late: Pick<KeyStamp, "seen">): void {
     this.#send?.(keys.agent, keys.data, { typist: this.#typist, seq: keys.seq, ...late }).then(
       () => this.#unconfirmed.delete(keys),
-      (error: Error) => {
-        if (!hasCode(error, "not_running") && this.#unconfirmed.delete(keys)) this.onLost(error);
-      },
+      (error: Error) => hasCode(error, "not_running") || this.#lose(keys, error.message),
     );
+  }
+
+  #lose(keys: Keys<Data>, why: string): void {
+    if (this.#unconfirmed.delete(keys)) this.onLost(why, keys.agent, keys.data);
   }
 }

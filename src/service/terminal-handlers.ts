@@ -7,7 +7,7 @@ import { Viewer } from "../workspaces/viewer.js";
 import type { Workspace } from "../workspaces/workspace.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
-import { Typists } from "./typists.js";
+import { refuseIfChanged, Typists } from "./typists.js";
 
 interface Stream {
   workspace: Workspace;
@@ -75,10 +75,7 @@ export function terminalHandlers({
       const agent = workspace.agent(request.agent);
       const { stamp } = request;
       if (stamp && typists.isRepeat(stamp)) return {};
-      if (stamp?.pid != null && stamp.pid !== agent.status.pid) {
-        const { name } = agent.definition;
-        throw new FlickmuxError("agent_not_running", `${name} has ended since they were typed.`);
-      }
+      if (stamp?.seen) refuseIfChanged(agent.status, stamp.seen);
       agent.type(request.data);
       if (stamp) typists.typed(stamp);
       await host.delivered();

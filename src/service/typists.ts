@@ -1,8 +1,18 @@
 import type { Notes } from "../host/host.js";
+import { FlickmuxError } from "../protocol/errors.js";
 import type { KeyStamp } from "../protocol/key-queue.js";
+import type { AgentStatus } from "../protocol/state.js";
 
 const key = "typists";
 const mostTypists = 50;
+
+/** Keys that were kept during an outage were meant for the screen that the user then saw. */
+export function refuseIfChanged(now: AgentStatus, seen: NonNullable<KeyStamp["seen"]>): void {
+  if (now.pid === null || now.pid !== seen.pid)
+    throw new FlickmuxError("agent_not_running", `${now.name} has ended since they were typed.`);
+  if (now.dialog !== null && now.dialog !== seen.dialog)
+    throw new FlickmuxError("refused", `${now.name} has opened a dialog since they were typed.`);
+}
 
 /** How far each front end's keys have got, so that those it sends again are typed only once. */
 export class Typists {

@@ -169,6 +169,23 @@ test("it reconnects after a crash of the service, with what was typed meanwhile"
   await shows(page.getByRole("alert"), "flickmux panel");
 });
 
+test("keys that are typed all through a restart arrive once each, in order", async () => {
+  const { instance, page, terminal } = await openPanel({
+    agents: [shellAgent("one", "stty -echo -icanon; exec cat >typed")],
+  });
+  await shows(terminal, "I am one");
+  await page.locator(".terminal-box").click();
+  let [typed, isOver] = ["", false];
+  const restart = instance.cli(["restart"]).finally(() => (isOver = true));
+  for (let n = 0; !isOver; n++) {
+    await page.keyboard.type(`${n} `);
+    typed += `${n} `;
+  }
+  expect((await restart).code).toBe(0);
+  await expect.poll(() => readFileSync(instance.file("typed"), "utf8")).toBe(typed);
+  await isGone(page.getByRole("alert"));
+});
+
 test("the theme follows the system until one is chosen", async () => {
   const { page, button } = await openPanel();
   const inverted = async () => (await styleOf(page.locator(".terminal-box"), "filter")) !== "none";

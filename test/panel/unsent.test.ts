@@ -29,11 +29,6 @@ async function slowLink(page) {
   return link;
 }
 
-async function kill(service) {
-  service.child.kill("SIGKILL");
-  await service.exited;
-}
-
 test("a line that is too long stays in the box with the reason, also after a reload", async () => {
   const { page, prompt, terminal, send } = await openPanel({ agents: [shellAgent("one")] });
   const line = "x".repeat(5000);
@@ -80,14 +75,14 @@ test("a prompt that comes back goes in front of what is being typed", async () =
   await holds(prompt, "queued\n\nnext!");
 });
 
-test("a restart returns a queued prompt, and what was typed meanwhile joins it", async () => {
+test("a power cut returns a queued prompt, and what was typed meanwhile joins it", async () => {
   const { instance, service, page, prompt, send, stateWhere } = await openPanel();
   await send("dialog");
   await send("queued");
   await shows(page.getByRole("list", { name: "Queued prompts" }), "waiting for the user");
   await prompt.fill("ne");
   await stateWhere(({ drafts }) => drafts.one === "ne");
-  await kill(service);
+  await instance.cutPower(service);
   await shows(page.getByRole("alert").first(), "flickmux start");
   await prompt.pressSequentially("xt");
   await page.reload();
@@ -161,7 +156,7 @@ test("a draft past the limit is kept and explained, however large", async () => 
   expect(await asksBeforeClosing()).toBe(false);
 });
 
-test("after a restart the page is on the same agent, and typing goes on into it", async () => {
+test("after a stop the page is on the same agent, and typing goes on into it", async () => {
   const { instance, service, page, prompt, terminal, notice, tab, command, client } =
     await openPanel({ agents: [shellAgent("shell"), statusAgent("two")] });
   await tab("two").click();
@@ -177,11 +172,11 @@ test("after a restart the page is on the same agent, and typing goes on into it"
   await holds(prompt, "");
 
   await command("t");
-  await kill(second.service);
+  await instance.cutPower(second.service);
   await shows(page.getByRole("alert"), "flickmux start");
   await page.keyboard.type("into nothing");
-  await shows(notice, "What you typed did not reach two");
   const third = await instance.serve();
+  await shows(notice, "What you typed did not reach two");
   await expect.poll(() => terminal.innerText()).not.toContain("first half");
   await page.keyboard.type("by keys\n");
   await shows(terminal, "two: by keys");

@@ -1,6 +1,6 @@
 // A small program that speaks OSC 7501. Its prompt says how the turn goes.
 import { once } from "node:events";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as delay } from "node:timers/promises";
 
@@ -45,7 +45,15 @@ for await (const prompt of lines) {
     status("done");
     continue;
   }
-  if (prompt === "dialog") {
+  if (prompt.startsWith("gate")) {
+    // It goes on at a SIGUSR2, and leaves a file when it is done.
+    const opened = once(process, "SIGUSR2");
+    console.log("at the gate");
+    await opened;
+    setImmediate(() => writeFileSync(`${name}.passed`, ""));
+  }
+  if (prompt === "gate flood") console.log("0123456789\n".repeat(400_000));
+  if (prompt.endsWith("dialog")) {
     status("blocked", "May I?");
     const { value } = await lines.next();
     status("working");

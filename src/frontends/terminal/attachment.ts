@@ -40,9 +40,7 @@ export class Attachment {
   readonly #keys = new KeyReader();
   readonly #painter = new Painter();
   readonly #notices = new Notices(() => this.#requestPaint());
-  readonly #typed = new KeyQueue<Uint8Array>(({ message }) =>
-    this.#notices.alarm(`keys lost: ${message}`),
-  );
+  readonly #typed = new KeyQueue<Uint8Array>((why) => this.#notices.alarm(`keys lost: ${why}`));
   #focus: Focus = "none";
   #state: State | null = null;
   #view: TerminalView | null = null;
@@ -167,7 +165,8 @@ export class Attachment {
       if (!splitKeys(bytes).every((key) => this.#modal?.press(key))) this.#modal = null;
       this.#requestPaint();
     } else if (!this.#hasExited(agent)) {
-      this.#typed.type(agent, this.#statusOf(agent)?.pid ?? null, Buffer.from(bytes, "latin1"));
+      const seen = this.#statusOf(agent) ?? { id: agent, pid: null, dialog: null };
+      this.#typed.type(seen, Buffer.from(bytes, "latin1"));
     } else if (bytes === "\r") {
       this.#attempt(this.client.request("agent.switch", { agent }));
     }

@@ -50,7 +50,10 @@ export const terminalMethods = {
         .object({
           typist: z.string().max(64).describe("A name that no other front end has."),
           seq: z.int().min(1).describe("Rises with each write."),
-          pid: z.int().nullish().describe("Refuse the keys unless the agent is this process."),
+          seen: z
+            .object({ pid: z.int().nullable(), dialog: z.string().nullable() })
+            .nullish()
+            .describe("The keys are refused if the agent has restarted since, or opened a dialog."),
         })
         .nullish()
         .describe("Keys with a stamp can be sent again after a restart, and are typed once."),

@@ -34,14 +34,14 @@ describe.each(cliKinds)("%s", (kind) => {
     ]);
   });
 
-  test("it resumes after the service is killed mid-turn, and leaves no orphans", async () => {
+  test("it resumes after a power cut in mid-turn, and leaves no orphans", async () => {
     const rig = await openRig(kind);
     const first = await rig.turn();
     const cut = rig.script([never]);
     rig.ask(cut).catch(() => {});
     await rig.requestFor(cut);
     expect(agentProcesses(rig.instance)).not.toEqual([]);
-    rig.service.child.kill("SIGKILL");
+    await rig.instance.cutPower(rig.service);
     await expect.poll(() => agentProcesses(rig.instance)).toEqual([]);
 
     Object.assign(rig, await drive(rig.instance, kind));

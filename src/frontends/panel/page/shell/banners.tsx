@@ -38,8 +38,8 @@ function explain({ code, message }: Outage): JSX.Element {
     case "not_running":
       return (
         <>
-          The service has stopped. This page reconnects after <code>flickmux start</code>, and keeps
-          what you type.
+          The service is not running. This page reconnects after a restart or{" "}
+          <code>flickmux start</code>, and keeps what you type.
         </>
       );
     case "no_panel":

@@ -3,6 +3,7 @@ import { FitAddon } from "@xterm/addon-fit";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal } from "@xterm/xterm";
 import type { TerminalChunk } from "../../../../client/index.js";
+import { KeyQueue } from "../../../../protocol/key-queue.js";
 import { limits } from "../../../../protocol/limits.js";
 import { showAgent } from "../model/actions.js";
 import { ask, era, ignoreFailure, stream } from "../model/connection.js";
@@ -19,10 +20,16 @@ function isMouseReport(data: string): boolean {
   return data.startsWith("\x1b[<") || data.startsWith("\x1b[M");
 }
 
+function tellOfLoss(why: string, agent: string, { data }: { data: string }): void {
+  if (isMouseReport(data)) return;
+  alarm(`What you typed did not reach ${agentById(agent)?.name ?? agent}: ${why}`);
+}
+
 /** The active agent's terminal in an element. The service sets its size; this only proposes one. */
 export class LiveTerminal {
   readonly #terminal: Terminal;
   readonly #fit = new FitAddon();
+  readonly #typed = new KeyQueue<{ data: string; binary: boolean }>(tellOfLoss);
   readonly #stops: (() => void)[];
   /** Whose screen is on show. A key pressed during a switch goes to that agent. */
   #agent = "";
@@ -60,7 +67,11 @@ export class LiveTerminal {
     this.#stops = [
       () => observer.disconnect(),
       () => removeEventListener("focus", claimSize),
-      effect(() => void (era.value && claimSize())),
+      effect(() => {
+        if (!era.value) return this.#typed.connect(null);
+        claimSize();
+        this.#typed.connect((agent, keys, stamp) => ask({ type: "keys", agent, ...keys, stamp }));
+      }),
       effect(() => {
         // Agents take the terminal to be dark, and paint their own dark backgrounds. No
         // palette reaches those, so the light theme inverts the picture. Black then becomes white.
@@ -108,15 +119,9 @@ export class LiveTerminal {
   #type(data: string, binary: boolean): void {
     const agent = agentById(this.#agent);
     if (!agent) return;
-    function lost(why: string): void {
-      if (!isMouseReport(data)) alarm(`What you typed did not reach ${agent?.name}: ${why}`);
-    }
-    if (agent.state !== "exited") {
-      ask({ type: "keys", agent: agent.id, data, binary }).catch((error: Error) =>
-        lost(error.message),
-      );
-    } else if (data === "\r") showAgent(agent.id);
-    else lost("it is not running.");
+    if (agent.state !== "exited") this.#typed.type(agent, { data, binary });
+    else if (data === "\r") showAgent(agent.id);
+    else tellOfLoss("it is not running.", agent.id, { data });
   }
 
   /** Ctrl+V pastes, and Ctrl+C copies while there is a selection. */
