@@ -6,7 +6,7 @@ import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import type { AgentState, AgentStatus } from "../protocol/state.js";
 import { Screen, type Size } from "../screen/screen.js";
 import type { AgentInstance } from "../store/instances.js";
-import { type AgentMemo, Checkpoint } from "./checkpoint.js";
+import { type AgentMemo, Checkpoint, type Inheritance } from "./checkpoint.js";
 import { Conversation } from "./conversation.js";
 import type { Driver, DriverListener, Origin } from "./drivers/driver.js";
 import { identityOf } from "./folder-identity.js";
@@ -69,9 +69,9 @@ export class Agent extends EventEmitter<AgentEvents> {
     const seat = { workspace: instance.workspace, agentId: instance.id };
     const { history, seats, backlog, publish } = habitat;
     this.conversation = new Conversation(seat, history, seats, backlog, publish);
-    this.turns = new TurnRunner(instance, this.conversation, () => this.#vet());
-    this.turns.observers.push(...habitat.observers);
     this.#checkpoint = new Checkpoint(habitat.host, instance, () => this.#memo());
+    this.turns = new TurnRunner(instance, this.conversation, this.#checkpoint, () => this.#vet());
+    this.turns.observers.push(...habitat.observers);
     this.turns.on("changed", () => this.emit("changed"));
     this.turns.on("progressed", () => this.#checkpoint.soon());
     this.on("changed", () => this.#checkpoint.soon());
@@ -147,14 +147,16 @@ export class Agent extends EventEmitter<AgentEvents> {
     await this.turns.closed;
   }
 
-  /** Takes up where the last service left it. Its prompts wait for `turns.goOn`. */
-  takeOver(memo: AgentMemo): void {
+  /** Takes up where the last service left it. Its prompts wait for `goOn`. */
+  takeOver({ memo, prompts }: Inheritance): void {
+    this.turns.restore(memo?.turns, prompts);
+    if (!memo) return;
+    this.#checkpoint.soon();
     this.token = memo.token;
     this.unseen = memo.unseen;
     this.#size = memo.size;
     this.#asleep = memo.asleep;
     this.#exit = memo.exit;
-    this.turns.restore(memo.turns);
     if (memo.exit) this.screen.write(memo.exit.lastOutput.replaceAll("\n", "\r\n"));
     if (!memo.driver || !memo.turns.machine) return;
     try {
@@ -166,6 +168,11 @@ export class Agent extends EventEmitter<AgentEvents> {
     } catch (error) {
       this.#onExit(toFailure(error).message, null, true);
     }
+  }
+
+  goOn(): void {
+    if (this.turns.queued > 0 && !this.isStopping) this.start();
+    this.turns.goOn();
   }
 
   /** Starts or wakes it. A failure to start shows as the state `exited`. */
@@ -347,7 +354,6 @@ export class Agent extends EventEmitter<AgentEvents> {
     const life = this.#life;
     if (!life && !this.#exit && !this.#asleep) return null;
     return {
-      instance: this.instance,
       definition: life?.definition ?? this.definition,
       token: this.token,
       identity: life?.identity ?? null,

@@ -3,6 +3,8 @@ import type { Notes } from "../host/host.js";
 import type { AgentStatus } from "../protocol/state.js";
 import type { Size } from "../screen/screen.js";
 import type { AgentInstance } from "../store/instances.js";
+import type { Ask, AskMemo } from "./turns/ask.js";
+import type { QueueRecord } from "./turns/prompt-queue.js";
 import type { RunnerMemo } from "./turns/turn-runner.js";
 
 /**
@@ -10,13 +12,11 @@ import type { RunnerMemo } from "./turns/turn-runner.js";
  * added, and may be missing. A service that meets a later format ends that agent's run.
  */
 const format = 1;
-const prefix = "agent ";
 /** Output alone can be read again from the journal, so its checkpoint only keeps that short. */
 const laterMs = 500;
 
 /** All that the next service needs, beside the database and the journal, to take an agent over. */
 export interface AgentMemo {
-  instance: AgentInstance;
   /** As it was when the agent started. */
   definition: AgentDefinition;
   token: string;
@@ -31,30 +31,54 @@ export interface AgentMemo {
   turns: RunnerMemo;
 }
 
-export function inheritedMemos({ inherited }: Notes): AgentMemo[] {
-  return [...inherited].flatMap(([key, value]) => {
-    const note = value as AgentMemo & { format: number };
-    return key.startsWith(prefix) && note.format <= format ? [note] : [];
-  });
+/** What the last service left of one agent. */
+export interface Inheritance {
+  instance: AgentInstance;
+  memo?: AgentMemo;
+  /** Its queue, in order. */
+  prompts: AskMemo[];
 }
 
-/** Keeps the host's note of one agent up to date. */
-export class Checkpoint {
-  readonly #key: string;
+interface Note {
+  format: number;
+  instance: AgentInstance;
+  memo?: AgentMemo;
+  prompt?: AskMemo;
+}
+
+const keyOf = ({ id, workspace }: AgentInstance): string => `agent ${id} ${workspace}`;
+
+/** Whatever is not taken over at once is removed from the host. */
+export function inherit(notes: Notes): Inheritance[] {
+  const agents = new Map<string, Inheritance>();
+  for (const [key, value] of notes.inherited) {
+    if (!/^(agent|prompt) /.test(key)) continue;
+    notes.note(key, () => null);
+    const { instance, memo, prompt, ...note } = value as Note;
+    if (note.format > format) continue;
+    const agent = agents.get(keyOf(instance)) ?? { instance, prompts: [] };
+    agents.set(keyOf(instance), agent);
+    if (prompt) agent.prompts.push(prompt);
+    else agent.memo = memo;
+  }
+  for (const { prompts } of agents.values()) prompts.sort((a, b) => a.askedAt - b.askedAt);
+  return [...agents.values()];
+}
+
+/** Keeps the host's notes of one agent up to date: one for itself, and one for each queued prompt. */
+export class Checkpoint implements QueueRecord {
   #timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly notes: Notes,
-    { workspace, id }: AgentInstance,
+    private readonly instance: AgentInstance,
     /** Null if there is nothing to take over, and undefined if the last note has to stand for now. */
     private readonly memo: () => AgentMemo | null | undefined,
-  ) {
-    this.#key = `${prefix}${id} ${workspace}`;
-  }
+  ) {}
 
   /** The note goes to the host together with whatever is being typed. */
   soon(): void {
-    this.notes.note(this.#key, this.#compose);
+    this.notes.note(keyOf(this.instance), this.#compose);
   }
 
   later(): void {
@@ -64,8 +88,17 @@ export class Checkpoint {
     }, laterMs).unref();
   }
 
-  readonly #compose = (): unknown => {
+  queued({ memo: prompt }: Ask): void {
+    const note: Note = { format, instance: this.instance, prompt };
+    this.notes.noteAhead(`prompt ${prompt.id}`, note);
+  }
+
+  left({ turn }: Ask): void {
+    this.notes.note(`prompt ${turn.id}`, () => null);
+  }
+
+  readonly #compose = (): Note | null | undefined => {
     const memo = this.memo();
-    return memo && { format, ...memo };
+    return memo && { format, instance: this.instance, memo };
   };
 }

@@ -71,6 +71,12 @@ export class HostClient implements Host {
     this.#flushSoon();
   }
 
+  noteAhead(key: string, value: unknown): void {
+    this.#notes.set(key, () => value);
+    this.#wire?.send({ type: "note", key, value });
+    this.#wire?.flush();
+  }
+
   async delivered(): Promise<void> {
     await this.#call((id) => ({ type: "sync", id }));
   }
@@ -93,6 +99,10 @@ export class HostClient implements Host {
   async end(): Promise<void> {
     const line = await this.#letGo();
     if (line) await dismiss(line);
+  }
+
+  get #wire(): Line["wire"] | undefined {
+    return this.#left ? undefined : this.#line?.wire;
   }
 
   async #letGo(): Promise<Line | null> {
@@ -176,7 +186,7 @@ export class HostClient implements Host {
   }
 
   #flush(): void {
-    const wire = this.#left ? null : this.#line?.wire;
+    const wire = this.#wire;
     if (wire) {
       for (const key of this.#changedNotes) {
         const value = this.#notes.get(key)?.();

@@ -39,6 +39,8 @@ export interface Notes {
    * ordered meanwhile, or neither does. Null removes the note, and undefined leaves it as it is.
    */
   note(key: string, compose: () => unknown): void;
+  /** Sends a note by itself, before this call returns. */
+  noteAhead(key: string, value: unknown): void;
 }
 
 /** What holds the programs that must outlive the service. */

@@ -122,7 +122,7 @@ export async function runService({
     await parts.mailbox.open(config.agentsFile.delegation.mailbox);
     cleanups.push(await config.watch());
     await caughtUp;
-    for (const { turns } of parts.workspaces.agents) turns.goOn();
+    for (const agent of parts.workspaces.agents) agent.goOn();
 
     const noteActivity = compactWhenQuiet();
     parts.input.on("gesture", noteActivity);

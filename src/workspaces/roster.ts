@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { Agent } from "../agents/agent.js";
-import type { AgentMemo } from "../agents/checkpoint.js";
+import type { Inheritance } from "../agents/checkpoint.js";
 import type { Habitat } from "../agents/habitat.js";
 import type { AgentDefinition } from "../config/agents.js";
 import { suggest } from "../config/suggest.js";
@@ -51,12 +51,14 @@ export class Roster {
   }
 
   /** Its definition may have left agents.json since. */
-  takeOver(memo: AgentMemo): Agent | null {
-    const isListed = this.agents.some(({ id }) => id === memo.instance.id);
-    if (!isListed && !memo.driver) return null;
-    const agent = this.#agentFor(memo.instance, memo.definition);
-    if (!isListed) this.agents.push(agent);
-    agent.takeOver(memo);
+  takeOver(inheritance: Inheritance): Agent | undefined {
+    const { instance, memo } = inheritance;
+    let agent = this.agents.find(({ id }) => id === instance.id);
+    if (!agent && memo?.driver) {
+      agent = this.#agentFor(instance, memo.definition);
+      this.agents.push(agent);
+    }
+    agent?.takeOver(inheritance);
     return agent;
   }
 

@@ -1,5 +1,5 @@
 import type { Agent } from "../agents/agent.js";
-import type { AgentMemo } from "../agents/checkpoint.js";
+import type { Inheritance } from "../agents/checkpoint.js";
 import type { Habitat } from "../agents/habitat.js";
 import type { AgentDefinition } from "../config/agents.js";
 import type { State } from "../protocol/state.js";
@@ -23,15 +23,15 @@ export class Workspace {
     readonly folder: string,
     definitions: AgentDefinition[],
     private readonly habitat: Habitat,
-    inherited: AgentMemo[] = [],
+    inherited: Inheritance[] = [],
   ) {
     this.drafts = new Drafts(folder, habitat, (agent, turn) =>
       this.#attention.get(agent)?.onUnsent(turn),
     );
     this.#roster = new Roster(folder, habitat, (agent) => this.#follow(agent));
     this.#roster.define(definitions);
-    for (const memo of inherited) {
-      const agent = this.#roster.takeOver(memo);
+    for (const one of inherited) {
+      const agent = this.#roster.takeOver(one);
       if (agent) this.drafts.takeOver(agent);
     }
     const stored = habitat.seats.activeAgent(folder);

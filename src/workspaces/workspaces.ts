@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import type { Agent } from "../agents/agent.js";
-import { inheritedMemos } from "../agents/checkpoint.js";
+import { inherit } from "../agents/checkpoint.js";
 import type { Habitat } from "../agents/habitat.js";
 import type { AgentDefinition } from "../config/agents.js";
 import { FlickmuxError } from "../protocol/errors.js";
@@ -25,15 +25,15 @@ export class Workspaces {
     private readonly habitat: Habitat,
   ) {
     // Where an agent still runs, even if the folder has gone.
-    const memos = inheritedMemos(habitat.host);
-    for (const folder of new Set(memos.map(({ instance }) => instance.workspace))) {
-      const own = memos.filter(({ instance }) => instance.workspace === folder);
+    const inherited = inherit(habitat.host);
+    for (const folder of new Set(inherited.map(({ instance }) => instance.workspace))) {
+      const own = inherited.filter(({ instance }) => instance.workspace === folder);
       this.#byFolder.set(folder, new Workspace(folder, definitions, habitat, own));
     }
     const recent = habitat.seats.recentWorkspaces(reopened).filter(isFolder);
     for (const folder of recent) this.#open(folder);
     // A service that takes over from another goes on where the user was.
-    this.#usedLast = this.#open((memos.length > 0 && recent.at(-1)) || startFolder);
+    this.#usedLast = this.#open((inherited.length > 0 && recent.at(-1)) || startFolder);
   }
 
   /** That of the front end focused last, else the one used last. */

@@ -19,6 +19,15 @@ export function cleanPrompt(prompt: string): string {
   return text;
 }
 
+/**
+ * Tells the next service which prompts are still to be sent. A prompt is in it before it is stored,
+ * and leaves it in the same write as its text goes to the agent.
+ */
+export interface QueueRecord {
+  queued(ask: Ask): void;
+  left(ask: Ask): void;
+}
+
 /** The prompts that wait for one agent, in order. One that leaves unsent is never sent later. */
 export class PromptQueue {
   readonly #waiting: Ask[] = [];
@@ -26,7 +35,7 @@ export class PromptQueue {
   constructor(
     private readonly agentId: string,
     private readonly conversation: Conversation,
-    private readonly onChange: () => void,
+    private readonly record: QueueRecord,
   ) {}
 
   get waiting(): readonly Ask[] {
@@ -41,26 +50,33 @@ export class PromptQueue {
       );
     }
     const turn = this.conversation.createTurn(origin, cleanPrompt(prompt), turnId);
-    this.conversation.save(turn);
     const ask = new Ask(this.agentId, turn, terms, now());
+    this.record.queued(ask);
+    try {
+      this.conversation.save(turn);
+    } catch (error) {
+      this.record.left(ask);
+      throw error;
+    }
     this.#waiting.push(ask);
-    this.onChange();
     return ask;
   }
 
-  /** A prompt and the checkpoint without it reach the host together, so none of these was sent. */
+  /** None of these was sent, whatever the database says. */
   restore(memos: AskMemo[]): void {
     for (const memo of memos) {
       const turn = this.conversation.storedTurn(memo.id);
       if (!turn || turn.endedAt) continue;
       if (turn.startedAt) this.conversation.update(turn, { status: "queued", startedAt: null });
-      this.#waiting.push(Ask.from(this.agentId, turn, memo));
+      const ask = Ask.from(this.agentId, turn, memo);
+      this.record.queued(ask);
+      this.#waiting.push(ask);
     }
   }
 
   take(): void {
-    this.#waiting.shift();
-    this.onChange();
+    const ask = this.#waiting.shift();
+    if (ask) this.record.left(ask);
   }
 
   /** Ends a prompt that has not been sent. False if it is not in the queue. */
@@ -76,7 +92,7 @@ export class PromptQueue {
     });
     ask.unsent = true;
     ask.answer(status, notSent);
-    this.onChange();
+    this.record.left(ask);
     return true;
   }
 }

@@ -7,7 +7,7 @@ import type { Driver, Obstacle } from "../drivers/driver.js";
 import type { HookCall } from "../kinds/adapter.js";
 import type { Ask, AskMemo, AskOptions } from "./ask.js";
 import { watchClaim, watchTimeout } from "./deadlines.js";
-import { PromptQueue } from "./prompt-queue.js";
+import { PromptQueue, type QueueRecord } from "./prompt-queue.js";
 import { type Step, TimedMachine, timeOfDay } from "./timed-machine.js";
 import { type OpenTurn, TurnLog, type TurnLogMemo, waitingForUser } from "./turn-log.js";
 import type { Ending, MachineState, Signal, TurnMachine } from "./turn-machine.js";
@@ -24,7 +24,6 @@ interface RunnerEvents {
 
 export interface RunnerMemo extends TurnLogMemo {
   machine: MachineState | null;
-  queue: AskMemo[];
   handOff: string | null;
 }
 
@@ -51,11 +50,12 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
   constructor(
     private readonly instance: AgentInstance,
     private readonly conversation: Conversation,
+    record: QueueRecord,
     /** The last word on a driver that is ready: why to wait all the same. It throws to refuse. */
     private readonly vet: () => string | null,
   ) {
     super();
-    this.#queue = new PromptQueue(instance.id, conversation, () => this.emit("progressed"));
+    this.#queue = new PromptQueue(instance.id, conversation, record);
     this.#log = new TurnLog(conversation);
   }
 
@@ -100,21 +100,15 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
   }
 
   get memo(): RunnerMemo {
-    const queue = this.#queue.waiting.map((ask) => ask.memo);
-    return {
-      ...this.#log.memo,
-      machine: this.machine?.state ?? null,
-      queue,
-      handOff: this.handOff,
-    };
+    return { ...this.#log.memo, machine: this.machine?.state ?? null, handOff: this.handOff };
   }
 
   /** Takes up the last service's prompts. None is sent, or times out, until `goOn`. */
-  restore(memo: RunnerMemo): void {
+  restore(memo: RunnerMemo | undefined, prompts: AskMemo[]): void {
     this.#held = true;
-    this.handOff = memo.handOff;
-    this.#log.restore(this.instance.id, memo);
-    this.#queue.restore(memo.queue);
+    this.handOff = memo?.handOff ?? null;
+    if (memo) this.#log.restore(this.instance.id, memo);
+    this.#queue.restore(prompts);
   }
 
   goOn(): void {
@@ -268,6 +262,7 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
     this.#queue.take();
     this.#prepared = null;
     this.#log.begin({ turn, ask });
+    this.emit("progressed");
     // Stored as running first: if the host dies too, it must not look as if it were still to be sent.
     this.conversation.update(turn, { status: "running", message: null, startedAt: Date.now() });
     try {
