@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { lineageOf } from "../platform/family.js";
 import { isWindowed } from "../platform/find-program.js";
 import { killTree } from "../platform/processes.js";
 import { usualName } from "../platform/programs.js";
@@ -97,14 +98,14 @@ export const run: ActionDefinition<"run"> = {
     };
     const timer = timeoutSeconds > 0 ? setTimeout(timeOut, timeoutSeconds * 1000) : undefined;
     shutdown.addEventListener("abort", end);
-    const ended = child.pid ? endWithThisProcess(child.pid) : null;
+    const reaper = child.pid ? endWithThisProcess(lineageOf(child.pid)) : null;
     child.on("exit", (code, signal) => {
       setTimeout(() => fail(whyFailed(program, { code, signal })), lastOutputMs).unref();
     });
     child.on("close", (code, signal) => {
       fail(whyFailed(program, { code, signal }));
       clearTimeout(timer);
-      ended?.();
+      reaper?.withdraw();
       shutdown.removeEventListener("abort", end);
       publish("run.finished", { command, code, ...result, runId }, workspace.scope());
     });

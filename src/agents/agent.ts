@@ -8,7 +8,7 @@ import { Screen, type Size } from "../screen/screen.js";
 import type { AgentInstance } from "../store/instances.js";
 import { type AgentMemo, Checkpoint, type Inheritance } from "./checkpoint.js";
 import { Conversation } from "./conversation.js";
-import type { Driver, DriverListener, Origin } from "./drivers/driver.js";
+import type { Driver, DriverListener, Obstacle, Origin, Terminal } from "./drivers/driver.js";
 import { identityOf } from "./folder-identity.js";
 import type { Habitat } from "./habitat.js";
 import type { Ask, AskOptions } from "./turns/ask.js";
@@ -57,6 +57,7 @@ export class Agent extends EventEmitter<AgentEvents> {
   #size: Size = { cols: 80, rows: 24 };
   #exit: AgentStatus["exit"] = null;
   #asleep = false;
+  #work: boolean | Promise<void> | null = null;
   #betweenLives: (() => void) | null = null;
 
   constructor(
@@ -211,9 +212,13 @@ export class Agent extends EventEmitter<AgentEvents> {
     this.emit("repaint");
   }
 
-  sleep(): void {
-    if (this.state !== "idle" || !this.atRest || this.definition.sleep === "never") return;
-    if (this.conversation.scheduled || this.#terminal?.hasBackgroundWork) return;
+  /** It takes a moment to find out whether it has work running, and then `stillWanted` is asked. */
+  async sleep(stillWanted: () => boolean): Promise<void> {
+    const life = this.#life;
+    const maySleep = (): boolean =>
+      this.#life === life && this.state === "idle" && this.atRest && !this.conversation.scheduled;
+    if (this.definition.sleep === "never" || !maySleep()) return;
+    if ((await this.#terminal?.hasBackgroundWork()) || !maySleep() || !stillWanted()) return;
     this.#asleep = true;
     // Exiting would lose what the user has half typed.
     if (this.definition.sleep === "exit" && !this.halfTyped) void this.stop();
@@ -257,20 +262,33 @@ export class Agent extends EventEmitter<AgentEvents> {
   }
 
   /** Why it must not have a prompt now, though its input is ready. Throws if it never can. */
-  #vet(): string | null {
+  #vet(): Obstacle {
     if (this.isStopping) return "it is restarting";
     const { cwd } = this.instance;
     const identity = identityOf(cwd);
     if (!this.#terminal || identity === this.#life?.identity) return null;
     if (!identity) throw new Error(`its workspace, ${cwd}, no longer exists`);
     const replaced = `${cwd} is not the folder that it started in`;
-    if (this.turns.machine?.background || this.#terminal.hasBackgroundWork) {
+    const hasWork = this.turns.machine?.background || this.#hasWork(this.#terminal);
+    if (hasWork instanceof Promise) return hasWork;
+    if (hasWork) {
       throw new Error(
         `${replaced}, and it has work running there. To end that: flickmux agents restart ${this.id}`,
       );
     }
     void this.restart();
     return `it is restarting, since ${replaced}`;
+  }
+
+  /** A promise until it is known. The answer holds for those who waited, and is then forgotten. */
+  #hasWork(terminal: Terminal): boolean | Promise<void> {
+    this.#work ??= terminal.hasBackgroundWork().then((found) => {
+      this.#work = found;
+      setImmediate(() => {
+        this.#work = null;
+      });
+    });
+    return this.#work;
   }
 
   #begin(): void {

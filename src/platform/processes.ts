@@ -1,12 +1,9 @@
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { hasCode } from "../protocol/errors.js";
 import { systemProgram } from "./programs.js";
-
-/** Process ids with their start times, which tell a process from a later one with the same id. */
-export type Family = Map<number, string>;
 
 /** Time to tidy up after a hang-up before a process is killed. */
 export const hangUpGraceMs = 2000;
@@ -43,28 +40,6 @@ export function killTree(leader: number | undefined): void {
       if (error && error.code !== noSuchProcess) signal(leader, "SIGKILL");
     });
   }
-}
-
-export function signalFamily(family: Family, name: NodeJS.Signals): void {
-  for (const pid of family.keys()) signal(pid, name);
-}
-
-/**
- * The processes in `leader`'s session, those of `known` that still run, and all their descendants.
- * A daemon that has left both its session and its parent, as a tmux server does, is not among them.
- * Only Linux can tell.
- */
-export function familyOf(leader: number, known: Family = new Map()): Family {
-  const all = process.platform === "linux" ? listProcesses() : [];
-  const family: Family = new Map();
-  for (let size = -1; size !== family.size; ) {
-    size = family.size;
-    for (const { pid, parent, session, startedAt } of all) {
-      if (session === leader || family.has(parent) || known.get(pid) === startedAt)
-        family.set(pid, startedAt);
-    }
-  }
-  return family;
 }
 
 /** Whether a process, which need not be our child, ends within `waitMs`. */
@@ -121,26 +96,7 @@ export function programOf(group: number): string | null {
 }
 
 /** The fields after the command's name, which may itself hold spaces and brackets. */
-function statFields(pid: number): string[] {
+export function statFields(pid: number): string[] {
   const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
   return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-}
-
-function listProcesses(): { pid: number; parent: number; session: number; startedAt: string }[] {
-  return readdirSync("/proc").flatMap((name) => {
-    if (!/^\d+$/.test(name)) return [];
-    try {
-      const fields = statFields(Number(name));
-      return [
-        {
-          pid: Number(name),
-          parent: Number(fields[1]),
-          session: Number(fields[3]),
-          startedAt: fields[19] ?? "",
-        },
-      ];
-    } catch {
-      return []; // It ended meanwhile.
-    }
-  });
 }

@@ -1,14 +1,13 @@
-// Run by the reaper after its process has died. Its arguments are the leaders of the sessions to end.
+// Run by the reaper after its process has died. Its environment has the lineages of the families to end.
 import { setTimeout as delay } from "node:timers/promises";
-import { familyOf, hangUpGraceMs, signalFamily, signalGroup } from "./processes.js";
+import { hangUp, killFamily } from "./family.js";
+import { hangUpGraceMs } from "./processes.js";
+import { ordersIn } from "./reaper.js";
 
-async function end(leader: number): Promise<void> {
-  const family = familyOf(leader);
-  signalFamily(family, "SIGHUP");
-  signalGroup(leader, "SIGCONT");
-  await delay(hangUpGraceMs);
-  signalFamily(familyOf(leader, family), "SIGKILL");
-  signalGroup(leader, "SIGKILL");
-}
-
-await Promise.all(process.argv.slice(2).map(Number).map(end));
+await Promise.all(
+  ordersIn(process.env).map(async (order) => {
+    const lineage = await hangUp(order);
+    await delay(hangUpGraceMs);
+    await killFamily(lineage);
+  }),
+);

@@ -47,7 +47,8 @@ export class Attention implements TurnObserver {
 
   /** If its own work keeps it awake, nothing will tell when that ends, so it is asked again. */
   #putToSleep(): void {
-    this.agent.sleep();
+    const timer = this.#sleep;
+    void this.agent.sleep(() => this.#sleep === timer);
     if (this.agent.definition.sleep !== "never") this.#sleep?.refresh();
   }
 

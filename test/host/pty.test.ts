@@ -1,6 +1,6 @@
 // What is written to one PTY reaches that one, whole, or nothing at all.
 import { pbkdf2 } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Pty } from "../../src/host/process/pty.js";
@@ -47,4 +47,28 @@ test("what a program left unread does not reach the PTY that takes its descripto
   second.pty.write("mine");
   await second.printed("all");
   expect(readFileSync(join(folder, "got"), "utf8")).toBe("mine");
+});
+
+test("no program holds another's terminal, and nor does a reaper, first or later", async () => {
+  const folder = scratchFolder();
+  const children = () => readFileSync(`/proc/self/task/${process.pid}/children`, "utf8").split(" ");
+  const reaper = () =>
+    children().find(
+      (pid) => pid && readFileSync(`/proc/${pid}/cmdline`).includes("flickmux-reaper"),
+    );
+  const terminalsOf = (pid) =>
+    readdirSync(`/proc/${pid}/fd`)
+      .map((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`))
+      .filter((link) => /^\/dev\/pt/.test(link));
+
+  const runs = [start(folder, "echo set; read x"), start(folder, "echo set; read x")];
+  await Promise.all(runs.map(({ printed }) => printed("set")));
+  for (const { pty } of runs) expect(new Set(terminalsOf(pty.pid)).size).toBe(1);
+  const first = reaper();
+  expect(terminalsOf(first)).toEqual([]);
+
+  process.kill(Number(first), "SIGKILL");
+  await expect.poll(children).not.toContain(first);
+  await start(folder, "read x").printed("ready");
+  expect(terminalsOf(reaper())).toEqual([]);
 });

@@ -46,8 +46,8 @@ export interface Terminal {
   readonly spawned: Promise<void>;
   /** The user has typed something and not submitted it. */
   readonly halfTyped: boolean;
-  /** Programs that it started are running between its turns. It may be slow to find out. */
-  readonly hasBackgroundWork: boolean;
+  /** Whether programs that it started are running between its turns. */
+  hasBackgroundWork(): Promise<boolean>;
   /** The user's own keys. With `inDialog` they answer a dialog and are no prompt. */
   type(data: string | Uint8Array, inDialog: boolean): void;
   resize(size: Size): void;

@@ -52,7 +52,7 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
     private readonly conversation: Conversation,
     record: QueueRecord,
     /** The last word on a driver that is ready: why to wait all the same. It throws to refuse. */
-    private readonly vet: () => string | null,
+    private readonly vet: () => Obstacle,
   ) {
     super();
     this.#queue = new PromptQueue(instance.id, conversation, record);

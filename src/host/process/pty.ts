@@ -1,19 +1,16 @@
 import { spawn as spawnProgram } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { closeSync, constants, openSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { type IPty, spawn } from "node-pty";
-import {
-  type Family,
-  familyOf,
-  hangUpGraceMs,
-  killTree,
-  signalFamily,
-  signalGroup,
-} from "../../platform/processes.js";
-import { endWithThisProcess } from "../../platform/reaper.js";
+import { lineageOf } from "../../platform/family.js";
+import { ticksNow } from "../../platform/process-table.js";
+import { hangUpGraceMs, killTree } from "../../platform/processes.js";
+import { markName } from "../../platform/strays.js";
 import type { Size } from "../../screen/screen.js";
 import { splitUnfinished } from "../../screen/sequences.js";
 import type { LineModes, RunSpec } from "../protocol.js";
+import { Offspring } from "./offspring.js";
 import { PtyInput } from "./pty-input.js";
 
 export interface PtyListener {
@@ -45,18 +42,26 @@ function releaseConsole(pty: IPty): void {
 export class Pty {
   readonly #pty: IPty;
   readonly #input: PtyInput | null;
+  readonly #offspring: Offspring;
   readonly #exited: Promise<void>;
   #farEnd: number | null;
-  #family: Family = new Map();
   #running = true;
   #stopping = false;
+  #force: NodeJS.Timeout | undefined;
 
   constructor({ argv, verbatim, cwd, env, size }: RunSpec, { onOutput, onExit }: PtyListener) {
     const [program, ...args] = argv;
     const words = verbatim ? args.join(" ") : args;
-    this.#pty = spawn(program, words, { name: "xterm-256color", cwd, env, ...size });
-    const ended = endWithThisProcess(this.pid);
+    const mark = randomUUID();
+    const place = { cwd, env: { ...env, [markName]: mark } };
+    const bornAt = process.platform === "linux" ? ticksNow() : null;
+    this.#pty = spawn(program, words, { name: "xterm-256color", ...place, ...size });
     const unix = "ptsName" in this.#pty ? (this.#pty as UnixPty) : null;
+    const gap =
+      unix && bornAt !== null
+        ? { since: bornAt, runSince: bornAt, mark, terminal: unix.ptsName }
+        : undefined;
+    this.#offspring = new Offspring({ ...lineageOf(this.pid), gap });
     this.#input = unix && new PtyInput(unix.fd, () => !unix._socket.destroyed);
 
     // Node takes a hang-up after a short read for the end of a stream, and a PTY's reads are always
@@ -68,16 +73,17 @@ export class Pty {
       const [whole, rest] = splitUnfinished(held + data);
       held = rest;
       if (whole !== "") onOutput(whole);
+      this.#offspring.onActivity();
     });
     this.#exited = new Promise((done) => {
-      this.#pty.onExit(({ exitCode, signal: fatal }) => {
+      this.#pty.onExit(async ({ exitCode, signal: fatal }) => {
+        this.#running = false;
+        clearTimeout(this.#force);
+        releaseConsole(this.#pty);
+        await this.#offspring.end();
+        // Only now, because until then the terminal's name must not be given to another.
         if (this.#farEnd !== null) closeSync(this.#farEnd);
         this.#farEnd = null;
-        this.#running = false;
-        releaseConsole(this.#pty);
-        signalFamily(familyOf(this.pid, this.#family), "SIGKILL");
-        signalGroup(this.pid, "SIGKILL");
-        ended();
         onExit(
           fatal ? `ended by signal ${fatal}` : `exited with code ${exitCode}`,
           fatal ? null : exitCode,
@@ -107,6 +113,8 @@ export class Pty {
   }
 
   write(data: string | Uint8Array): void {
+    if (!this.#running) return;
+    this.#offspring.onActivity();
     if (this.#input) this.#input.write(Buffer.from(data));
     else this.#pty.write(typeof data === "string" ? data : Buffer.from(data));
   }
@@ -123,13 +131,12 @@ export class Pty {
   async stop(): Promise<void> {
     if (!this.#running || this.#stopping) return this.#exited;
     this.#stopping = true;
-    // Noted now: once the program is gone, children in sessions of their own cannot be traced to it.
-    this.#family = familyOf(this.pid);
-    const force = setTimeout(() => killTree(this.pid), hangUpGraceMs);
-    this.#pty.kill();
-    signalFamily(this.#family, "SIGHUP");
-    signalGroup(this.pid, "SIGCONT");
+    await this.#offspring.hangUp();
+    if (!this.#running) return this.#exited;
+    const onWindows = process.platform === "win32";
+    if (onWindows) this.#pty.kill();
+    const kill = (): void => (onWindows ? killTree(this.pid) : void this.#offspring.kill());
+    this.#force = setTimeout(kill, hangUpGraceMs);
     await this.#exited;
-    clearTimeout(force);
   }
 }

@@ -82,7 +82,7 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
     if (presses !== null) this.#enter = this.#enterKey(presses);
   }
 
-  get hasBackgroundWork(): boolean {
+  async hasBackgroundWork(): Promise<boolean> {
     return this.adapter.showsBackgroundWork?.(this.screen) ?? false;
   }
 

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { LineModes } from "../../../host/protocol.js";
-import { familyOf, foregroundGroupOf, programOf } from "../../../platform/processes.js";
+import { familyOf, lineageOf } from "../../../platform/family.js";
+import { foregroundGroupOf, programOf } from "../../../platform/processes.js";
 import type { StatusSignal } from "../../turns/turn-machine.js";
 import type {
   Driver,
@@ -62,10 +63,11 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
     this.#silenceMs = context.definition.silenceMs;
   }
 
-  get hasBackgroundWork(): boolean {
+  async hasBackgroundWork(): Promise<boolean> {
     const { pid } = this;
+    if (pid === null) return false;
     const own = [pid, this.#foregroundGroup];
-    return pid !== null && [...familyOf(pid).keys()].some((other) => !own.includes(other));
+    return (await familyOf(lineageOf(pid))).some((other) => !own.includes(other.pid));
   }
 
   obstacle(): Obstacle {

@@ -1,0 +1,32 @@
+// An agent that starts what it is told to, in a session of its own, and prints the process id.
+import { execFileSync, spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+
+const stubborn = ["-c", 'trap "" HUP TERM; exec sleep 600'];
+const child = (options) => spawn("sh", stubborn, { detached: true, ...options }).pid;
+const run = (...words) => execFileSync(words[0], words.slice(1), { encoding: "utf8" });
+const tmux = (...args) => run("tmux", "-S", "tmux.socket", "-f", "/dev/null", ...args);
+
+const orders = {
+  piped: () => child({ stdio: "pipe" }),
+  shown: () => child({ stdio: "inherit" }),
+  // Nothing but its parent ties this one to the agent.
+  bare: () => child({ stdio: "ignore", env: {} }),
+  nested: () =>
+    new Promise((resolve) => {
+      const script = "setsid env -i sleep 600 >/dev/null 2>&1 & echo $!; wait";
+      spawn("sh", ["-c", script]).stdout.once("data", resolve);
+    }),
+  tmux: () => tmux("new", "-d", "-P", "-F", "#{pid}", "sleep 600"),
+  // It keeps the agent's terminal as its standard error.
+  loose: () =>
+    execFileSync("sh", ["-c", "setsid sleep 600 >/dev/null & echo $!"], {
+      stdio: ["ignore", "pipe", "inherit"],
+    }),
+  exit: () => process.exit(),
+};
+
+console.log("ready");
+for await (const line of createInterface(process.stdin)) {
+  for (const word of line.split(" ")) console.log(`${word}=${Number(await orders[word]())}`);
+}
