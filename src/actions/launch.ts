@@ -10,9 +10,8 @@ import { commandFor, locate, start } from "./command.js";
 import type { Started } from "./run.js";
 import { type Exit, lastOf, whyFailed } from "./run-failure.js";
 
-/** These would tell a terminal that it is inside flickmux, or a program that it is our unit. */
-const ofService =
-  /^(FLICKMUX_(CONNECTION|NODE)|INVOCATION_ID|JOURNAL_STREAM|SYSTEMD_EXEC_PID|MEMORY_PRESSURE_.*)$/;
+/** These would tell a terminal that it is inside flickmux. */
+const ofService = /^FLICKMUX_(CONNECTION|NODE)$/;
 
 /** Opens a program and leaves it running. An end within its first seconds is reported as `run`'s. */
 export const launch: ActionDefinition<"launch"> = {

@@ -15,6 +15,7 @@ export function launchdEntry(name: string, home: string): LoginEntry {
         Label: name,
         ProgramArguments: commandLine(launch, "serve"),
         RunAtLoad: true,
+        // After a crash launchd kills the job's process group, which the host has left.
         KeepAlive: { SuccessfulExit: false },
         LimitLoadToSessionType: "Aqua",
         // Any other type has its CPU and disk use throttled.

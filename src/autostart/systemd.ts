@@ -17,7 +17,7 @@ Description=flickmux: mouse gestures and coding agents
 ExecStart=${[`:${program}`, ...args].map(quoted).join(" ")}
 Restart=on-failure
 RestartSec=1
-# The service stops its own agents, and outlives one that runs out of memory.
+# The service stops its own agents. They are in a scope of their own, and outlive its crash.
 KillMode=mixed
 OOMPolicy=continue
 

@@ -7,7 +7,7 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { wordsToSetApart } from "../platform/apart.js";
+import { flagsToStopLast, isInUnit, wordsToSetApart } from "../platform/apart.js";
 import type { Paths } from "../platform/paths.js";
 import { privateFolderOf, removePrivateFolder } from "../platform/private-folder.js";
 import { birthMark, signal, untilEnded } from "../platform/processes.js";
@@ -102,12 +102,10 @@ async function start(paths: Paths): Promise<string> {
   // It must not keep a project's folder in use, so its home cannot be a relative path.
   const home = process.env.FLICKMUX_HOME ? { FLICKMUX_HOME: paths.stateDir } : {};
   const place = { cwd: parse(script).root, env: { ...process.env, ...home } };
-  const [program, ...args] = [
-    ...(await wordsToSetApart(place)),
-    process.execPath,
-    ...nodeFlags,
-    script,
-  ];
+  const apart = await wordsToSetApart(place, await flagsToStopLast());
+  if (apart.length === 0 && isInUnit())
+    console.error("systemd-run gave the host no scope, so agents end with this service's unit.");
+  const [program, ...args] = [...apart, process.execPath, ...nodeFlags, script];
   const log = openSync(paths.logFile, "a", 0o600);
   const host = spawn(program, args, {
     ...place,

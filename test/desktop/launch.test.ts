@@ -91,10 +91,12 @@ test("draw tells a program that stays from one that fails or is missing", async 
 });
 
 const scope = "--user --scope --quiet --collect";
+const oom = "--property=OOMPolicy=continue";
 
 test.each([
-  ["a new systemd", "", `${scope} --expand-environment=no`],
-  ["an old systemd", 'case "$*" in *--expand*) exit 1 ;; esac', scope],
+  ["a new systemd", "", `${scope} ${oom} --expand-environment=no`],
+  ["an old systemd", 'case "$*" in *--expand*) exit 1 ;; esac', `${scope} ${oom}`],
+  ["an older systemd", 'case "$*" in *OOM*) exit 1 ;; esac', scope],
   ["a systemd out of reach", "exit 1", ""],
 ])("under %s it opens in the scope that can be had", async (_, check, flags) => {
   const instance = new Instance({ env: { INVOCATION_ID: "ours" } });
