@@ -46,7 +46,7 @@ test.each(["stop", "kill -9"])(
     expect(held.filter((file) => file.endsWith("ptmx"))).toHaveLength(1);
 
     if (end === "stop") await instance.cli(["stop"]);
-    else service.child.kill("SIGKILL");
+    else await instance.cutPower(service);
     // The agent ignores a hang-up, so it is gone only once the reaper has done all that it does.
     await expect.poll(() => isRunning(agents[0].pid)).toBe(false);
     expect(isRunning(pid)).toBe(true);
