@@ -1,10 +1,11 @@
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { promisify } from "node:util";
 import which from "which";
 import { type Desktop, line } from "./desktop/index.js";
 import { type Percentiles, percentiles } from "./percentiles.js";
-import { cliPath, type ScratchService } from "./scratch-service.js";
+import type { ScratchService } from "./scratch-service.js";
 import { WatchedTerminal } from "./watched-terminal.js";
 
 export interface FrontEndLatency {
@@ -13,51 +14,90 @@ export interface FrontEndLatency {
 }
 
 const switches = 100;
-const keys = 300;
+const restarts = 10;
 /** A fast typist's pace. */
 const betweenKeysMs = 15;
 
 const elapsedMs = (from: bigint, to: bigint): number => Number(to - from) / 1e6;
+/** A character that is nowhere on the screen yet, so that only its echo can match. */
+const freshKey = (count: number): string => String.fromCodePoint(0x4e00 + count);
+
+/** The terminal front end, showing the first agent. */
+export async function attach({ client, cli, home, env }: ScratchService): Promise<WatchedTerminal> {
+  await client.request("agent.switch", { agent: "one" });
+  const terminal = new WatchedTerminal([process.execPath, cli], home, env);
+  await terminal.prints("[1 one]").catch(async (error: unknown) => {
+    await terminal.stop();
+    throw error;
+  });
+  return terminal;
+}
 
 /** Milliseconds until the terminal front end has written the answer to a swipe, and to a key. */
 export async function measureFrontEnd(
   service: ScratchService,
   desktop: Desktop,
 ): Promise<FrontEndLatency> {
-  const { home, env, client } = service;
-  await client.request("agent.switch", { agent: "one" });
-  const ours = new WatchedTerminal([process.execPath, cliPath], home, env);
+  const { home, env } = service;
+  const ours = await attach(service);
   const tmuxArgs = ["-u", "-S", join(home, "tmux"), "-f", "/dev/null"];
   const tmuxPath = which.sync("tmux", { nothrow: true });
   const tmux = tmuxPath
     ? new WatchedTerminal([tmuxPath, ...tmuxArgs, "new", "echo started; cat"], home, env)
     : null;
   try {
-    await Promise.all([ours.prints("end-of-one"), tmux?.prints("started")]);
+    await tmux?.prints("started");
     const repaints: number[] = [];
     for (let count = 0; count < switches; count++) {
       await desktop.mouse.drag(line([200, 400], [500, 400], 3), { stepMs: 10 });
       const painted = ours.prints(count % 2 === 0 ? "end-of-two" : "end-of-one");
       repaints.push(elapsedMs(await desktop.mouse.release(), await painted));
     }
-
-    const echoes: [number[], number[]] = [[], []];
-    for (let count = 0; count < keys; count++) {
-      // A character that is nowhere on the screen yet, so that only its echo can match.
-      const key = String.fromCodePoint(0x4e00 + count);
-      for (const [index, terminal] of [ours, tmux].entries()) {
-        if (!terminal) continue;
-        await delay(betweenKeysMs);
-        const echoed = terminal.prints(key);
-        echoes[index]?.push(elapsedMs(terminal.type(key), await echoed));
-      }
-    }
+    const [flickmux, theirs = null] = await raceEchoes(tmux ? [ours, tmux] : [ours]);
     return {
       switchRepaint: percentiles(repaints),
-      echo: { flickmux: percentiles(echoes[0]), tmux: tmux && percentiles(echoes[1]) },
+      echo: { flickmux: flickmux as Percentiles, tmux: theirs },
     };
   } finally {
     if (tmuxPath) spawnSync(tmuxPath, [...tmuxArgs, "kill-server"]);
     await Promise.all([ours.stop(), tmux?.stop()]);
+  }
+}
+
+/** Milliseconds from a key to its echo in each terminal. They take turns. */
+export async function raceEchoes(terminals: WatchedTerminal[], keys = 300): Promise<Percentiles[]> {
+  const echoes = terminals.map((): number[] => []);
+  for (let count = 0; count < keys; count++) {
+    for (const [index, terminal] of terminals.entries()) {
+      await delay(betweenKeysMs);
+      const echoed = terminal.prints(freshKey(count));
+      echoes[index]?.push(elapsedMs(terminal.type(freshKey(count)), await echoed));
+    }
+  }
+  return echoes.map(percentiles);
+}
+
+/**
+ * Milliseconds from starting `flickmux restart` until an attached terminal shows a key that was
+ * typed in the outage. The service's client is closed by it.
+ */
+export async function measureRestart(service: ScratchService): Promise<Percentiles> {
+  const { cli, home: cwd, env } = service;
+  const terminal = await attach(service);
+  const times: number[] = [];
+  try {
+    for (let count = 0; count < restarts; count++) {
+      const startedAt = process.hrtime.bigint();
+      const command = promisify(execFile)(process.execPath, [cli, "restart"], { cwd, env });
+      await terminal.prints("Your keys are kept");
+      const key = freshKey(10_000 + count);
+      const echoed = terminal.prints(key);
+      terminal.type(key);
+      times.push(elapsedMs(startedAt, await echoed));
+      await command;
+    }
+    return percentiles(times);
+  } finally {
+    await terminal.stop();
   }
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { toFailure } from "../src/protocol/errors.js";
 import { type Desktop, startDesktop } from "./desktop/index.js";
-import { measureFrontEnd } from "./front-end.js";
+import { measureFrontEnd, measureRestart } from "./front-end.js";
 import { KeyContender, keyBindings } from "./key-latency.js";
 import type { Percentiles } from "./percentiles.js";
 import { measureRecognition } from "./recognition/latency.js";
@@ -82,13 +82,19 @@ async function measureOnDesktop(): Promise<void> {
     floodedRatio: ratio(flooded),
   };
   row("Release to a key, while an agent floods", flooded, "ms", latency.bareListener);
+
+  await stopAll();
+  const { display } = await keep(startDesktop());
+  const restart = await measureRestart(await keep(startScratchService(display)));
+  results.restartToRepaintMs = restart;
+  row("Restart to a terminal that is live again", restart, "ms");
 }
 
 async function rest(when: string, service: ScratchService, desktop: Desktop): Promise<RestCost> {
   const cost = await measureRest(service, desktop);
   say(
-    `At rest ${when}, service and input process: ${cost.residentMiB.toFixed(1)} MiB resident ` +
-      `(${cost.privateMiB.toFixed(1)} private), ${cost.cpuPercentStill.toFixed(3)}% CPU, ` +
+    `At rest ${when}, all processes: ${cost.proportionalMiB.toFixed(1)} MiB PSS ` +
+      `(${cost.residentMiB.toFixed(1)} resident, ${cost.privateMiB.toFixed(1)} private), ${cost.cpuPercentStill.toFixed(3)}% CPU, ` +
       `${cost.cpuPercentMoving.toFixed(3)}% while the pointer moves.`,
   );
   return cost;

@@ -4,8 +4,11 @@ import type { Desktop } from "./desktop/index.js";
 import type { ScratchService } from "./scratch-service.js";
 
 export interface RestCost {
+  /** PSS: a page that processes share is divided among them. */
+  proportionalMiB: number;
+  /** Node's own code is counted once for each process. */
   residentMiB: number;
-  /** The part that is not mapped from files. Node's own code is counted in the rest, twice. */
+  /** The part that is not mapped from files. */
   privateMiB: number;
   cpuPercentStill: number;
   cpuPercentMoving: number;
@@ -15,12 +18,23 @@ export interface RestCost {
 const settleMs = 20_000;
 const windowMs = 5000;
 
-/** What the service and the input process together cost while nothing happens. */
-export async function measureRest({ client }: ScratchService, desktop: Desktop): Promise<RestCost> {
-  const { input } = await client.request("state.get", {});
-  const pids = [client.connection.pid, input.pid];
+/** The folders in /proc of all that flickmux runs for this home, the agents aside. */
+export function ownProcesses(home: string): string[] {
+  return readdirSync("/proc").flatMap((pid) => {
+    try {
+      const variables = readFileSync(`/proc/${pid}/environ`, "utf8").split("\0");
+      const isAgent = variables.some((variable) => variable.startsWith("FLICKMUX_AGENT="));
+      return variables.includes(`FLICKMUX_HOME=${home}`) && !isAgent ? `/proc/${pid}` : [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** What all of flickmux's processes together cost while nothing happens. */
+export async function measureRest({ home }: ScratchService, desktop: Desktop): Promise<RestCost> {
   const total = (read: (process: string) => number): number =>
-    pids.reduce<number>((sum, pid) => sum + read(`/proc/${pid}`), 0);
+    ownProcesses(home).reduce((sum, process) => sum + read(process), 0);
 
   async function cpuPercent(meanwhile: (step: number) => Promise<unknown>): Promise<number> {
     const before = total(cpuMs);
@@ -35,6 +49,7 @@ export async function measureRest({ client }: ScratchService, desktop: Desktop):
     cpuPercentMoving: await cpuPercent((step) =>
       Promise.all([desktop.mouse.move([100 + (step % 1000), 300]), delay(1)]),
     ),
+    proportionalMiB: total((process) => memoryMiB(process, "Pss")),
     residentMiB: total((process) => memoryMiB(process, "VmRSS")),
     privateMiB: total((process) => memoryMiB(process, "RssAnon")),
   };
@@ -47,8 +62,8 @@ function cpuMs(process: string): number {
     .reduce((sum, counts) => sum + Number.parseInt(counts, 10) / 1e6, 0);
 }
 
-/** Resident memory: now, at its highest, or only what is not mapped from files. */
-export function memoryMiB(process: string, field: "VmRSS" | "VmHWM" | "RssAnon"): number {
-  const status = readFileSync(`${process}/status`, "utf8");
+/** Resident memory: now, at its highest, only what is not mapped from files, or its fair share. */
+export function memoryMiB(process: string, field: "VmRSS" | "VmHWM" | "RssAnon" | "Pss"): number {
+  const status = readFileSync(`${process}/${field === "Pss" ? "smaps_rollup" : "status"}`, "utf8");
   return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) / 1024;
 }
