@@ -54,6 +54,6 @@ if (tasks.includes("test")) {
 }
 noteBuiltWithout(without);
 if (packagesChanged && hadAddon) {
-  console.error("A flickmux that is running keeps its old addon until `flickmux stop`.");
+  console.error("A flickmux that is running keeps its old addon until `flickmux restart`.");
 }
 step("Compiling TypeScript", "dist/.built", ["src", "bindings", "bench"], "npm run build:ts");

@@ -4,7 +4,7 @@ export type Finding = { check: string; message: string } & (
   | { level: "warning" | "failure"; fix: string }
 );
 
-export const restart = "flickmux stop && flickmux start. Agents resume their conversations.";
+export const restart = "flickmux restart. Agents keep running.";
 
 export function ok(check: string, message: string): Finding {
   return { check, level: "ok", message };

@@ -21,7 +21,7 @@ export async function checkAddon(): Promise<Finding> {
       hasXcb
         ? `It was built without some optional packages: ${missing}.`
         : "It was built without the xcb headers, so it has no x11 back end and no trail.",
-      `${install}, then: flickmux stop; ${rebuildCommand()}`,
+      `${install}, then: ${rebuildCommand()}; flickmux restart`,
     );
   } catch (error) {
     return refused("addon", toFailure(error).message, "Install flickmux again.");
