@@ -78,7 +78,9 @@ export class HostClient implements Host {
   }
 
   async delivered(): Promise<void> {
-    await this.#call((id) => ({ type: "sync", id }));
+    // The flush is a microtask that was queued before this one.
+    await this.#replacing;
+    await this.#wire?.written;
   }
 
   /** From now on nothing is heard or ordered. What happens meanwhile waits in the journal. */

@@ -50,6 +50,6 @@ export interface Host extends Notes {
   spawn(spec: RunSpec, listener: RunListener): Run;
   /** Takes over a run of the last service. Null if the host has none with that id. */
   attach(id: string, after: number, listener: RunListener): Run | null;
-  /** Resolves once all that has been ordered is in the host's hands. Rejects if it died first. */
+  /** Resolves once the host will get all that has been ordered, even if this process dies. */
   delivered(): Promise<void>;
 }

@@ -61,8 +61,6 @@ export type Order =
   | (RunOrder & { run: string })
   /** Kept for the next service, and never read by the host. Null removes it. */
   | { type: "note"; key: string; value: unknown }
-  /** Is replied to once all before it has been done. */
-  | { type: "sync"; id: number }
   /** Stops every run, and exits. */
   | { type: "end" };
 

@@ -3,6 +3,8 @@ import type { Socket } from "node:net";
 /** One end of the host's socket. A line is a JSON list of all that was sent in one go. */
 export class Wire<In, Out> {
   readonly closed: Promise<void>;
+  /** Resolves when the system has taken all that was flushed, or the socket has closed. */
+  written: Promise<unknown> = Promise.resolve();
   #unsent: Out[] = [];
 
   constructor(
@@ -27,7 +29,8 @@ export class Wire<In, Out> {
 
   flush(): void {
     if (this.#unsent.length === 0) return;
-    if (this.socket.writable) this.socket.write(`${JSON.stringify(this.#unsent)}\n`);
+    const line = `${JSON.stringify(this.#unsent)}\n`;
+    if (this.socket.writable) this.written = new Promise((done) => this.socket.write(line, done));
     this.#unsent = [];
   }
 

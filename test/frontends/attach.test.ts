@@ -59,7 +59,7 @@ test("colours, wide characters, the cursor and input modes survive a switch", as
 test.each([
   ["the detach key", ({ terminal }) => terminal.type("\x1dd")],
   ["SIGTERM", ({ terminal }) => terminal.pty.kill("SIGTERM")],
-  ["the service being killed", ({ service }) => service.child.kill("SIGKILL")],
+  ["the service being stopped", ({ service }) => service.child.kill("SIGTERM")],
 ])("the terminal's modes are restored after %s", async (_, end) => {
   const instance = new Instance({ agents: [fullScreen] });
   const { service } = await instance.serve();

@@ -123,7 +123,7 @@ test("orders of a later protocol are passed over, and a new claim cuts off the l
   for (const order of [
     { type: "novel" },
     { type: "novel", run: "r" },
-    { type: "sync", id: 1, more: 2 },
+    { type: "modes", run: "r", id: 1, more: 2 },
   ])
     first.wire.send(order);
   expect(await first.next("reply")).toMatchObject({ id: 1 });

@@ -107,8 +107,12 @@ test("under serve a crash is left to the supervisor, and stop ends what is left"
   const instance = new Instance({ agents });
   const { service, client } = await instance.serve();
   const { pid } = await client.request("agent.switch", { agent: "a" });
+  const terminal = openTerminal(instance);
+  await terminal.shows("[1 a]");
   service.child.kill("SIGKILL");
-  await service.exited;
+  await terminal.shows("Waiting for the service");
+  expect(await terminal.exited).toBe(0);
+  expect(terminal.screen.terminal.buffer.active.type).toBe("normal");
   expect((await instance.cli(["status"])).code).toBe(1);
   expect(isRunning(pid)).toBe(true);
   expect((await instance.cli(["stop"])).stdout).toContain(

@@ -8,7 +8,7 @@ import type { Signal } from "../turns/turn-machine.js";
 
 /** What a driver reports to its agent. */
 export interface DriverListener {
-  /** Already written to the agent's screen. */
+  /** For viewers. The driver writes it to the agent's screen in the same tick. */
   output(data: string): void;
   /** The screen was replaced. */
   repaint(): void;

@@ -86,7 +86,6 @@ export class HostServer {
   #obey(order: Order, line: Line): void {
     this.onActivity();
     if ("run" in order) this.#obeyFor(order.run, order, line);
-    else if (order.type === "sync") line.send({ type: "reply", id: order.id, value: null });
     else if (order.type === "end") void this.end();
     else if (order.type === "note" && order.value === null) this.#notes.delete(order.key);
     else if (order.type === "note") this.#notes.set(order.key, order.value);

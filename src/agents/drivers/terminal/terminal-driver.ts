@@ -183,8 +183,8 @@ export abstract class TerminalDriver<Own> {
   #onOutput(entry: Extract<Entry, { type: "output" }>): void {
     const { data } = entry;
     if (entry.seq > this.#drawn) {
-      this.screen.write(data);
       this.listener.output(data);
+      this.screen.write(data);
     }
     this.transcript?.append(entry);
     const statuses = statusesIn(data).flatMap((body) => {
