@@ -9,6 +9,7 @@ import { type Client, connect } from "../src/client/index.js";
 export interface ScratchService {
   client: Client;
   home: string;
+  cli: string;
   env: NodeJS.ProcessEnv;
   startUpMs: number;
   stop(): Promise<void>;
@@ -39,11 +40,15 @@ export async function end(child: ChildProcess): Promise<void> {
 
 /**
  * The real service on `display`, with a home of its own and two running agents, or `count` of them.
- * `prepare` adds to the home before the start.
+ * `prepare` adds to the home before the start, and `cli` may be that of another build.
  */
 export async function startScratchService(
-  display: string,
-  { count = 2, prepare }: { count?: number; prepare?(home: string): void } = {},
+  display: string | null,
+  {
+    count = 2,
+    prepare,
+    cli = cliPath,
+  }: { count?: number; prepare?(home: string): void; cli?: string } = {},
 ): Promise<ScratchService> {
   const home = mkdtempSync(join(tmpdir(), "flickmux-bench-"));
   const ids = Array.from({ length: count }, (_, index) => ["one", "two"][index] ?? `agent${index}`);
@@ -51,8 +56,8 @@ export async function startScratchService(
   writeFileSync(join(home, "agents.json"), JSON.stringify({ agents }));
   prepare?.(home);
   const startedAt = performance.now();
-  const env = { ...bareEnvironment(display), HOME: home, FLICKMUX_HOME: home };
-  const service = spawn(process.execPath, [cliPath, "serve"], {
+  const env = { ...bareEnvironment(display ?? ""), HOME: home, FLICKMUX_HOME: home };
+  const service = spawn(process.execPath, [cli, "serve"], {
     cwd: home,
     env,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
@@ -68,9 +73,9 @@ export async function startScratchService(
     const startUpMs = performance.now() - startedAt;
     client = await connect({ home });
     const { input } = await client.request("state.get", {});
-    if (input.backend !== "x11") throw new Error(`The hook is off: ${input.reason}`);
+    if (display && input.backend !== "x11") throw new Error(`The hook is off: ${input.reason}`);
     for (const { id } of agents) await client.request("agent.switch", { agent: id });
-    return { client, home, env, startUpMs, stop };
+    return { client, home, cli, env, startUpMs, stop };
   } catch (error) {
     await stop();
     throw error;

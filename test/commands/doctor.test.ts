@@ -99,7 +99,9 @@ test("a service that is older than the command", async () => {
   const instance = new Instance();
   const { client } = await instance.serve();
   utimesSync(instance.file("connection.json"), 1, 1);
-  expect((await examine(instance)).service).toEqual(finding("warning", /again/, /flickmux restart/));
+  expect((await examine(instance)).service).toEqual(
+    finding("warning", /again/, /flickmux restart/),
+  );
   instance.write("connection.json", { ...client.connection, version: "0.0.9" });
   expect((await examine(instance)).service).toEqual(
     finding("failure", /an older version \(0\.0\.9\)/, /flickmux restart/),
