@@ -1,4 +1,4 @@
-import { listProcesses, type ProcessRow, rowOf, ticksNow } from "./process-table.js";
+import { inSlices, listProcesses, type ProcessRow, rowOf, ticksNow } from "./process-table.js";
 import { signal, signalGroup } from "./processes.js";
 import { type Gap, straysIn } from "./strays.js";
 
@@ -71,7 +71,7 @@ export async function hangUp(lineage: Lineage): Promise<Lineage> {
   const family = leaderLives(lineage) ? traced : await familyOf(lineage);
   const isListed = family.some(({ pid }) => pid === lineage.leader);
   for (const name of ["SIGHUP", "SIGCONT"] as const) {
-    signalAll(family, name);
+    await signalAll(family, name);
     if (!isListed) signalOwnGroup(lineage, name);
   }
   return { ...lineage, known: startTimesOf(family), gap };
@@ -83,7 +83,7 @@ export async function killFamily(lineage: Lineage): Promise<void> {
     const family = await familyOf({ ...lineage, known: { ...lineage.known, ...killed } });
     const fresh = family.filter(({ pid, startedAt }) => killed[pid] !== startedAt);
     if (fresh.length === 0) break;
-    signalAll(fresh, "SIGKILL");
+    await signalAll(fresh, "SIGKILL");
     killed = { ...killed, ...startTimesOf(fresh) };
   }
   signalOwnGroup(lineage, "SIGKILL");
@@ -101,9 +101,9 @@ function isReused({ startedAt }: Lineage, holder: ProcessRow | null | undefined)
   return startedAt === undefined ? process.platform === "linux" : holder.startedAt !== startedAt;
 }
 
-function signalAll(family: ProcessRow[], name: NodeJS.Signals): void {
-  for (const { pid, startedAt } of family) {
-    // A listing is read in slices, so the id may be another's by now.
+function signalAll(family: ProcessRow[], name: NodeJS.Signals): Promise<void> {
+  return inSlices(family, ({ pid, startedAt }) => {
+    // The listing took a while, so the id may be another's by now.
     if (process.platform !== "linux" || rowOf(pid)?.startedAt === startedAt) signal(pid, name);
-  }
+  });
 }

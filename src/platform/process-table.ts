@@ -69,22 +69,29 @@ async function readProc(): Promise<ProcessRow[]> {
   return readRows((await readdir("/proc")).map(Number).filter(Number.isInteger));
 }
 
+/** Goes through `items`, which may grow meanwhile, and lets the event loop turn in between. */
+export async function inSlices<T>(items: Iterable<T>, each: (item: T) => void): Promise<void> {
+  let pauseAt = performance.now() + sliceMs;
+  for (const item of items) {
+    if (performance.now() > pauseAt) {
+      await nextTurn();
+      pauseAt = performance.now() + sliceMs;
+    }
+    each(item);
+  }
+}
+
 async function readRows(
   pids: Iterable<number>,
   onRead?: (pid: number) => void,
 ): Promise<ProcessRow[]> {
   const rows: ProcessRow[] = [];
-  let pauseAt = performance.now() + sliceMs;
-  for (const pid of pids) {
-    if (performance.now() > pauseAt) {
-      await nextTurn();
-      pauseAt = performance.now() + sliceMs;
-    }
+  await inSlices(pids, (pid) => {
     const row = rowOf(pid);
-    if (!row) continue;
+    if (!row) return;
     rows.push(row);
     onRead?.(pid);
-  }
+  });
   return rows;
 }
 
