@@ -9,6 +9,7 @@ import {
   whyNotFound,
 } from "../platform/find-program.js";
 import { actionFromWords } from "../protocol/action-words.js";
+import type { LooseBinding } from "../protocol/library.js";
 import { shellWord } from "../protocol/shell-words.js";
 import { printable } from "../screen/sequences.js";
 
@@ -80,7 +81,8 @@ function warn(text: string): void {
   console.error(printable(`Warning: ${text}`));
 }
 
-export function describeBinding(binding: Binding): string {
+export function describeBinding(given: LooseBinding): string {
+  const binding = given as Binding;
   const words = [
     binding.action,
     "keys" in binding && binding.keys,

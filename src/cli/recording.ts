@@ -1,38 +1,39 @@
 import { confirm, isCancel } from "@clack/prompts";
-import type { GesturesConfig } from "../config/gestures.js";
-import { parseSample } from "../config/shapes.js";
-import { toSample } from "../gestures/recognizer.js";
-import { oddSample } from "../gestures/review.js";
+import type { Client, Points, RequestOf, ResponseOf } from "../client/index.js";
 import { hasCode, toFailure } from "../protocol/errors.js";
+import type { LibraryRequest } from "./library.js";
 import { captioned, picture } from "./picture.js";
 import { openStrokeSource, type StrokeSource } from "./stroke-source.js";
 
-/** Asks for `count` samples from the mouse. Null if the user gave up. `kept` are earlier samples. */
+const samplesAsked = 3;
+
+/** Asks for a gesture's samples from the mouse. Null if the user gave up. */
 export async function askForSamples(
-  config: GesturesConfig,
-  kept: string[],
-  count: number,
-): Promise<string[] | null> {
+  request: LibraryRequest,
+  client: Client | null,
+  { name, mode, room, trigger }: RequestOf<"gestures.prepare"> & ResponseOf<"gestures.prepare">,
+): Promise<Points[] | null> {
+  const count = Math.min(samplesAsked, room);
   const interrupt = new AbortController();
   const abort = (): void => interrupt.abort();
   process.once("SIGINT", abort);
-  const source = await openStrokeSource(config, interrupt.signal);
+  const source = await openStrokeSource(client, interrupt.signal);
   try {
-    console.error(`Hold the ${config.trigger} button anywhere and draw. Ctrl-C saves nothing.`);
-    const ask = (index: number): Promise<string> =>
-      askForOne(source, config, `sample ${index + 1} of ${count}`);
-    const samples: string[] = [];
-    while (samples.length < count) samples.push(await ask(samples.length));
+    console.error(`Hold the ${trigger} button anywhere and draw. Ctrl-C saves nothing.`);
+    const ask = (index: number): Promise<Points> =>
+      askForOne(source, request, `sample ${index + 1} of ${count}`);
+    const strokes: Points[] = [];
+    while (strokes.length < count) strokes.push(await ask(strokes.length));
 
     for (;;) {
-      const odd = (oddSample(config, [...kept, ...samples]) ?? -1) - kept.length;
-      if (odd < 0) break;
+      const { odd } = await request("gestures.review", { name, strokes, mode });
+      if (odd === null) break;
       const redo = await offerRedo(`Sample ${odd + 1} is unlike the others.`);
       if (isCancel(redo)) return null;
       if (!redo) break;
-      samples[odd] = await ask(odd);
+      strokes[odd] = await ask(odd);
     }
-    return interrupt.signal.aborted ? null : samples;
+    return interrupt.signal.aborted ? null : strokes;
   } catch (error) {
     if (interrupt.signal.aborted) return null;
     throw error;
@@ -44,16 +45,17 @@ export async function askForSamples(
 
 async function askForOne(
   source: StrokeSource,
-  config: GesturesConfig,
+  request: LibraryRequest,
   label: string,
-): Promise<string> {
+): Promise<Points> {
   for (;;) {
     const drawn = source.next();
     console.error(`Draw ${label}…`);
     try {
-      const sample = toSample(config, await drawn);
-      console.error(captioned(picture(parseSample(sample), 20, 6), []));
-      return sample;
+      const points = await drawn;
+      const { outline } = await request("gestures.sample", { points });
+      console.error(captioned(picture(outline, 20, 6), []));
+      return points;
     } catch (error) {
       if (!hasCode(error, "invalid_stroke")) throw error;
       console.error(toFailure(error).message);

@@ -1,31 +1,16 @@
-import type { Binding } from "../config/gestures.js";
-import type { SaveMode } from "../gestures/library.js";
-import { lookAlike } from "../gestures/review.js";
+import type { RequestOf } from "../client/index.js";
 import { builtinOutlines } from "../protocol/outlines.js";
-import { editGestures } from "./edit.js";
+import type { LibraryRequest } from "./library.js";
 import { type JsonOption, report } from "./output.js";
 
-export interface Recording {
-  name: string;
-  samples: string[];
-  mode: SaveMode;
-  binding?: Binding;
-}
-
-/** Saves samples as a gesture and says so, with a warning if it is too like another. */
+/** Saves strokes as a gesture and says so, with a warning if it is too like another. */
 export async function saveRecording(
-  { name, samples, mode, binding }: Recording,
+  request: LibraryRequest,
+  recording: RequestOf<"gestures.save">,
   options: JsonOption,
 ): Promise<void> {
-  const saved = { name, samples: samples.length, bound: false, lookAlike: null as string | null };
-  await editGestures((library) => {
-    saved.samples += library.checkSave(name, mode, samples.length).length;
-    saved.lookAlike = lookAlike(library.config, name, samples);
-    saved.bound = Boolean(binding) || library.config.bindings.has(name);
-    library.save(name, samples, mode);
-    if (binding) library.bind(name, binding);
-  });
-
+  const { name } = recording;
+  const saved = { name, ...(await request("gestures.save", recording)) };
   if (saved.lookAlike) {
     console.error(
       `Warning: "${name}" is very like "${saved.lookAlike}", and one may be taken for the other. ` +

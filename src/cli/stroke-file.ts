@@ -11,18 +11,21 @@ const format = 'each line holds one stroke: {"points": [[x, y, ms], …]} or jus
 /** Applies `use` to each stroke in a JSON Lines file, or in stdin for `-`. A bad line fails alone. */
 export async function readStrokes<T>(
   file: string,
-  use: (points: Points) => T,
+  use: (points: Points) => T | Promise<T>,
 ): Promise<StrokeLine<T>[]> {
   const bytes = file === "-" ? await readStdin() : readFileSync(file);
   const lines = legacyHookDecode(bytes).split(/\r\n?|\n/);
-  return lines.flatMap((text, index): StrokeLine<T>[] => {
-    if (text.trim() === "") return [];
+  const results: StrokeLine<T>[] = [];
+  for (const [index, text] of lines.entries()) {
+    if (text.trim() === "") continue;
+    const line = index + 1;
     try {
-      return [{ line: index + 1, result: use(parseStroke(text)) }];
+      results.push({ line, result: await use(parseStroke(text)) });
     } catch (error) {
-      return [{ line: index + 1, error: `${file}:${index + 1}: ${toFailure(error).message}` }];
+      results.push({ line, error: `${file}:${line}: ${toFailure(error).message}` });
     }
-  });
+  }
+  return results;
 }
 
 async function readStdin(): Promise<Buffer> {

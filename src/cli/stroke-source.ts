@@ -1,12 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import type { Client, Points } from "../client/index.js";
-import type { GesturesConfig } from "../config/gestures.js";
-import { createRecognizer } from "../gestures/recognizer.js";
-import { openMouseHook } from "../input/backends.js";
-import { chooseBackend } from "../input/choose-backend.js";
-import { currentDisplay, displayOffer } from "../platform/display.js";
-import { unpack } from "../protocol/strokes.js";
-import { connectIfRunning } from "./connection.js";
+import { displayOffer } from "../platform/display.js";
 
 /** Strokes from the user's mouse. No action fires until it is closed. */
 export interface StrokeSource {
@@ -17,7 +11,7 @@ export interface StrokeSource {
 
 /** Borrows the service's hook if it is running, since only one program can hold the button. */
 export async function openStrokeSource(
-  config: GesturesConfig,
+  client: Client | null,
   signal: AbortSignal,
 ): Promise<StrokeSource> {
   const strokes = new EventEmitter();
@@ -25,13 +19,7 @@ export async function openStrokeSource(
     strokes.listenerCount("error") > 0 && strokes.emit("error", new Error(message));
   const emit = (points: Points): unknown => strokes.emit("stroke", points);
 
-  const client = await connectIfRunning();
-  const close = client
-    ? await fromService(client, emit, fail).catch((error: unknown) => {
-        client.close();
-        throw error;
-      })
-    : await fromOwnMouseHook(config, emit, fail);
+  const close = await (client ? fromService(client, emit, fail) : fromOwnMouseHook(emit, fail));
   return { next: async () => (await once(strokes, "stroke", { signal }))[0], close };
 }
 
@@ -50,21 +38,16 @@ async function fromService(
   return async () => {
     // A service that has gone is not recording either.
     await client.request("recording.set", { on: false }).catch(() => {});
-    client.close();
   };
 }
 
 async function fromOwnMouseHook(
-  config: GesturesConfig,
   emit: (points: Points) => void,
   fail: (message: string) => void,
 ): Promise<() => Promise<void>> {
-  const { backend, reason } = chooseBackend(config.backend, currentDisplay(), process.platform);
-  if (backend === "none") throw noMouse(reason);
-  const hook = await openMouseHook(backend, config, createRecognizer(config), (event) => {
-    if (event.type === "lost") fail(event.reason);
-    else if (event.type === "stroke" || event.type === "short") emit(unpack(event.points));
-  });
+  const { recordInProcess } = await import("../service/in-process.js");
+  const hook = await recordInProcess(emit, fail);
+  if ("reason" in hook) throw noMouse(hook.reason);
   return async () => hook.close();
 }
 

@@ -1,36 +1,34 @@
-import type { Binding, GesturesConfig } from "../config/gestures.js";
+import type { GesturesConfig } from "../config/gestures.js";
 import { allOutlines, type Definition, isBuiltin } from "../config/shapes.js";
 import { chords, parseKey } from "../protocol/binding-key.js";
+import type { CatalogEntry } from "../protocol/library.js";
 import type { Outline } from "../protocol/outlines.js";
-
-export interface Listed {
-  name: string;
-  origin: string;
-  builtin: boolean;
-  bindings: (Binding & { modifiers: string[] })[];
-  outline: Outline;
-}
+import { labelOf } from "./action-traits.js";
 
 /** Every gesture with its picture and bindings: those that are drawn, then the chords. */
-export function catalog(config: GesturesConfig): Listed[] {
-  const bindings = new Map<string, Listed["bindings"]>();
+export function catalog(config: GesturesConfig): CatalogEntry[] {
+  const bindings = new Map<string, CatalogEntry["bindings"]>();
   for (const [key, list] of config.bindings) {
-    const { gesture, held } = parseKey(key);
-    const added = list.map((binding) => ({ ...binding, modifiers: held }));
+    const { gesture } = parseKey(key);
+    const added = list.map((binding) => ({ key, label: labelOf(binding), binding }));
     bindings.set(gesture, [...(bindings.get(gesture) ?? []), ...added]);
   }
-  const listed = (name: string, origin: string, outline: Outline): Listed => ({
-    name,
-    origin,
-    builtin: isBuiltin(name, config.gestures.get(name)),
-    bindings: bindings.get(name) ?? [],
-    outline,
-  });
+  const listed = (name: string, outline: Outline, origin?: string): CatalogEntry => {
+    const definition = config.gestures.get(name);
+    return {
+      name,
+      origin: origin ?? describeOrigin(name, definition),
+      builtin: isBuiltin(name, definition),
+      outline,
+      samples: Array.isArray(definition) ? definition.length : 0,
+      // Directions that are bound without a name are their own definition.
+      removable: definition !== undefined && definition !== name,
+      bindings: bindings.get(name) ?? [],
+    };
+  };
   return [
-    ...[...allOutlines(config.gestures)].map(([name, outline]) =>
-      listed(name, describeOrigin(name, config.gestures.get(name)), outline),
-    ),
-    ...chords.map((name) => listed(name, "buttons", [])),
+    ...[...allOutlines(config.gestures)].map(([name, outline]) => listed(name, outline)),
+    ...chords.map((name) => listed(name, [], "buttons")),
   ];
 }
 

@@ -7,9 +7,9 @@ import type { Library } from "./library.js";
 
 /** Which of a gesture's bindings are meant. With neither, all are. */
 export interface Selection {
-  class?: string;
+  class?: string | null;
   /** Those for no class in particular. */
-  general?: boolean;
+  general?: boolean | null;
 }
 
 /** Turns bindings off, and returns them. */
@@ -30,7 +30,7 @@ export function disable(library: Library, key: string, selection: Selection): Bi
 export function enable(
   library: Library,
   key: string,
-  selection: Selection & { force?: boolean },
+  selection: Selection & { force?: boolean | null },
 ): { enabled: Binding[]; removed: Binding[] } {
   const { list, chosen } = select(library, key, selection);
   const isOn = (binding: Binding): boolean => binding.enabled !== false;

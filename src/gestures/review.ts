@@ -1,8 +1,9 @@
 import type { GesturesConfig } from "../config/gestures.js";
 import { parseSample } from "../config/shapes.js";
+import type { Points } from "../protocol/gestures.js";
 import { strokeAlong } from "../protocol/outlines.js";
 import { pack } from "../protocol/strokes.js";
-import { createRecognizer } from "./recognizer.js";
+import { createRecognizer, toSample } from "./recognizer.js";
 
 /** Looser than in use: a shape that nearly matches now will match on a sloppy day. */
 const warningMargin = 0.15;
@@ -13,8 +14,27 @@ function loosened(config: GesturesConfig): GesturesConfig {
   return { ...config, strictness: Math.max(0, config.strictness - warningMargin) };
 }
 
+export interface Review {
+  /** The strokes as gestures.json stores them. */
+  samples: string[];
+  lookAlike: string | null;
+  odd: number | null;
+}
+
+/** What might be wrong with these strokes as samples of `name`, beside the `kept` ones. */
+export function review(
+  config: GesturesConfig,
+  name: string,
+  strokes: Points[],
+  kept: string[],
+): Review {
+  const samples = strokes.map((points) => toSample(config, points));
+  const odd = (oddSample(config, [...kept, ...samples]) ?? -1) - kept.length;
+  return { samples, lookAlike: lookAlike(config, name, samples), odd: odd < 0 ? null : odd };
+}
+
 /** The other gesture that these samples would be confused with, if any. */
-export function lookAlike(config: GesturesConfig, name: string, samples: string[]): string | null {
+function lookAlike(config: GesturesConfig, name: string, samples: string[]): string | null {
   const others = createRecognizer(loosened(config));
   others.remove(name);
   const matches = samples.map((sample) => others.recognize(strokeOf(sample)));
@@ -22,7 +42,7 @@ export function lookAlike(config: GesturesConfig, name: string, samples: string[
 }
 
 /** The index of the sample that is least like the rest, if the rest would not accept it. */
-export function oddSample(config: GesturesConfig, samples: string[]): number | null {
+function oddSample(config: GesturesConfig, samples: string[]): number | null {
   // Of two that differ, nothing says which is the odd one.
   if (samples.length < 3) return null;
   const misfits = samples.flatMap((sample, index) => {

@@ -9,7 +9,7 @@ import { describeLacks } from "../desktop/needs.js";
 import { pasteInto } from "../desktop/paste.js";
 import { reach } from "../desktop/reach.js";
 import { createRecognizer, toSample, tryStroke } from "../gestures/recognizer.js";
-import { lookAlike, oddSample } from "../gestures/review.js";
+import { review } from "../gestures/review.js";
 import { applyDisplay } from "../platform/display.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import { Publisher } from "../transport/publisher.js";
@@ -98,15 +98,8 @@ const calls: InputCalls = {
     const { recognizer, config } = configured().judging;
     return tryStroke(recognizer, config.minLengthPx, points);
   },
-  review(name, strokes) {
-    const { config } = configured().judging;
-    const samples = strokes.map((points) => toSample(config, points));
-    return {
-      samples,
-      lookAlike: lookAlike(config, name, samples),
-      odd: oddSample(config, samples),
-    };
-  },
+  sample: (points) => toSample(configured().judging.config, points),
+  review: (...args) => review(configured().judging.config, ...args),
   recent: () => configured().recent(),
   showOutcome: (text, good) => feedback.showOutcome(text, good),
   act: (binding, scene) => act(desktop, binding, scene),

@@ -4,6 +4,7 @@ import type { Binding, GesturesConfig } from "../config/gestures.js";
 import type { DesktopAction } from "../gestures/action-traits.js";
 import type { Scene } from "../gestures/bindings.js";
 import type { Outcome } from "../gestures/outcomes.js";
+import type { Review } from "../gestures/review.js";
 import type {
   GestureMessage,
   Match,
@@ -13,7 +14,7 @@ import type {
   Window,
 } from "../protocol/gestures.js";
 import type { StrokeTrial } from "../protocol/library.js";
-import type { Display, Focus, ResponseOf } from "../protocol/methods.js";
+import type { Display, Focus } from "../protocol/methods.js";
 import type { InputStatus } from "../protocol/state.js";
 
 export type MouseHookChoice = Pick<InputStatus, "backend" | "reason">;
@@ -39,8 +40,9 @@ export interface InputCalls {
   submit(points: Points, workspace: string | null): Match;
   /** Judges a stroke, and publishes nothing. */
   try(points: Points): StrokeTrial;
-  /** The strokes as gestures.json stores them, and what might be wrong with them. */
-  review(name: string, strokes: Points[]): ResponseOf<"gestures.review"> & { samples: string[] };
+  /** The stroke as gestures.json stores it. */
+  sample(points: Points): string;
+  review(name: string, strokes: Points[], kept: string[]): Review;
   recent(): RecentStroke[];
   showOutcome(text: string, good: boolean): void;
   /** Says what came of it. With no scene, it acts on the focused window. */

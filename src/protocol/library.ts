@@ -5,6 +5,7 @@ import { RecentStroke } from "./gestures.js";
 export const LooseBinding = z
   .looseObject({ action: ActionName })
   .describe("A binding as gestures.json writes it: an action, its fields and its conditions.");
+export type LooseBinding = z.infer<typeof LooseBinding>;
 
 export const CatalogEntry = z.object({
   name: z.string(),
@@ -13,7 +14,7 @@ export const CatalogEntry = z.object({
   samples: z.int().describe("How many were recorded or taught. 0 for any other kind of gesture."),
   removable: z.boolean().describe("gestures.json defines it."),
   outline: z
-    .array(z.array(z.number()))
+    .array(z.tuple([z.number(), z.number()]))
     .describe("`[x, y]` pairs, y down. Empty for a gesture made with the buttons alone."),
   bindings: z.array(
     z.object({

@@ -1,3 +1,6 @@
+import { importApart } from "../gestures/import/apart.js";
+import type { LibraryMethod } from "../protocol/methods/library.js";
+import { libraryHandlers } from "./library-handlers.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
 
@@ -6,7 +9,10 @@ export function gestureHandlers({
   dispatcher,
   input,
   events,
-}: Parts): Handlers<"stroke.submit" | "strokes.recent" | "recording.set"> {
+  config,
+}: Parts): Handlers<
+  LibraryMethod | "stroke.try" | "stroke.submit" | "strokes.recent" | "recording.set"
+> {
   /** Recording lasts while any client that asked for it is connected. */
   const recorders = new Map<string, () => void>();
 
@@ -17,6 +23,20 @@ export function gestureHandlers({
   }
 
   return {
+    ...libraryHandlers({
+      paths: config.paths,
+      inUse: () => config.gestures,
+      sample: (points) => input.process.call("sample", points),
+      review: (...args) => input.process.call("review", ...args),
+      importFile: importApart,
+      reload() {
+        config.reload();
+        return input.configured;
+      },
+    }),
+
+    "stroke.try": ({ points }) => input.process.call("try", points),
+
     "stroke.submit": ({ workspace, points }) =>
       input.process.call("submit", points, workspace ? workspaces.use(workspace).folder : null),
 

@@ -6,7 +6,6 @@ import { agentHandlers } from "./agent-handlers.js";
 import { askerOf } from "./asker.js";
 import { gestureHandlers } from "./gesture-handlers.js";
 import { historyHandlers } from "./history-handlers.js";
-import { libraryHandlers } from "./library-handlers.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
 import { taskHandlers } from "./task-handlers.js";
@@ -34,7 +33,6 @@ export function createHandlers(parts: Parts): Handlers {
   return {
     ...terminalHandlers(parts),
     ...gestureHandlers(parts),
-    ...libraryHandlers(parts),
     ...agentHandlers(parts),
     ...historyHandlers(parts),
     ...taskHandlers(parts),

@@ -67,6 +67,10 @@ function handle<M extends Method>(
   payload: unknown,
   caller: Caller,
 ): ResponseOf<M> | Promise<ResponseOf<M>> {
+  return handlers[method](parseRequest(method, payload), caller);
+}
+
+export function parseRequest<M extends Method>(method: M, payload: unknown): ParsedRequestOf<M> {
   const parsed = methods[method].request.safeParse(payload ?? {});
   if (!parsed.success) {
     const causes = parsed.error.issues
@@ -74,5 +78,5 @@ function handle<M extends Method>(
       .map(({ path, message }) => `${["payload", ...path].join(".")}: ${message}`);
     throw new FlickmuxError("invalid_payload", `${method}: ${causes.join("; ")}`);
   }
-  return handlers[method](parsed.data as ParsedRequestOf<M>, caller);
+  return parsed.data as ParsedRequestOf<M>;
 }

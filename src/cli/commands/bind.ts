@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { type BindingFields, bindingFrom, describeBinding, takeAction } from "../binding-text.js";
-import { editGestures } from "../edit.js";
+import { askLibrary } from "../library.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
 
 type Options = JsonOption & BindingFields;
@@ -26,7 +26,7 @@ export function define(command: Command): void {
     .action(async (gesture: string, action: string, words: string[], options: Options) => {
       const { json, ...fields } = options;
       const binding = await bindingFrom(action, words, fields);
-      await editGestures((library) => library.bind(gesture, binding));
+      await askLibrary("gestures.bind", { gesture, binding });
       report({ json }, { gesture, binding }, `${gesture} → ${describeBinding(binding)}`);
     });
 }

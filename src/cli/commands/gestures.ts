@@ -1,38 +1,31 @@
 import { type Command, Option } from "commander";
-import {
-  type Binding,
-  type GesturesConfig,
-  GesturesFile,
-  loadGestures,
-} from "../../config/gestures.js";
-import { parseJsonc, readText } from "../../config/jsonc.js";
-import { catalog } from "../../gestures/catalog.js";
-import { disable, enable, type Selection } from "../../gestures/enabling.js";
-import { type Tool, toolOf } from "../../gestures/import/tools.js";
-import { Library } from "../../gestures/library.js";
-import { resolvePaths } from "../../platform/paths.js";
+import type { ResponseOf } from "../../client/index.js";
+import { readText } from "../../config/jsonc.js";
+import { parseKey } from "../../protocol/binding-key.js";
+import type { LooseBinding } from "../../protocol/library.js";
 import { builtinOutlines } from "../../protocol/outlines.js";
 import { oneLine } from "../../screen/sequences.js";
 import { describeBinding } from "../binding-text.js";
-import { editGestures } from "../edit.js";
+import { askLibrary } from "../library.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
 import { captioned, picture } from "../picture.js";
 
 type ImportOptions = JsonOption & { force?: boolean };
+type SelectOptions = ImportOptions & { class?: string; general?: boolean };
 
 export function define(command: Command): void {
   command
     .command("list", { isDefault: true })
     .description("show each gesture with a picture and its binding")
     .option(...jsonFlag)
-    .action((options: JsonOption) => list(loadGestures(resolvePaths().gesturesFile), options));
+    .action(list);
 
   command
     .command("rm <name>")
     .description("remove a gesture and its binding, or the samples that a built-in was taught")
     .option(...jsonFlag)
     .action(async (name: string, options: JsonOption) => {
-      await editGestures((library) => library.remove(name));
+      await askLibrary("gestures.remove", { name });
       const stays = builtinOutlines.has(name) ? " The built-in stays, with its binding." : "";
       report(options, { removed: name }, `Removed "${name}".${stays}`);
     });
@@ -42,7 +35,7 @@ export function define(command: Command): void {
     .description("rename a gesture; its binding follows")
     .option(...jsonFlag)
     .action(async (from: string, to: string, options: JsonOption) => {
-      await editGestures((library) => library.rename(from, to));
+      await askLibrary("gestures.rename", { from, to });
       report(options, { from, to }, `Renamed "${from}" to "${to}".`);
     });
 
@@ -50,8 +43,8 @@ export function define(command: Command): void {
     .command("export [names...]")
     .description("print gestures and their bindings as JSON; all of them by default")
     .option("--json", "on one line")
-    .action((names: string[], options: JsonOption) => {
-      const bundle = new Library(resolvePaths().gesturesFile).export(names);
+    .action(async (names: string[], options: JsonOption) => {
+      const bundle = await askLibrary("gestures.export", { names });
       report(options, bundle, JSON.stringify(bundle, null, 2));
     });
 
@@ -65,23 +58,21 @@ export function define(command: Command): void {
   selecting(command.command("enable <gesture>"))
     .description("turn on a gesture's bindings, and show what they do")
     .option("--force", "replace a binding that is on in the same place")
-    .action(async (gesture: string, options: JsonOption & Selection) => {
-      const { enabled, removed } = await editGestures((library) =>
-        enable(library, gesture, options),
-      );
+    .action(async (gesture: string, { json, ...selection }: SelectOptions) => {
+      const { enabled, removed } = await askLibrary("gestures.enable", { gesture, ...selection });
       const lines = [
         ...removed.map((binding) => `Removed: ${spellOut(gesture, binding)}`),
         ...enabled.map((binding) => `Enabled: ${spellOut(gesture, binding)}`),
       ];
-      report(options, { gesture, enabled, removed }, lines.join("\n"));
+      report({ json }, { gesture, enabled, removed }, lines.join("\n"));
     });
 
   selecting(command.command("disable <gesture>"))
     .description("turn off a gesture's bindings, and keep them")
-    .action(async (gesture: string, options: JsonOption & Selection) => {
-      const disabled = await editGestures((library) => disable(library, gesture, options));
+    .action(async (gesture: string, { json, ...selection }: SelectOptions) => {
+      const { disabled } = await askLibrary("gestures.disable", { gesture, ...selection });
       const lines = disabled.map((binding) => spellOut(gesture, binding));
-      report(options, { gesture, disabled }, lines.join("\n"));
+      report({ json }, { gesture, disabled }, lines.join("\n"));
     });
 }
 
@@ -93,13 +84,20 @@ function selecting(command: Command): Command {
 }
 
 /** A binding on one line, with what a terminal would hide or reorder written as escapes. */
-function spellOut(key: string, binding: Binding): string {
+function spellOut(key: string, binding: LooseBinding): string {
   const code = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return `${key} → ${describeBinding(binding).replace(/[\p{Cc}\p{Bidi_Control}]/gu, code)}`;
 }
 
-function list(config: GesturesConfig, options: JsonOption): void {
-  const gestures = catalog(config);
+async function list(options: JsonOption): Promise<void> {
+  const catalog = await askLibrary("gestures.list", { fromFile: true });
+  const gestures = catalog.gestures.map(({ name, origin, builtin, bindings, outline }) => ({
+    name,
+    origin,
+    builtin,
+    bindings: bindings.map(({ key, binding }) => ({ ...binding, modifiers: parseKey(key).held })),
+    outline,
+  }));
   const entries = gestures.map(({ name, origin, bindings, outline }) => {
     const lines = bindings.map(({ modifiers, ...binding }) => {
       const held = modifiers.length > 0 ? `with ${modifiers.join("+")}: ` : "";
@@ -111,43 +109,29 @@ function list(config: GesturesConfig, options: JsonOption): void {
   report(options, { gestures }, entries.join("\n\n"));
 }
 
-async function importFile(file: string, options: ImportOptions): Promise<void> {
+async function importFile(file: string, { json, force }: ImportOptions): Promise<void> {
   const text = readText(file);
   if (text === null) throw new Error(`There is no file ${file}.`);
-  const tool = toolOf(file, text);
-  if (tool) return importFrom(tool, file, text, options);
-
-  const bundle = parseJsonc(file, text, GesturesFile);
-  await editGestures((library) => library.import(bundle, options.force ?? false));
-
-  const { gestures, bindings } = bundle;
-  const lines = [
-    `Imported gestures: ${Object.keys(gestures).join(", ") || "none"}.`,
-    ...Object.entries(bindings).map(([key, binding]) => `  ${key} → ${JSON.stringify(binding)}`),
-  ];
-  report(options, { gestures: Object.keys(gestures), bindings }, lines.join("\n"));
+  const imported = await askLibrary("gestures.import", { file, text, force });
+  report({ json }, imported, (imported.from ? describeForeign : describeOwn)(imported).join("\n"));
 }
 
-async function importFrom(
-  tool: Tool,
-  file: string,
-  text: string,
-  options: ImportOptions,
-): Promise<void> {
-  const findings = (await tool.load()).read(file, text);
-  const { merge } = await import("../../gestures/import/merge.js");
-  const imported = await editGestures((library) =>
-    merge(library, findings, options.force ?? false),
-  );
+function describeOwn({ gestures, bindings }: ResponseOf<"gestures.import">): string[] {
+  return [
+    `Imported gestures: ${gestures.join(", ") || "none"}.`,
+    ...Object.entries(bindings).map(([key, binding]) => `  ${key} → ${JSON.stringify(binding)}`),
+  ];
+}
 
-  const { excluded, left } = imported;
+function describeForeign(imported: ResponseOf<"gestures.import">): string[] {
+  const { from, excluded = [], left = [] } = imported;
   const bindings = Object.entries(imported.bindings).flatMap(([key, list]) =>
-    list.map((binding) => ({ key, binding })),
+    (list as LooseBinding[]).map((binding) => ({ key, binding })),
   );
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [title, ...lines.map((line) => `  ${oneLine(line)}`)] : [];
   const lines = [
-    `Imported from ${tool.name}:${bindings.length + excluded.length > 0 ? "" : " nothing."}`,
+    `Imported from ${from}:${bindings.length + excluded.length > 0 ? "" : " nothing."}`,
     ...bindings.map(({ key, binding }) => `  ${spellOut(key, binding)}`),
     ...section("Excluded:", excluded),
     ...section(
@@ -157,5 +141,5 @@ async function importFrom(
   ];
   if (bindings.some(({ binding }) => binding.enabled === false))
     lines.push("To turn on what is disabled: flickmux gestures enable GESTURE");
-  report(options, { from: tool.name, ...imported }, lines.join("\n"));
+  return lines;
 }

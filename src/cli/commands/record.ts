@@ -1,11 +1,9 @@
 import { type Command, Option } from "commander";
-import type { Binding, GesturesConfig } from "../../config/gestures.js";
-import { Library } from "../../gestures/library.js";
-import { toSample } from "../../gestures/recognizer.js";
-import { oddSample } from "../../gestures/review.js";
-import { resolvePaths } from "../../platform/paths.js";
+import type { Points } from "../../client/index.js";
+import type { Binding } from "../../config/gestures.js";
 import { limits } from "../../protocol/limits.js";
 import { type BindingFields, bindingFrom, takeAction } from "../binding-text.js";
+import { type LibraryRequest, usingLibrary } from "../library.js";
 import { type JsonOption, jsonFlag } from "../output.js";
 import { askForSamples } from "../recording.js";
 import { saveRecording } from "../saving.js";
@@ -17,8 +15,6 @@ interface Options extends JsonOption, BindingFields {
   force?: boolean;
   from?: string;
 }
-
-const samplesAsked = 3;
 
 export function define(command: Command): void {
   command.argument("<name>", "of a-z, 0-9, - and _; a built-in's name teaches that built-in");
@@ -32,16 +28,15 @@ export function define(command: Command): void {
       // All that can be refused is refused before the user draws.
       const binding = await bindingOf(options, words);
       const mode = options.add ? "add" : options.force ? "replace" : "create";
-      const library = new Library(resolvePaths().gesturesFile);
-      const kept = library.checkSave(name, mode, 1);
-
-      const count = Math.min(samplesAsked, limits.samples - kept.length);
-      const samples = options.from
-        ? await readSamples(library.config, options.from)
-        : await askForSamples(library.config, kept, count);
-      if (samples) return saveRecording({ name, samples, mode, binding }, options);
-      console.error("Nothing was saved.");
-      process.exitCode = 130;
+      await usingLibrary(async (request, client) => {
+        const prepared = await request("gestures.prepare", { name, mode });
+        const strokes = options.from
+          ? await readSamples(request, name, options.from)
+          : await askForSamples(request, await client, { name, mode, ...prepared });
+        if (strokes) return saveRecording(request, { name, strokes, mode, binding }, options);
+        console.error("Nothing was saved.");
+        process.exitCode = 130;
+      });
     });
 }
 
@@ -59,8 +54,10 @@ async function bindingOf(options: Options, words: string[]): Promise<Binding | u
   return bindingFrom(action, rest ? [rest, ...words] : words, Object.fromEntries(given));
 }
 
-async function readSamples(config: GesturesConfig, file: string): Promise<string[]> {
-  const lines = await readStrokes(file, (points) => toSample(config, points));
+async function readSamples(request: LibraryRequest, name: string, file: string): Promise<Points[]> {
+  const lines = await readStrokes(file, (points) =>
+    request("gestures.sample", { points }).then(() => points),
+  );
   const samples = lines.map((line) => {
     if ("error" in line) throw new Error(line.error);
     return line.result;
@@ -70,7 +67,7 @@ async function readSamples(config: GesturesConfig, file: string): Promise<string
       `${file} holds ${samples.length} strokes; a gesture has 1 to ${limits.samples}.`,
     );
   }
-  const odd = oddSample(config, samples);
+  const { odd } = await request("gestures.review", { name, strokes: samples });
   if (odd !== null) console.error(`Warning: line ${lines[odd]?.line} is unlike the other samples.`);
   return samples;
 }

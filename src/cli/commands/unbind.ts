@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Binding } from "../../config/gestures.js";
 import { describeBinding } from "../binding-text.js";
-import { editGestures } from "../edit.js";
+import { askLibrary } from "../library.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
 
 type Options = JsonOption & Pick<Binding, "focus" | "class" | "title"> & { general?: boolean };
@@ -22,13 +22,10 @@ export function define(command: Command): void {
       ]),
     )
     .option(...jsonFlag)
-    .action(async (gesture: string, { json, ...named }: Options) => {
-      let only: Binding | undefined;
-      await editGestures((library) => {
-        if (Object.keys(named).length > 0) only = library.bindingWith(gesture, named);
-        library.unbind(gesture, only);
-      });
-      const text = `${gesture} is no longer bound${only ? ` to ${describeBinding(only)}` : ""}.`;
-      report({ json }, { gesture, binding: null, removed: only }, text);
+    .action(async (gesture: string, { json, general, ...named }: Options) => {
+      const conditions = general || Object.keys(named).length > 0 ? named : null;
+      const { removed } = await askLibrary("gestures.unbind", { gesture, conditions });
+      const text = `${gesture} is no longer bound${removed ? ` to ${describeBinding(removed)}` : ""}.`;
+      report({ json }, { gesture, binding: null, removed }, text);
     });
 }

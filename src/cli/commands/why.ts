@@ -1,10 +1,8 @@
 import type { Command } from "commander";
 import type { ResponseOf } from "../../client/index.js";
-import { Library } from "../../gestures/library.js";
-import { toSample } from "../../gestures/recognizer.js";
-import { resolvePaths } from "../../platform/paths.js";
 import { pathLength } from "../../protocol/strokes.js";
 import { connectOrFail, using } from "../connection.js";
+import { usingLibrary } from "../library.js";
 import { columns, type JsonOption, jsonFlag, report, withOutput } from "../output.js";
 import { captioned, picture } from "../picture.js";
 import { saveRecording } from "../saving.js";
@@ -27,10 +25,12 @@ export function define(command: Command): void {
         return report(options, stroke, withOutput(text, stroke.output));
       }
       const name = options.learn;
-      const { config } = new Library(resolvePaths().gesturesFile);
-      const recorded = Array.isArray(config.gestures.get(name));
-      const mode = recorded ? "add" : options.force ? "replace" : "create";
-      await saveRecording({ name, mode, samples: [toSample(config, stroke.points)] }, options);
+      await usingLibrary(async (request) => {
+        const { gestures } = await request("gestures.list", { fromFile: true });
+        const recorded = gestures.some((gesture) => gesture.name === name && gesture.samples > 0);
+        const mode = recorded ? "add" : options.force ? "replace" : "create";
+        await saveRecording(request, { name, mode, strokes: [stroke.points] }, options);
+      });
     });
 }
 
