@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { confirm } from "@clack/prompts";
 import { writeFileSync } from "atomically";
+import { diffArrays } from "diff";
 import type { Setup } from "../agents/kinds/profile.js";
 import { profileOf, profiles } from "../agents/kinds/profiles.js";
 import { configFolderOf, loadAgentsFile } from "../config/agents.js";
@@ -63,13 +64,10 @@ function edited(file: string, text: string, setup: Setup): string {
   }
 }
 
-/** The lines that go, then those that come. The rest of the file can hold keys, and is not shown. */
+/** The lines that go and those that come. The rest of the file can hold keys, and is not shown. */
 function changedLines(before: string, after: string): string {
-  const gone = before.split(/\r?\n/);
-  const come = after.split(/\r?\n/).filter((line) => {
-    const at = gone.indexOf(line);
-    if (at >= 0) gone.splice(at, 1);
-    return at < 0;
-  });
-  return [...gone.map((line) => `- ${line}`), ...come.map((line) => `+ ${line}`)].join("\n");
+  return diffArrays(before.split(/\r?\n/), after.split(/\r?\n/))
+    .filter(({ added, removed }) => added || removed)
+    .flatMap(({ added, value }) => value.map((line) => `${added ? "+" : "-"} ${line}`))
+    .join("\n");
 }
