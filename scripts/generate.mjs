@@ -1,11 +1,13 @@
-// Writes the files that derive from the zod schemas and the table of desktops.
+// Writes the files that derive from the zod schemas and the tables of desktops and imports.
 // With --check it fails if any is out of date.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import { AgentsFile } from "../dist/src/config/agents.js";
 import { GesturesFile } from "../dist/src/config/gestures.js";
+import { allowedImports } from "./allowed-imports.mjs";
 import { desktopTable } from "./desktop-table.mjs";
+import { importRules } from "./import-rules.mjs";
 import { protocolReference, protocolSchema } from "./protocol-reference.mjs";
 
 const forEditors = (schema) => ({
@@ -19,7 +21,10 @@ const pathOf = (name) => join(import.meta.dirname, "..", name);
 const [protocolProse] = readFileSync(pathOf("docs/protocol.md"), "utf8").split(/(?<=-->\n)/);
 const platforms = readFileSync(pathOf("docs/platforms.md"), "utf8");
 
+const overrides = importRules(allowedImports).map((rule) => JSON.stringify(rule));
+
 const files = {
+  "scripts/import-rules.json": `{"overrides":[\n${overrides.join(",\n")}\n]}\n`,
   "docs/platforms.md": platforms.replace(/(?<=-->\n)(\|.*\n)*/, () => `${desktopTable}\n`),
   "docs/protocol.md": `${protocolProse}\n${protocolReference}\n`,
   "docs/schemas/protocol.schema.json": json(protocolSchema),

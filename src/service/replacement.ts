@@ -44,7 +44,6 @@ export class Replacement {
     } catch (error) {
       throw new FlickmuxError("refused", `Nothing was restarted: ${toFailure(error).message}`);
     }
-    // biome-ignore lint/style/noRestrictedImports: this process is about to be replaced
     const become = this.background ? undefined : (await import("../../bindings/process.js")).become;
     if (this.isWanted) return;
     if (!become) this.#appoint(new Heir(this.paths, next, []));

@@ -11,6 +11,7 @@ import {
   type TerminalView,
 } from "../../client/index.js";
 import { actionFromWords } from "../../protocol/action-words.js";
+import { actionKeys, keyHint } from "../../protocol/prefix-keys.js";
 import { isUnsent } from "../../protocol/unsent.js";
 import { Screen } from "../../screen/screen.js";
 import { CommandLine } from "./command-line.js";
@@ -20,7 +21,6 @@ import type { Modal } from "./modal.js";
 import { Notices } from "./notices.js";
 import { ownWindow } from "./own-window.js";
 import { Painter } from "./painter.js";
-import { actionKeys, keyHint } from "./prefix-keys.js";
 import { Scrollback } from "./scrollback.js";
 import { statusLine } from "./status-line.js";
 

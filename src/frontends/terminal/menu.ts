@@ -1,7 +1,7 @@
 import type { State } from "../../client/index.js";
+import { keyLegend } from "../../protocol/prefix-keys.js";
 import { oneLine } from "../../screen/sequences.js";
 import { isDown, isUp, type Modal } from "./modal.js";
-import { keyLegend } from "./prefix-keys.js";
 import { bar, highlight, stateOf } from "./status-line.js";
 
 const visibleAgents = 9;

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { State } from "../../../../client/index.js";
-import { actionKeys } from "../../../terminal/prefix-keys.js";
+import { actionKeys } from "../../../../protocol/prefix-keys.js";
 import { closeMenu, run, setSidebar, showAgent, togglePause } from "../model/actions.js";
 import { go } from "../model/route.js";
 import { toggleTheme } from "../model/theme.js";

@@ -1,4 +1,4 @@
-import type { RequestOf } from "../../client/index.js";
+import type { RequestOf } from "./methods.js";
 
 /** The keys that run an action when they follow Ctrl-]. */
 export const actionKeys: ReadonlyMap<string, RequestOf<"action.run">> = new Map([

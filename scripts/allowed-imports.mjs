@@ -1,0 +1,43 @@
+// All that each folder of src may import, besides its own files and `node:` modules. `npm run
+// generate` turns this into Biome's rules. A folder names only folders above it, so imports point
+// one way. A subfolder with a row of its own is no part of its parent.
+
+/** Folders or single files from src, and after the bar, packages. */
+// biome-ignore format: one line per folder
+export const allowedImports = {
+  protocol: "| leven msgpackr zod",
+  "../bindings": "protocol | node-gyp-build",
+  platform: "protocol | @exodus/bytes env-paths libsql node-gyp-build which",
+  screen: "protocol | @xterm/addon-serialize @xterm/addon-unicode11 @xterm/headless",
+  transport: "protocol | zeromq",
+
+  client: "protocol platform transport",
+  "frontends/mcp": "client | @modelcontextprotocol/server zod",
+  "frontends/terminal": "client protocol platform screen | @xterm/headless",
+  "frontends/panel": "client protocol | ws",
+  "frontends/panel/page": "client protocol frontends/panel/messages.js | @preact/signals @xterm/addon-fit @xterm/addon-unicode11 @xterm/xterm marked preact vite",
+
+  host: "protocol platform screen",
+  "host/process": "protocol platform screen host | node-pty",
+
+  "agents/kinds": "protocol platform screen | @xterm/headless smol-toml yaml zod",
+  config: "protocol platform agents/kinds/profile.js agents/kinds/profiles.js | @exodus/bytes chokidar jsonc-parser leven which zod",
+  store: "protocol platform config | libsql",
+  agents: "protocol platform screen host agents/kinds config store | which",
+  workspaces: "protocol platform screen config store agents",
+  tasks: "protocol platform config store agents workspaces | chokidar ignore jsonc-parser zod",
+
+  gestures: "protocol platform ../bindings/recognizer.js config | atomically zod",
+  desktop: "protocol ../bindings config gestures | @jellybrick/dbus-next",
+  input: "protocol platform transport ../bindings config gestures desktop | birpc uiohook-napi",
+  actions: "protocol platform screen config agents workspaces tasks gestures input/messages.js input/supervisor.js",
+
+  service: "protocol platform transport ../bindings/process.js host agents/kinds config store agents workspaces tasks gestures input actions",
+  autostart: "protocol platform | atomically plist which",
+  doctor: "protocol platform agents/kinds config input autostart | which",
+  // The single files are for what must work with no service, and for starting one.
+  cli: `protocol platform screen client frontends/mcp frontends/terminal frontends/panel config autostart doctor
+    agents/kinds/profile.js agents/kinds/profiles.js gestures/recognizer.js host/reach.js store/backup.js tasks/mail.js
+    service/in-process.js service/service.js
+    | @clack/prompts @exodus/bytes @modelcontextprotocol/server atomically commander diff`,
+};
