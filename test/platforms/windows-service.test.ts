@@ -51,6 +51,8 @@ test("a swipe reaches a subscriber and starts an agent, which answers through it
   expect(started().args.slice(-args.length)).toEqual(args);
   expect(JSON.parse(started().args[1]).mcpServers.flickmux.args[0]).toBe(onWindows(cliPath));
   expect(JSON.stringify(await json("history", "two"))).toContain("heard hello");
+  await client.request("agent.switch", { agent: "one" });
+  expect((await json("ask", "one", "more")).reply).toMatch(/^heard more \/ .*asking two: hello/);
 
   expect(await json("stop")).toEqual({ stopped: true });
   for (const ended of [pid, input.pid, started().pid]) {

@@ -33,7 +33,13 @@ describe("a workspace's environment", () => {
     expect(unopened).toMatchObject({ PROFILE: "set", BOTH: "login", LANG: "C.UTF-8" });
     expect(JSON.stringify(unopened)).not.toMatch(/first-secret|\/first\/bin/);
 
-    const terminal = { TMUX: "/tmp/x,1,0", TERM_PROGRAM: "its own", FLICKMUX_HOOK_TOKEN: "other" };
+    const terminal = {
+      TMUX: "/tmp/x,1,0",
+      TERM_PROGRAM: "its own",
+      FLICKMUX_HOOK_TOKEN: "other",
+      CLAUDECODE: "its own",
+      CODEX_SANDBOX_NETWORK_DISABLED: "its own",
+    };
     const venv = { VIRTUAL_ENV: "second-secret", BOTH: "opener", PATH: "/venv/bin:/usr/bin:/bin" };
     await instance.cli(["switch", "one"], { cwd: second, env: { ...venv, ...terminal } });
     const opened = await variablesIn(join(second, "one.env"));

@@ -13,7 +13,8 @@ const screen = new WriteStream(openSync("\\\\.\\CONOUT$", "r+"));
 
 function hook(event, fields) {
   const input = JSON.stringify({ hook_event_name: event, session_id: "s1", ...fields });
-  execSync(hooks[event][0].hooks[0].command, { input, stdio: "pipe" });
+  const answer = execSync(hooks[event][0].hooks[0].command, { input, stdio: "pipe" });
+  return JSON.parse(`${answer}` || "{}").hookSpecificOutput;
 }
 
 screen.write("────\r\n>\r\n────\r\n");
@@ -24,6 +25,6 @@ for await (const keys of keyboard.setEncoding("utf8")) {
   const prompt = typed.trim();
   typed = "";
   if (prompt === "quit") process.exit(3);
-  hook("UserPromptSubmit", { prompt });
-  hook("Stop", { last_assistant_message: `heard ${prompt}` });
+  const context = hook("UserPromptSubmit", { prompt })?.additionalContext;
+  hook("Stop", { last_assistant_message: `heard ${prompt}${context ? ` / ${context}` : ""}` });
 }
