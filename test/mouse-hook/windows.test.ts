@@ -91,7 +91,11 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
     expect(await hook.next()).toMatchObject({ name: "swipe-down" });
   });
 
-  test("follows logind's LockedHint", async () => {
+  test.each([
+    ["an unlock", ({ setLocked }) => setLocked(false)],
+    ["logind's end", ({ logind }) => logind.child.kill("SIGKILL")],
+    ["the bus's end", ({ bus }) => bus.child.kill("SIGKILL")],
+  ])("follows logind's LockedHint until %s", async (_, end) => {
     const desktop = await startDesktop();
     onTestFinished(() => desktop.stop());
     const logind = await startLogind(desktop);
@@ -102,23 +106,7 @@ describe.runIf(process.platform === "linux").each(["x11", "uiohook"] as const)("
     expect(await hook.next()).toEqual({ type: "settled", cancelled: true });
     await desktop.mouse.draw(UP_ON_LEFT);
     expect(await hook.call("setPaused", false)).toEqual([]);
-    logind.setLocked(false);
-    const drawAgain = async () => {
-      await desktop.mouse.draw(DOWN_ON_RIGHT);
-      return (await hook.call("setPaused", false)).find(({ type }) => type === "stroke");
-    };
-    await expect.poll(drawAgain, PATIENT).toMatchObject({ name: "swipe-down" });
-  });
-
-  test.each(["logind", "bus"] as const)("a lock does not outlast %s", async (part) => {
-    const desktop = await openDesktop();
-    const logind = await startLogind(desktop);
-    const hook = await mouseHookOn(backend, desktop.display, { confirmMs: 60_000 }, logind.env);
-    await desktop.mouse.draw(UP_ON_LEFT);
-    expect(await hook.next()).toMatchObject({ name: "swipe-up" });
-    logind.setLocked(true);
-    expect(await hook.next()).toEqual({ type: "settled", cancelled: true });
-    logind[part].child.kill("SIGKILL");
+    end(logind);
     const drawAgain = async () => {
       await desktop.mouse.draw(DOWN_ON_RIGHT);
       return (await hook.call("setPaused", false)).find(({ type }) => type === "stroke");
