@@ -3,6 +3,7 @@ import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { installedHookProgram } from "../../../src/platform/hook-program.js";
 import { drive } from "../../support/driver.js";
 import { cliKinds } from "../rig/clis.js";
 import { never, openRig, through } from "../rig/index.js";
@@ -110,6 +111,21 @@ test.each(cliKinds)("%s: a card that is cancelled as it is sent does not run on"
     const next = await turn();
     expect(next.told).toMatch(new RegExp(`^${next.marker}$`, "m"));
   }
+});
+
+test("codex: an interrupt that is lost before its turn exists is repeated", async () => {
+  const { instance, ask, act, script, turn, screen } = await openRig("codex", {
+    adjust: through("absorb-escape"),
+  });
+  await turn();
+  // The prompt's hook is held back, so that the Esc comes before it.
+  const gated = `until [ -e escaped ]; do sleep 0.05; done; exec '${installedHookProgram()}'`;
+  instance.write("service-bin/flickmux_hook", `#!/bin/sh\n${gated}\n`);
+  const asked = ask(script([never]), { timeoutSeconds: 30 });
+  await expect.poll(screen).toContain("esc to interrupt");
+  await act("agent.interrupt");
+  expect((await asked).status).toBe("interrupted");
+  await turn();
 });
 
 /** It sleeps after a moment. A second agent that is slower to, shows when that moment has passed. */

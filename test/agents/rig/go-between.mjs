@@ -1,6 +1,8 @@
 // Runs a program with one thing changed. `without-status` takes out its OSC 7501 status, as an older
 // version would look. `absorb-enter` drops the first Enter after each paste, as on Windows.
+// `absorb-escape` drops the first Esc, and leaves the file `escaped` to say so.
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: they frame the sequences
+import { existsSync, writeFileSync } from "node:fs";
 import { spawn } from "node-pty";
 import { splitUnfinished } from "../../../dist/src/screen/sequences.js";
 
@@ -14,6 +16,8 @@ function absorbEnter(key) {
   return absorbed ? "" : key;
 }
 process.stdin.setRawMode(true).on("data", (keys) => {
+  if (change === "absorb-escape" && `${keys}` === "\x1b" && !existsSync("escaped"))
+    return writeFileSync("escaped", "");
   pty.write(change === "absorb-enter" ? `${keys}`.replace(/\x1b\[201~|\r/g, absorbEnter) : keys);
 });
 

@@ -10,7 +10,7 @@ import { ModelServer } from "./model-server.js";
 export const never = () => new Promise(() => {});
 
 /** Changes an entry to run its CLI through go-between.mjs. */
-export const through = (change: "without-status" | "absorb-enter") => (entry) => {
+export const through = (change: "without-status" | "absorb-enter" | "absorb-escape") => (entry) => {
   const command = join(entry.configDir, change);
   const script = resolve("test/agents/rig/go-between.mjs");
   const words = [process.execPath, script, change, entry.command];

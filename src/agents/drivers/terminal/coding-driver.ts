@@ -66,6 +66,9 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
   #resting: NodeJS.Timeout | undefined;
   /** An interrupt that fell due while this was catching up. */
   #owesInterrupt = false;
+  /** From our prompt until a hook reports it, or its turn ends. */
+  #awaitsPromptHook = false;
+  #interruptAgain: NodeJS.Timeout | undefined;
 
   constructor(
     context: DriverContext,
@@ -118,6 +121,7 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
     this.#state.leftover = true;
     this.#state.starting = { interrupt: false };
     this.#state.interruptedAt = null;
+    this.#awaitsPromptHook = true;
   }
 
   async takePrinted(): Promise<Printed> {
@@ -189,7 +193,7 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
     if (call.popupFollows) this.#distrustScreen(popupLagMs);
     this.listener.signal({ type: "hooked" });
     const answer = this.listener.hook(call);
-    if (has("prompt")) this.#onTaken();
+    if (has("prompt")) this.#onPromptHook();
     return answer;
   }
 
@@ -211,6 +215,14 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
       pressEnter: () => this.write("\r"),
     };
     return new EnterKey(box, this.adapter.pasteWindowMs ?? 0, presses);
+  }
+
+  #onPromptHook(): void {
+    // Codex says `working` before its turn exists, and may lose an interrupt that comes in between.
+    if (this.#awaitsPromptHook && this.#state.interruptedAt !== null)
+      this.#interruptAgain = setTimeout(() => this.interrupt(), doubleInterruptMs + frameLagMs);
+    this.#awaitsPromptHook = false;
+    this.#onTaken();
   }
 
   #onTaken(): void {
@@ -237,6 +249,8 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
     this.#enter = null;
     this.#state.starting = null;
     this.#owesInterrupt = false;
+    this.#awaitsPromptHook = false;
+    clearTimeout(this.#interruptAgain);
   }
 
   #distrustScreen(forMs: number): void {
