@@ -8,7 +8,7 @@ const steadyMs = 160;
 /** A large family is counted less often. */
 const msPerProcess = 4;
 /** The pauses between counts once the activity is over. After the last, nothing wakes. */
-const laterMs = [50, 200, 750, 2000];
+const laterMs = [15, 30, 60, 120, 250, 500, 2000];
 
 /** Keeps a run's lineage up to date, since its children cannot be traced to it once it has gone. */
 export class Census {
