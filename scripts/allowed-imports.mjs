@@ -37,7 +37,7 @@ export const allowedImports = {
   doctor: "protocol platform agents/kinds config input autostart | which",
   // The single files are for what must work with no service, and for starting one.
   cli: `protocol platform screen client frontends/mcp frontends/terminal frontends/panel config autostart doctor
-    agents/kinds/profile.js agents/kinds/profiles.js gestures/recognizer.js host/reach.js store/backup.js tasks/mail.js
+    agents/kinds/profile.js agents/kinds/profiles.js gestures/recognizer.js host/address.js host/reach.js store/backup.js tasks/mail.js
     service/in-process.js service/service.js
-    | @clack/prompts @exodus/bytes @modelcontextprotocol/server atomically commander diff`,
+    | @clack/prompts @exodus/bytes atomically commander diff`,
 };

@@ -25,15 +25,18 @@ export class FrontEndWindows {
   note(
     id: string,
     workspace: Workspace,
-    { focus, opening, windowId }: RequestOf<"focus.set">,
+    { focus, opening, focusedAt, windowId }: RequestOf<"focus.set">,
   ): void {
     const frontEnd = this.#frontEnds.get(id) ?? { workspace, reports: 0 };
     frontEnd.reports++;
-    if ((focus === "none" && !opening) || windowId === null) return;
+    const isFocused = focus !== "none" || opening;
+    // One that comes back after a restart is elsewhere by now, and only its own word counts.
+    const isBack = focusedAt != null && windowId != null && !this.#frontEnds.has(id);
+    if ((!isFocused && !isBack) || windowId === null) return;
     this.#frontEnds.delete(id);
     this.#frontEnds.set(id, Object.assign(frontEnd, { workspace, claimed: windowId }));
     // With no desktop, or one that keeps its windows to itself, there is nothing to raise.
-    if (this.input.status.desktop) this.#learn(frontEnd).catch(() => {});
+    if (isFocused && this.input.status.desktop) this.#learn(frontEnd).catch(() => {});
   }
 
   forget(id: string): void {

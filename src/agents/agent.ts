@@ -40,6 +40,8 @@ interface Life {
 }
 
 const lastOutputLines = 20;
+/** Requests wait for a pid only so long, or a frozen host would freeze them too. */
+const spawnMs = 3000;
 
 /** One agent in one workspace, across its lives: starting, stopping, sleeping and waking. */
 export class Agent extends EventEmitter<AgentEvents> {
@@ -337,10 +339,13 @@ export class Agent extends EventEmitter<AgentEvents> {
     const driver = drive({ definition, instance, host, screen, listener }, origin);
     const spawning = driver.terminal?.pid === null;
     const life: Life = { driver, definition, identity, spawning, stopping: null };
-    void driver.terminal?.spawned.then(() => {
+    const onSpawned = (): void => {
+      clearTimeout(giveUp);
       life.spawning = false;
       this.emit("changed");
-    });
+    };
+    const giveUp = spawning ? setTimeout(onSpawned, spawnMs).unref() : undefined;
+    void driver.terminal?.spawned.then(onSpawned);
     this.#life = life;
     return life;
   }

@@ -20,5 +20,9 @@ try {
   const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   if (own.includes("--json")) console.log(JSON.stringify({ error: failure }));
   console.error(printable(failure.message));
+  if (failure.code === "not_running") {
+    const unclaimed = await (await import("./unclaimed-agents.js")).unclaimedAgents();
+    if (unclaimed) console.error(unclaimed);
+  }
   process.exitCode = 1;
 }

@@ -1,7 +1,7 @@
-import { createInterface } from "node:readline/promises";
 import type { Client } from "../client/index.js";
 import { hasCode } from "../protocol/errors.js";
 import { oneLine } from "../screen/sequences.js";
+import { confirm } from "./confirm.js";
 
 /** Names the turns that are running, if any are, and asks at the terminal whether to end them. */
 export async function mayEndTurns(client: Client): Promise<boolean> {
@@ -15,12 +15,5 @@ export async function mayEndTurns(client: Client): Promise<boolean> {
   for (const { workspace, agentId, prompt } of turns)
     console.log(oneLine(`  ${agentId} in ${workspace}: ${prompt || "a command that you typed"}`));
   console.log("`flickmux restart` would keep them going.");
-
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const answer = await new Promise<string>((resolve) => {
-    terminal.once("close", () => resolve(""));
-    terminal.question("Stop all the same? [y/N] ").then(resolve, () => resolve(""));
-  });
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
+  return confirm("Stop all the same?");
 }

@@ -51,16 +51,21 @@ export async function seeThrough(
   let starting: Promise<Started> | undefined;
   let started: Started | undefined;
   let present = client;
-  const cancel = (): unknown =>
+  let isCancelled = false;
+  const cancel = (): void => {
+    isCancelled = true;
     starting
       ?.then(({ taskId, id }) => present.request("task.cancel", { task: taskId, card: id }))
       .catch(() => {});
+  };
 
   const task = await acrossRestarts(client, async (service) => {
     present = service;
     await service.follow((_, event) => event?.topic === "card.changed" && show(event.payload));
     if (!starting) process.once("SIGINT", cancel);
     if (!started) starting = start(service);
+    // The last service may never have heard of it.
+    if (isCancelled) cancel();
     started ??= await (starting as Promise<Started>);
     const { taskId, id } = started;
     show = (card) =>

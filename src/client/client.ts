@@ -82,7 +82,10 @@ export class Client {
     let receive = (event: ServiceEvent): void => void early.push(event);
     await this.#subscribe<ServiceEvent>("events", (event) => receive(event));
 
-    const follower = new Follower(await this.request("state.get", {}), listener, (state) =>
+    const first = await this.request("state.get", {});
+    // A subfolder that names the workspace may be deleted, and the next service would refuse it.
+    this.options.workspace &&= first.workspace;
+    const follower = new Follower(first, listener, (state) =>
       this.request("events.since", {
         workspace: state.workspace,
         epoch: state.epoch,
@@ -98,7 +101,7 @@ export class Client {
    * returns a promise, credit waits for it: a slow consumer then skips to a fresh screen.
    */
   async openTerminal(
-    size: TerminalSize & { scrollback?: number },
+    size: TerminalSize & { scrollback?: number; usedAt?: number },
     onChunk: (chunk: TerminalChunk) => unknown,
   ): Promise<TerminalView> {
     const stream = ++this.#lastId;

@@ -125,6 +125,7 @@ export class HostClient implements Host {
     console.error("The host has died, and its agents with it. Another is being started.");
     this.#line = null;
     this.#orders = [];
+    this.#unattached.clear();
     const gone = new FlickmuxError("agent_not_running", "The process that held the agent died.");
     for (const { reject } of this.#replies.values()) reject(gone);
     this.#replies.clear();

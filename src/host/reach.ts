@@ -10,7 +10,7 @@ import { fileURLToPath } from "node:url";
 import { flagsToStopLast, isInUnit, wordsToSetApart } from "../platform/apart.js";
 import type { Paths } from "../platform/paths.js";
 import { privateFolderOf, removePrivateFolder } from "../platform/private-folder.js";
-import { birthMark, signal, untilEnded } from "../platform/processes.js";
+import { birthMark, isSuspended, signal, untilEnded } from "../platform/processes.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import { readAddress } from "./address.js";
 import { hostProtocol, type Order, type Report, type Welcome } from "./protocol.js";
@@ -28,7 +28,7 @@ const nodeFlags = ["--max-semi-space-size=1", "--v8-pool-size=1"];
 /** For a host that runs to answer. It puts back a deleted socket within 5 s. */
 const answerMs = 8000;
 /** Its runs get 2 s to end after the hang-up. */
-const endMs = 6000;
+const endMs = 4000;
 const retryMs = 50;
 
 /** Claims the host that is running, or else a new one. */
@@ -70,6 +70,7 @@ async function claimRunning(
   const address = readAddress(paths);
   if (!address) return null;
   const { pid, socket } = address;
+  if (isSuspended(pid) && address.birthMark === birthMark(pid)) signal(pid, "SIGCONT");
   for (const giveUpAt = performance.now() + answerMs; ; await delay(retryMs)) {
     const line = await claim(socket, onReport);
     if (line || !address.birthMark || address.birthMark !== birthMark(pid)) return line;

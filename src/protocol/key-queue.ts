@@ -33,10 +33,15 @@ export class KeyQueue<Data> {
 
   constructor(private readonly onLost: (why: string, agent: string, data: Data) => void) {}
 
-  type({ id: agent, pid, dialog }: Seen & { id: string }, data: Data): void {
+  get isEmpty(): boolean {
+    return this.#unconfirmed.size === 0;
+  }
+
+  /** With `isLate`, they were typed in an outage and have waited elsewhere. */
+  type({ id: agent, pid, dialog }: Seen & { id: string }, data: Data, isLate = false): void {
     const keys = { agent, data, seen: { pid, dialog }, seq: ++this.#seq, typedAt: Date.now() };
     this.#unconfirmed.add(keys);
-    this.#deliver(keys, {});
+    this.#deliver(keys, isLate ? { seen: keys.seen } : {});
   }
 
   /** Null while there is no service. With a new one, the keys that wait go first. */

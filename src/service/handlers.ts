@@ -114,7 +114,7 @@ export function createHandlers(parts: Parts): Handlers {
 
     "focus.set": async (request, { peer }) => {
       const workspace = workspaces.find(request.workspace);
-      workspaces.setFocus(peer.id, workspace, request.focus);
+      workspaces.setFocus(peer.id, workspace, request.focus, request.focusedAt);
       parts.frontEndWindows.note(peer.id, workspace, request);
       if (!frontEnds.has(peer.id)) {
         frontEnds.add(peer.id);

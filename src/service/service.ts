@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { LiveConfig } from "../config/live-config.js";
 import { readAddress } from "../host/address.js";
@@ -50,9 +51,9 @@ export async function runService({
   onReady,
   onInput,
 }: ServiceOptions): Promise<void> {
-  const stopRequested = new Promise((resolve) =>
-    shutdown.signal.addEventListener("abort", resolve),
-  );
+  const stopRequested = shutdown.signal.aborted
+    ? Promise.resolve()
+    : once(shutdown.signal, "abort");
   // Binding an ipc socket would silently take over a live one, so the lock comes first.
   const claim = new Claim(paths);
   const replacement = new Replacement(paths, background, (pid) => claim.nameHeir(pid));
@@ -121,8 +122,8 @@ export async function runService({
     await parts.input.start();
     await parts.mailbox.open(config.agentsFile.delegation.mailbox);
     cleanups.push(await config.watch());
-    await caughtUp;
-    for (const agent of parts.workspaces.agents) agent.goOn();
+    await Promise.race([caughtUp, stopRequested]);
+    if (!shutdown.signal.aborted) for (const agent of parts.workspaces.agents) agent.goOn();
 
     const noteActivity = compactWhenQuiet();
     parts.input.on("gesture", noteActivity);

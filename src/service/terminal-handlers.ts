@@ -46,7 +46,7 @@ export function terminalHandlers({
       }
       streams.get(key)?.close();
       streams.set(key, { workspace, viewer, close });
-      workspace.viewers.add(viewer);
+      workspace.viewers.add(viewer, request.usedAt);
       return {};
     },
 

@@ -8,6 +8,7 @@ import type { Size } from "../screen/screen.js";
  * until it grants more, and then gets a fresh screen. It never holds the agent back.
  */
 export class Viewer {
+  usedAt: number = Date.now();
   #credit: number = limits.streamCreditBytes;
   #offset = 0;
   #behind = false;

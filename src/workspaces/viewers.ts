@@ -7,12 +7,12 @@ export class Viewers {
   /** They are open, and have reported that another window has the focus. */
   userIsAway = false;
   /** In order of use. */
-  readonly #viewers = new Set<Viewer>();
+  #viewers: Viewer[] = [];
 
   constructor(private readonly active: () => Agent) {}
 
   shows(agent: Agent): boolean {
-    return agent === this.active() && this.#viewers.size > 0;
+    return agent === this.active() && this.#viewers.length > 0;
   }
 
   /** Passes on what the agent draws, whenever it is the active one. */
@@ -35,28 +35,31 @@ export class Viewers {
     for (const viewer of this.#viewers) viewer.show(this.active());
   }
 
-  add(viewer: Viewer): void {
+  /** `usedAt` is given by one that comes back after a restart, and that takes its old place. */
+  add(viewer: Viewer, usedAt?: number | null): void {
     const agent = this.active();
-    this.prepare(agent, viewer.size);
-    this.#viewers.add(viewer);
+    const later = this.#viewers.filter((other) => usedAt != null && other.usedAt > usedAt);
+    viewer.usedAt = usedAt ?? viewer.usedAt;
+    this.prepare(agent, (later.at(-1) ?? viewer).size);
+    this.#viewers = [...this.#viewers.filter((other) => !later.includes(other)), viewer, ...later];
     viewer.show(agent);
     agent.emit("changed");
   }
 
   /** Makes this viewer's size the one that counts. */
   use(viewer: Viewer): void {
-    this.#viewers.delete(viewer);
-    this.#viewers.add(viewer);
+    viewer.usedAt = Date.now();
+    this.#viewers = [...this.#viewers.filter((other) => other !== viewer), viewer];
     this.active().resize(viewer.size);
   }
 
   remove(viewer: Viewer): void {
-    this.#viewers.delete(viewer);
+    this.#viewers = this.#viewers.filter((other) => other !== viewer);
     if (this.#size) this.active().resize(this.#size);
     this.active().emit("changed");
   }
 
   get #size(): Size | undefined {
-    return [...this.#viewers].at(-1)?.size;
+    return this.#viewers.at(-1)?.size;
   }
 }

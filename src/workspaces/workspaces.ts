@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import type { Agent } from "../agents/agent.js";
 import { inherit } from "../agents/checkpoint.js";
 import type { Habitat } from "../agents/habitat.js";
@@ -11,11 +12,14 @@ import { Workspace } from "./workspace.js";
 /** How many workspaces a start lists again. An older one still has its active agent when opened. */
 const reopened = 50;
 
+/** An agent is killed after 2 s, so only a frozen host takes this long. */
+const stopMs = 4000;
+
 /** Every workspace in use, and which of them a gesture acts on. */
 export class Workspaces {
   readonly #byFolder = new Map<string, Workspace>();
   /** Connected front ends that have had focus; the last had it most recently. */
-  readonly #frontEnds = new Map<string, { workspace: Workspace; focus: Focus }>();
+  #frontEnds = new Map<string, { workspace: Workspace; focus: Focus; at: number }>();
   #usedLast: Workspace;
   #remembered: Workspace | undefined;
 
@@ -66,16 +70,20 @@ export class Workspaces {
     return workspace;
   }
 
-  setFocus(frontEnd: string, workspace: Workspace, focus: Focus): void {
+  /** `focusedAt` is given by one that comes back after a restart, and that takes its old place. */
+  setFocus(frontEnd: string, workspace: Workspace, focus: Focus, focusedAt?: number | null): void {
+    const known = this.#frontEnds.get(frontEnd);
+    const at = focus === "none" ? (known?.at ?? focusedAt) : Date.now();
+    if (at == null) return;
     if (focus !== "none") {
       this.#usedLast = workspace;
       this.#frontEnds.delete(frontEnd);
       // Only one window has focus, whether or not the others have said so.
       for (const other of this.#frontEnds.values()) other.focus = "none";
-    } else if (!this.#frontEnds.has(frontEnd)) {
-      return;
     }
-    this.#frontEnds.set(frontEnd, { workspace, focus });
+    this.#frontEnds.set(frontEnd, { workspace, focus, at });
+    if (focus === "none" && !known)
+      this.#frontEnds = new Map([...this.#frontEnds].sort(([, a], [, b]) => a.at - b.at));
     this.#noteWhereUserIs();
   }
 
@@ -90,7 +98,8 @@ export class Workspaces {
   }
 
   async stop(): Promise<void> {
-    await Promise.all(this.agents.map((agent) => agent.stop()));
+    const stopped = Promise.all(this.agents.map((agent) => agent.stop()));
+    await Promise.race([stopped, delay(stopMs, null, { ref: false })]);
   }
 
   /** Resolves when every agent's status is whole. */

@@ -111,7 +111,7 @@ test("under serve a crash is left to the supervisor, and stop ends what is left"
   await terminal.shows("[1 a]");
   service.child.kill("SIGKILL");
   await terminal.shows("Waiting for the service");
-  expect(await terminal.exited).toBe(0);
+  expect(await terminal.exited).toBe(1);
   expect(terminal.screen.terminal.buffer.active.type).toBe("normal");
   expect((await instance.cli(["status"])).code).toBe(1);
   expect(isRunning(pid)).toBe(true);

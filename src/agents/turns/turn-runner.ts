@@ -42,6 +42,8 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
   readonly #closing = new Map<OpenTurn, Promise<void>>();
   /** What observers are doing, which the next prompt waits for. */
   readonly #observing = new Set<Promise<unknown>>();
+  /** The turn that was taken over. If its session has been deleted, only this knows its outcome. */
+  #inherited: Ask[] = [];
   #prepared: Ask | null = null;
   /** From `restore` until `goOn`. */
   #held = false;
@@ -109,6 +111,7 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
     this.handOff = memo?.handOff ?? null;
     if (memo) this.#log.restore(this.instance.id, memo);
     this.#queue.restore(prompts);
+    this.#inherited = this.#log.current?.ask ? [this.#log.current.ask] : [];
   }
 
   goOn(): void {
@@ -144,9 +147,9 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
     return ask;
   }
 
-  /** The prompt with this id, if its turn has not ended. It now has a caller. */
+  /** The prompt with this id, if its turn has not ended or was taken over. It now has a caller. */
   claim(turnId: string): Ask | undefined {
-    const ask = this.asks.find(({ turn }) => turn.id === turnId);
+    const ask = [...this.asks, ...this.#inherited].find(({ turn }) => turn.id === turnId);
     if (ask) ask.unclaimed = false;
     this.pump();
     return ask;

@@ -38,18 +38,22 @@ export function define(command: Command): void {
         const { timeout: timeoutSeconds, waitOnDialog } = options;
         const request = { agent, prompt, turnId, timeoutSeconds, waitOnDialog, with: options.with };
         let present = client;
+        let hasArrived = false;
         process.once("SIGINT", () =>
           present.request("turn.withdraw", { agent, turnId }).finally(() => process.exit(130)),
         );
         const outcome = await acrossRestarts(client, async (service, again) => {
           present = service;
           await service.follow((_, event) => {
-            if (event?.topic === "turn.changed" && event.payload.id === turnId) show(event.payload);
+            if (event?.topic !== "turn.changed" || event.payload.id !== turnId) return;
+            hasArrived = true;
+            show(event.payload);
           });
           if (!again) return service.request("agent.ask", request);
           return service.request("turn.wait", { agent, turnId }).catch((error: unknown) => {
             // The last service went away before it had stored the prompt.
-            if (hasCode(error, "not_found")) return service.request("agent.ask", request);
+            if (hasCode(error, "not_found") && !hasArrived)
+              return service.request("agent.ask", request);
             throw error;
           });
         });

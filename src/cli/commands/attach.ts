@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { displayOffer } from "../../platform/display.js";
 import { resolvePaths } from "../../platform/paths.js";
 import { connectOrStart, using } from "../connection.js";
+import { unclaimedAgents } from "../unclaimed-agents.js";
 import { serve } from "./serve.js";
 
 export function define(command: Command): void {
@@ -14,7 +15,7 @@ export function define(command: Command): void {
 
 async function attachHere(): Promise<void> {
   const { attachTerminal } = await import("../../frontends/terminal/attach.js");
-  const ending = await using(connectOrStart(), async (client) => {
+  const { detached, keysLost } = await using(connectOrStart(), async (client) => {
     // A terminal that showed itself would feed its own output back without end.
     if (process.env.FLICKMUX_CONNECTION === resolvePaths().connectionFile) {
       throw new Error("This terminal is already inside flickmux. Ctrl-] then n switches agents.");
@@ -22,8 +23,11 @@ async function attachHere(): Promise<void> {
     await client.request("display.offer", displayOffer("terminal"));
     return attachTerminal(client);
   });
+  if (keysLost) console.error("The keys that you typed while the service was away were not sent.");
+  const unclaimed = await unclaimedAgents();
+  if (unclaimed) throw new Error(`The flickmux service has crashed. ${unclaimed}`);
   console.log(
-    ending === "detached"
+    detached
       ? "Detached. The agents keep running: `flickmux` returns to them and `flickmux stop` ends them."
       : "The flickmux service has stopped.",
   );

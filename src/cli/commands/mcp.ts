@@ -1,8 +1,8 @@
 import { dirname, isAbsolute } from "node:path";
-import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import type { Command } from "commander";
 import { type Client, connect, reconnect } from "../../client/index.js";
 import { createMcpServer } from "../../frontends/mcp/server.js";
+import { StdioTransport } from "../../frontends/mcp/stdio.js";
 import { connectOrStart } from "../connection.js";
 import { positiveNumber } from "../prompt-text.js";
 
@@ -36,7 +36,7 @@ export function define(command: Command): void {
       });
       // Work that is under way belongs to the service, and goes on. The transport would cancel it.
       for (const event of ["end", "close"]) process.stdin.on(event, () => process.exit());
-      await server.connect(new StdioServerTransport());
+      await server.connect(new StdioTransport());
     });
 }
 

@@ -40,9 +40,10 @@ export async function serve(
   setFlagsFromString("--semi-space-growth-factor=1");
   const paths = resolvePaths();
   keepLog(paths.logFile);
-  const { runService } = await import("../../service/service.js");
   const shutdown = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => shutdown.abort());
+  // Only now: after a restart there are agents already, which a signal has to end.
+  const { runService } = await import("../../service/service.js");
 
   try {
     await runService({

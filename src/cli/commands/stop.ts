@@ -5,6 +5,7 @@ import { resolvePaths } from "../../platform/paths.js";
 import { askToEnd, signal, untilEnded } from "../../platform/processes.js";
 import { findService } from "../../platform/service-process.js";
 import { hasCode } from "../../protocol/errors.js";
+import { mayAsk } from "../confirm.js";
 import { findClient, notAnswering, within } from "../connection.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
 import { positiveNumber } from "../prompt-text.js";
@@ -35,7 +36,7 @@ export function define(command: Command): void {
     .option(...jsonFlag)
     .action(async (options: JsonOption & { force?: boolean; yes?: boolean; timeout: number }) => {
       const waitMs = options.timeout * 1000;
-      const asks = process.stdin.isTTY && process.stdout.isTTY && !options.json && !options.yes;
+      const asks = mayAsk(options);
       let outcome = await (options.force ? stopBySignal(waitMs) : stopByRequest(waitMs, asks));
       if (outcome === "declined") process.exitCode = 1;
       else if ((await endWhatIsLeft()) && outcome === "absent") outcome = "orphans";
@@ -62,14 +63,17 @@ async function stopByRequest(waitMs: number, asks: boolean): Promise<Outcome> {
   }
   const { pid } = client.connection;
   const giveUpAt = performance.now() + waitMs;
+  let isHeard = true;
   const asked = client.request("service.stop", {}).catch((error: unknown) => {
-    // Someone else has asked first.
     if (!hasCode(error, "not_running")) throw error;
+    isHeard = false;
   });
   const closed = await within(
     waitMs,
     asked.then(() => client.closed),
   ).finally(() => client.close());
+  // Someone else has asked first, or it has been replaced and the next one must be asked.
+  if (!isHeard && (await stopByRequest(waitMs, false)) === "stopped") return "stopped";
   // libsql keeps the database open until the process ends, on Windows a second or more later.
   if (closed && (await untilEnded(pid, giveUpAt - performance.now()))) return "stopped";
   throw new FlickmuxError(

@@ -79,7 +79,7 @@ export class Bridge {
       case "request":
         return client.request(message.method, message.payload);
       case "view":
-        return this.#show(client, { cols: message.cols, rows: message.rows });
+        return this.#show(client, { cols: message.cols, rows: message.rows }, message.usedAt);
       case "hide": {
         const view = this.#view;
         this.#view = null;
@@ -96,12 +96,12 @@ export class Bridge {
     }
   }
 
-  async #show(client: Client, size: TerminalSize): Promise<void> {
+  async #show(client: Client, size: TerminalSize, usedAt?: number): Promise<void> {
     if (this.#view) {
       await (await this.#view).resize(size);
       return;
     }
-    this.#view = client.openTerminal({ ...size, scrollback }, (chunk) => {
+    this.#view = client.openTerminal({ ...size, scrollback, usedAt }, (chunk) => {
       this.#send({ type: "chunk", chunk });
       return new Promise<void>((resolve) => this.#unshown.push(resolve));
     });

@@ -12,7 +12,7 @@ import type { ErrorCode } from "../../protocol/errors.js";
 export type PageMessage =
   | { type: "request"; id: number; method: Method; payload: object }
   /** Opens the terminal stream, or resizes it. */
-  | { type: "view"; id: number; cols: number; rows: number }
+  | { type: "view"; id: number; cols: number; rows: number; usedAt?: number }
   /** Closes the terminal stream. The agent is then out of view. */
   | { type: "hide"; id: number }
   /** `binary` data has one byte a character. */

@@ -6,8 +6,14 @@ import { enterTerminal, leaveTerminal } from "./painter.js";
 
 const signals = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
 
+export interface Parting {
+  detached: boolean;
+  /** Keys were being kept for a service that had not come back. */
+  keysLost: boolean;
+}
+
 /** Takes over this terminal until the user detaches or the service ends for good, then gives it back. */
-export async function attachTerminal(client: Client): Promise<"detached" | "service-ended"> {
+export async function attachTerminal(client: Client): Promise<Parting> {
   const { stdin, stdout } = process;
   let attached = true;
   const leaving = new AbortController();
@@ -45,10 +51,10 @@ export async function attachTerminal(client: Client): Promise<"detached" | "serv
       await Promise.race([detached, service.gone()]).finally(() => attachment.disconnect());
     };
     await acrossRestarts(client, show, leaving.signal);
-    return "detached";
+    return { detached: true, keysLost: false };
   } catch (error) {
     if (!hasCode(error, "not_running")) throw error;
-    return leaving.signal.aborted ? "detached" : "service-ended";
+    return { detached: leaving.signal.aborted, keysLost: attachment.hasKeptKeys };
   } finally {
     restore();
   }

@@ -1,7 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   type Client,
   type Focus,
-  KeyQueue,
   limits,
   type RequestOf,
   type ServiceEvent,
@@ -11,10 +11,12 @@ import {
   type TerminalView,
 } from "../../client/index.js";
 import { actionFromWords } from "../../protocol/action-words.js";
+import { hasCode } from "../../protocol/errors.js";
 import { actionKeys, keyHint } from "../../protocol/prefix-keys.js";
 import { isUnsent } from "../../protocol/unsent.js";
 import { Screen } from "../../screen/screen.js";
 import { CommandLine } from "./command-line.js";
+import { InputOrder } from "./input-order.js";
 import { type Input, KeyReader, splitKeys } from "./keys.js";
 import { Menu } from "./menu.js";
 import type { Modal } from "./modal.js";
@@ -23,6 +25,7 @@ import { ownWindow } from "./own-window.js";
 import { Painter } from "./painter.js";
 import { Scrollback } from "./scrollback.js";
 import { statusLine } from "./status-line.js";
+import { Typing } from "./typing.js";
 
 export interface Tty {
   size(): TerminalSize;
@@ -40,13 +43,19 @@ export class Attachment {
   readonly #keys = new KeyReader();
   readonly #painter = new Painter();
   readonly #notices = new Notices(() => this.#requestPaint());
-  readonly #typed = new KeyQueue<Uint8Array>((why) => this.#notices.alarm(`keys lost: ${why}`));
+  readonly #typing = new Typing((why) => this.#notices.alarm(`keys lost: ${why}`));
+  readonly #order = new InputOrder(
+    (input) => this.#handle(input),
+    () => this.tty.detach(),
+  );
+  /** The next service is told of these, since the terminal that was used last counts. */
+  #usedAt = Date.now();
+  #focusedAt: number | undefined;
   #focus: Focus = "none";
   #state: State | null = null;
   #view: TerminalView | null = null;
   #shown: { agentId: string; screen: Screen } | null = null;
   #modal: Modal | null = null;
-  #isAway = false;
   #typingInto = "";
   #paintTimer: NodeJS.Timeout | undefined;
   #paintedAt = 0;
@@ -62,28 +71,37 @@ export class Attachment {
     const opening = this.#state === null;
     await client.follow((state, event) => this.#update(state, event));
     // Some terminals report the focus only when it changes.
-    const windowId = ownWindow(process.env);
-    this.#attempt(client.request("focus.set", { focus: this.#focus, opening, windowId }));
-    const view = await client.openTerminal(this.#agentSize(), (chunk) => this.#show(chunk));
-    this.#view = view;
-    this.#isAway = false;
-    this.#typed.connect((agent, data, stamp) => view.write(agent, data, stamp));
-    if (!opening) this.resize();
+    const report = { focus: this.#focus, windowId: ownWindow(process.env) };
+    this.#attempt(client.request("focus.set", { ...report, opening, focusedAt: this.#focusedAt }));
+    const size = this.#agentSize();
+    const usedAt = opening ? undefined : this.#usedAt;
+    this.#view = await client.openTerminal({ ...size, usedAt }, (chunk) => this.#show(chunk));
+    this.#typing.connect(this.#view);
+    this.#order.setAway(false);
+    if (isDeepStrictEqual(size, this.#agentSize())) this.#paint();
+    else this.resize();
   }
 
   disconnect(): void {
     this.#view = null;
-    this.#isAway = true;
-    this.#typed.connect(null);
+    this.#typing.disconnect(this.#state ?? { agents: [] });
+    this.#order.setAway(true);
     this.#requestPaint();
+  }
+
+  /** The service went away, and some of what was typed since has not reached it. */
+  get hasKeptKeys(): boolean {
+    return this.#typing.isUnconfirmed || !this.#order.isEmpty;
   }
 
   /** `bytes` has one byte a character, so that input in any encoding passes unchanged. */
   receive(bytes: string): void {
-    for (const input of this.#keys.read(bytes)) this.#handle(input);
+    if (this.#order.isEmpty) this.#typing.catchUp();
+    for (const input of this.#keys.read(bytes)) this.#order.push(input);
   }
 
   resize(): void {
+    this.#usedAt = Date.now();
     this.#painter.forget();
     this.#attempt(this.#view?.resize(this.#agentSize()));
     this.#paint();
@@ -128,18 +146,18 @@ export class Attachment {
     this.#requestPaint();
   }
 
-  #handle(input: Input): void {
+  #handle(input: Input): Promise<unknown> | undefined {
     const shown = this.#shown;
-    if (!shown) return;
+    if (!shown) return undefined;
     switch (input.type) {
       case "prefix":
         this.#notices.answer(keyHint);
         break;
       case "command":
         this.#notices.answer(null);
-        this.#attempt(this.#command(input.key, shown.agentId));
-        break;
+        return this.#obey(this.#command(input.key, shown.agentId));
       case "focus":
+        if (input.focused) this.#focusedAt = Date.now();
         this.#focus = input.focused ? "input" : "none";
         this.#attempt(
           this.client.request("focus.set", {
@@ -154,9 +172,11 @@ export class Attachment {
         this.#notices.keyTyped();
         // A switch in the middle of a paste must not send its second half to another agent.
         if (!input.continued) this.#typingInto = shown.agentId;
+        this.#usedAt = Date.now();
         this.#type(this.#typingInto, input.bytes);
         break;
     }
+    return undefined;
   }
 
   #type(agent: string, bytes: string): void {
@@ -165,10 +185,9 @@ export class Attachment {
       if (!splitKeys(bytes).every((key) => this.#modal?.press(key))) this.#modal = null;
       this.#requestPaint();
     } else if (!this.#hasExited(agent)) {
-      const seen = this.#statusOf(agent) ?? { id: agent, pid: null, dialog: null };
-      this.#typed.type(seen, Buffer.from(bytes, "latin1"));
+      this.#typing.type(this.#statusOf(agent) ?? { id: agent, pid: null, dialog: null }, bytes);
     } else if (bytes === "\r") {
-      this.#attempt(this.client.request("agent.switch", { agent }));
+      void this.#obey(this.client.request("agent.switch", { agent }));
     }
   }
 
@@ -185,7 +204,7 @@ export class Attachment {
       case ":":
       case "r":
         this.#modal = new CommandLine(key === "r" ? "reply.delegate " : "", (line) =>
-          this.#attempt(this.#actOn(line)),
+          this.#obey(this.#actOn(line)),
         );
         return this.#requestPaint();
       case "[":
@@ -215,7 +234,7 @@ export class Attachment {
       () => this.#state ?? opened,
       (agent) => {
         this.#attempt(this.#act({ action: "panel.menu" }));
-        if (agent) this.#attempt(this.client.request("agent.switch", { agent }));
+        if (agent) void this.#obey(this.client.request("agent.switch", { agent }));
       },
     );
   }
@@ -228,8 +247,20 @@ export class Attachment {
     return this.#state?.agents.find(({ id }) => id === agentId);
   }
 
+  /** For what the user has asked for. */
+  #obey(command: Promise<unknown>): Promise<unknown> {
+    return command.catch((error: Error) => {
+      if (!hasCode(error, "not_running")) return this.#notices.show(error.message);
+      this.#typing.goAstray();
+      this.#notices.alarm("the service went away, and your command may not have been done");
+    });
+  }
+
+  /** For a report, which the next service gets anew. */
   #attempt(request: Promise<unknown> | undefined): void {
-    request?.catch((error: Error) => this.#notices.show(error.message));
+    request?.catch(
+      (error: Error) => hasCode(error, "not_running") || this.#notices.show(error.message),
+    );
   }
 
   #requestPaint(): void {
@@ -246,8 +277,8 @@ export class Attachment {
     if (!this.#state || !this.#shown) return;
     const { agentId, screen } = this.#shown;
     const modal = this.#modal;
-    const outage = this.#isAway ? "Waiting for the service. Your keys are kept." : null;
-    const status = statusLine(this.#state, agentId, outage ?? modal?.notice ?? this.#notices.text);
+    const notice = this.#typing.notice ?? modal?.notice ?? this.#notices.text;
+    const status = statusLine(this.#state, agentId, notice);
     const live = !modal && !this.#hasExited(agentId);
     this.tty.write(
       this.#painter.paint(modal?.screen ?? screen, status, this.tty.size(), live, modal?.rows?.()),

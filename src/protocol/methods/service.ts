@@ -82,6 +82,10 @@ export const serviceMethods = {
     summary: "Reports this front end's focus, until it disconnects.",
     request: request({
       focus: Focus,
+      focusedAt: z
+        .number()
+        .nullish()
+        .describe("After a restart: when it last got the focus, if it ever did."),
       opening: z
         .boolean()
         .optional()

@@ -19,6 +19,12 @@ export const terminalMethods = {
         .max(limits.scrollbackLines)
         .nullish()
         .describe("Lines of scrollback to send with each screen, except after falling behind."),
+      usedAt: z
+        .number()
+        .nullish()
+        .describe(
+          "After a restart: when it last wrote or resized, since the latest sets the size.",
+        ),
     }),
     response: empty,
   },

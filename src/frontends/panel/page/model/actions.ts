@@ -1,22 +1,37 @@
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import type { RequestOf } from "../../../../client/index.js";
-import { events, isHere, request, state } from "./connection.js";
+import { era, events, isHere, isOutage, request, state } from "./connection.js";
 import { attempt, notice } from "./notices.js";
 import { go } from "./route.js";
 
 /** The menu was opened from this page. It opens at once, and in no other front end. */
 export const ownMenu = signal(false);
 
+let astray = false;
+effect(() => {
+  if (era.value) astray = false;
+});
+
+/** An action has met this outage, so the keys after it may be meant for another agent. */
+export function isAstray(): boolean {
+  return astray;
+}
+
+function noteOutage(error: unknown): never {
+  astray ||= isOutage(error);
+  throw error;
+}
+
 export function run(action: RequestOf<"action.run">): void {
   attempt(
     request("action.run", action).then(({ message }) => {
       notice.value = { text: message, tone: "good" };
-    }),
+    }, noteOutage),
   );
 }
 
 export function showAgent(agent: string): void {
-  attempt(request("agent.switch", { agent }));
+  attempt(request("agent.switch", { agent }).catch(noteOutage));
   go("terminal");
 }
 

@@ -10,11 +10,13 @@ function focusNow(): Focus {
 /** Tells the service where the focus is. Gestures such as `swipe-up` depend on it. */
 export function reportFocus(): void {
   let reported: Focus | null = null;
+  let focusedAt: number | undefined;
   function report(): void {
     const focus = focusNow();
     if (focus === reported) return;
     reported = focus;
-    request("focus.set", { focus }).catch(ignoreFailure);
+    if (focus !== "none") focusedAt = Date.now();
+    request("focus.set", { focus, focusedAt }).catch(ignoreFailure);
   }
   // While a blur is dispatched, the next element does not have the focus yet.
   const soon = (): void => void setTimeout(report);

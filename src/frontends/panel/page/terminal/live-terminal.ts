@@ -5,7 +5,7 @@ import { Terminal } from "@xterm/xterm";
 import type { TerminalChunk } from "../../../../client/index.js";
 import { KeyQueue } from "../../../../protocol/key-queue.js";
 import { limits } from "../../../../protocol/limits.js";
-import { showAgent } from "../model/actions.js";
+import { isAstray, showAgent } from "../model/actions.js";
 import { ask, era, ignoreFailure, stream } from "../model/connection.js";
 import { alarm } from "../model/notices.js";
 import { dark } from "../model/theme.js";
@@ -33,6 +33,7 @@ export class LiveTerminal {
   readonly #stops: (() => void)[];
   /** Whose screen is on show. A key pressed during a switch goes to that agent. */
   #agent = "";
+  #usedAt: number | undefined;
   /** Settles when every chunk so far has been handed to xterm.js. */
   #handed: Promise<void> = Promise.resolve();
   /** Settles when xterm.js has parsed all that it was handed. */
@@ -69,7 +70,7 @@ export class LiveTerminal {
       () => removeEventListener("focus", claimSize),
       effect(() => {
         if (!era.value) return this.#typed.connect(null);
-        claimSize();
+        this.#claimSize(this.#usedAt);
         this.#typed.connect((agent, keys, stamp) => ask({ type: "keys", agent, ...keys, stamp }));
       }),
       effect(() => {
@@ -93,12 +94,14 @@ export class LiveTerminal {
     void this.#handed.then(() => this.#parsed).then(() => this.#terminal.dispose());
   }
 
-  #claimSize(): void {
+  /** With `usedAt`, only as strongly as it had before an outage. */
+  #claimSize(usedAt?: number): void {
+    this.#usedAt = usedAt ?? Date.now();
     const size = this.#fit.proposeDimensions();
     if (!size?.cols || !size.rows) return;
     const cols = Math.min(size.cols, limits.terminalCols);
     const rows = Math.min(size.rows, limits.terminalRows);
-    ask({ type: "view", cols, rows }).catch(ignoreFailure);
+    ask({ type: "view", cols, rows, usedAt }).catch(ignoreFailure);
   }
 
   #show(chunk: TerminalChunk): Promise<void> {
@@ -119,7 +122,9 @@ export class LiveTerminal {
   #type(data: string, binary: boolean): void {
     const agent = agentById(this.#agent);
     if (!agent) return;
-    if (agent.state !== "exited") this.#typed.type(agent, { data, binary });
+    this.#usedAt = Date.now();
+    if (isAstray()) tellOfLoss("the action before it was not done.", agent.id, { data });
+    else if (agent.state !== "exited") this.#typed.type(agent, { data, binary });
     else if (data === "\r") showAgent(agent.id);
     else tellOfLoss("it is not running.", agent.id, { data });
   }

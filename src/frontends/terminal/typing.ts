@@ -1,0 +1,55 @@
+import { type AgentStatus, KeyQueue, type State, type TerminalView } from "../../client/index.js";
+
+/** Gets one terminal's keys to their agents, through any outage of the service. */
+export class Typing {
+  readonly #queue: KeyQueue<Uint8Array>;
+  /** The agents as the user last saw them, for as long as keys are typed blind. */
+  #lastSeen: AgentStatus[] | null = null;
+  #view: TerminalView | null = null;
+  #isAstray = false;
+
+  constructor(private readonly onLost: (why: string) => void) {
+    this.#queue = new KeyQueue(onLost);
+  }
+
+  /** Some keys are not known to have arrived. */
+  get isUnconfirmed(): boolean {
+    return !this.#queue.isEmpty;
+  }
+
+  /** What the status line says while there is no service. */
+  get notice(): string | null {
+    if (this.#view || !this.#lastSeen) return null;
+    return `Waiting for the service. ${this.#isAstray ? "A command was cut short, so your keys are dropped." : "Your keys are kept."}`;
+  }
+
+  connect(view: TerminalView): void {
+    this.#view = view;
+    this.#queue.connect((agent, data, stamp) => view.write(agent, data, stamp));
+  }
+
+  disconnect({ agents }: Pick<State, "agents">): void {
+    this.#view = null;
+    this.#lastSeen ??= agents;
+    this.#queue.connect(null);
+  }
+
+  /** Nobody knows whether a command was done, and so whom the keys after it are meant for. */
+  goAstray(): void {
+    this.#isAstray = true;
+  }
+
+  /** All that was typed blind has been dealt with. */
+  catchUp(): void {
+    if (!this.#view) return;
+    this.#lastSeen = null;
+    this.#isAstray = false;
+  }
+
+  /** `bytes` has one byte a character. */
+  type(agent: Pick<AgentStatus, "id" | "pid" | "dialog">, bytes: string): void {
+    const seen = this.#lastSeen?.find(({ id, pid }) => id === agent.id && pid !== null);
+    if (this.#isAstray) this.onLost("the service went away during the command before them.");
+    else this.#queue.type(seen ?? agent, Buffer.from(bytes, "latin1"), seen !== undefined);
+  }
+}
