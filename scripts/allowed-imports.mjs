@@ -8,8 +8,8 @@ export const allowedImports = {
   protocol: "| leven msgpackr zod",
   "../bindings": "protocol | node-gyp-build",
   platform: "protocol | @exodus/bytes env-paths libsql node-gyp-build which",
-  screen: "protocol | @xterm/addon-serialize @xterm/addon-unicode11 @xterm/headless",
-  transport: "protocol | zeromq",
+  screen: "protocol platform/slices.js | @xterm/addon-serialize @xterm/addon-unicode11 @xterm/headless",
+  transport: "protocol platform/slices.js | zeromq",
 
   client: "protocol platform transport",
   "frontends/mcp": "client | @modelcontextprotocol/server zod",

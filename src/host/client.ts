@@ -156,6 +156,7 @@ export class HostClient implements Host {
         if (order.type === "forget") this.#runs.delete(id);
       },
       lineModes: () => this.#call((call) => ({ type: "modes", run: id, id: call })),
+      isOpen: () => !this.#left && this.#runs.has(id),
     });
     this.#runs.set(id, run);
     return run;

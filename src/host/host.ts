@@ -2,8 +2,8 @@ import type { Size, Snapshot } from "../screen/screen.js";
 import type { Entry, LineModes, RunSpec } from "./protocol.js";
 
 export interface RunListener {
-  /** It shows the entries up to `seq`, some of which may be yet to come. */
-  screen(seq: number, snapshot: Snapshot): void;
+  /** It shows the entries up to `seq`, some of which may be yet to come. They wait until it is loaded. */
+  screen(seq: number, snapshot: Snapshot): Promise<void>;
   entry(entry: Entry): void;
   /** The host has died, and the program with it. */
   lost(): void;

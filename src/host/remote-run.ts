@@ -5,6 +5,8 @@ import type { LineModes, RunOrder, RunReport } from "./protocol.js";
 interface Channel {
   order(order: RunOrder): void;
   lineModes(): Promise<unknown>;
+  /** False once what happens is left to the next service, or the run is forgotten. */
+  isOpen(): boolean;
 }
 
 /** The service's handle on one of the host's runs. */
@@ -13,6 +15,8 @@ export class RemoteRun implements Run {
   readonly spawned: Promise<void>;
   #onSpawned = (): void => {};
   #trimmed = 0;
+  /** What has come while a screen is being loaded. Marks wait too, so the host sends little. */
+  #waiting: RunReport[] | null = null;
 
   constructor(
     readonly id: string,
@@ -25,13 +29,18 @@ export class RemoteRun implements Run {
   }
 
   receive(report: RunReport): void {
+    if (this.#waiting) {
+      this.#waiting.push(report);
+      return;
+    }
     switch (report.type) {
       case "spawned":
         this.pid = report.pid;
         this.#onSpawned();
         break;
       case "screen":
-        this.listener.screen(report.seq, report.snapshot);
+        this.#waiting = [];
+        void this.listener.screen(report.seq, report.snapshot).then(() => this.#goOn());
         break;
       case "entry":
         this.listener.entry(report.entry);
@@ -43,6 +52,7 @@ export class RemoteRun implements Run {
   }
 
   lose(): void {
+    this.#waiting = null;
     this.#onSpawned();
     this.listener.lost();
   }
@@ -78,5 +88,11 @@ export class RemoteRun implements Run {
 
   forget(): void {
     this.channel.order({ type: "forget" });
+  }
+
+  #goOn(): void {
+    const waiting = this.#waiting ?? [];
+    this.#waiting = null;
+    for (const report of waiting) if (this.channel.isOpen()) this.receive(report);
   }
 }

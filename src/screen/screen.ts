@@ -1,9 +1,7 @@
-import { createRequire } from "node:module";
-import type { SerializeAddon } from "@xterm/addon-serialize";
 import type { Terminal } from "@xterm/headless";
 import { limits } from "../protocol/limits.js";
-
-const require = createRequire(import.meta.url);
+import { Emulator, type Rows } from "./emulator.js";
+import { readInSlices, scrollbackInSlices, sliceCells, writeInSlices } from "./in-slices.js";
 
 const longestCue = 500;
 
@@ -17,70 +15,21 @@ export interface Snapshot extends Size {
   data: string;
 }
 
-/** Rows of the screen, both ends included. */
-export interface Rows {
-  start: number;
-  end: number;
-}
-
-/** State that xterm.js keeps but does not expose. Its version is pinned for this reason. */
-interface Internals {
-  buffer: { scrollTop: number; scrollBottom: number };
-  coreMouseService: { activeEncoding: string };
-  _inputHandler: {
-    parse(data: string): void;
-    eraseInDisplay(parameters: { params: number[] }): boolean;
-    _parser: { reset(): void };
-    onRequestRefreshRows(listener: (rows?: Rows) => void): unknown;
-  };
-  coreService: { isCursorHidden: boolean };
-}
-
 /** A terminal emulator with no display: what a program has drawn, and the modes it has set. */
 export class Screen {
-  readonly terminal: Terminal;
-  readonly #internals: Internals;
-  readonly #serializer: SerializeAddon;
-  #cursorStyle = 0;
-  #changed: Rows = { start: 0, end: Infinity };
+  #emulator: Emulator;
 
-  constructor(cols: number, rows: number, scrollback: number = limits.scrollbackLines) {
-    // Loaded on first use: a service with no agent running has no need of their memory.
-    const xterm: typeof import("@xterm/headless") = require("@xterm/headless");
-    const serialize: typeof import("@xterm/addon-serialize") = require("@xterm/addon-serialize");
-    const unicode: typeof import("@xterm/addon-unicode11") = require("@xterm/addon-unicode11");
+  constructor(
+    cols: number,
+    rows: number,
+    private readonly scrollback: number = limits.scrollbackLines,
+  ) {
+    this.#emulator = new Emulator(cols, rows, scrollback);
+  }
 
-    this.terminal = new xterm.Terminal({
-      cols,
-      rows,
-      scrollback,
-      allowProposedApi: true,
-      logLevel: "off",
-    });
-    this.#internals = (this.terminal as unknown as { _core: Internals })._core;
-    this.#serializer = new serialize.SerializeAddon();
-    this.terminal.loadAddon(this.#serializer);
-    // The default tables predate emoji being two cells wide.
-    this.terminal.loadAddon(new unicode.Unicode11Addon());
-    this.terminal.unicode.activeVersion = "11";
-    this.#internals._inputHandler.onRequestRefreshRows(
-      ({ start, end } = { start: 0, end: Infinity }) => {
-        this.#changed = {
-          start: Math.min(start, this.#changed.start),
-          end: Math.max(end, this.#changed.end),
-        };
-      },
-    );
-    // Erasing up to the very last cell makes xterm.js throw. It means erasing everything.
-    this.terminal.parser.registerCsiHandler({ final: "J" }, ([extent]) => {
-      const { cursorX, cursorY } = this.terminal.buffer.active;
-      const atEnd = cursorX >= this.terminal.cols - 1 && cursorY === this.terminal.rows - 1;
-      return extent === 1 && atEnd && this.#internals._inputHandler.eraseInDisplay({ params: [2] });
-    });
-    this.terminal.parser.registerCsiHandler({ intermediates: " ", final: "q" }, ([style]) => {
-      this.#cursorStyle = Number(style ?? 0);
-      return false;
-    });
+  /** It is another one after `load`. */
+  get terminal(): Terminal {
+    return this.#emulator.terminal;
   }
 
   /**
@@ -88,52 +37,44 @@ export class Screen {
    * is held back by its PTY with nothing queued here.
    */
   write(data: string): void {
-    const handler = this.#internals._inputHandler;
-    try {
-      handler.parse(data);
-    } catch (error) {
-      // A fault in the emulator may cost some output, and must never cost the other agents.
-      console.error(`The terminal emulator failed: ${error}`);
-      handler._parser.reset();
-    }
+    this.#emulator.write(data);
   }
 
-  /** Shows the snapshot in place of all that it had, and keeps its own size. */
-  load(snapshot: Snapshot): void {
-    const { cols, rows } = this.terminal;
-    this.terminal.resize(snapshot.cols, snapshot.rows);
-    this.terminal.reset();
-    this.#cursorStyle = 0;
-    this.write(`\x1b[?25h${snapshot.data}`);
-    this.terminal.resize(cols, rows);
+  /** Shows the snapshot in place of all that it had, once that is parsed. It keeps its own size. */
+  async load(snapshot: Snapshot): Promise<void> {
+    const next = new Emulator(snapshot.cols, snapshot.rows, this.scrollback);
+    await writeInSlices(next, snapshot.data);
+    next.terminal.resize(this.terminal.cols, this.terminal.rows);
+    this.terminal.dispose();
+    this.#emulator = next;
   }
 
   /** The rows that output may have changed since the last call. */
   takeChangedRows(): Rows {
-    const changed = this.#changed;
-    this.#changed = { start: Infinity, end: 0 };
+    const changed = this.#emulator.changed;
+    this.#emulator.changed = { start: Infinity, end: 0 };
     return changed;
   }
 
   get cursorHidden(): boolean {
-    return this.#internals.coreService.isCursorHidden;
+    return this.#emulator.internals.coreService.isCursorHidden;
   }
 
   /** The parameter of DECSCUSR; 0 is the user's default. */
   get cursorStyle(): number {
-    return this.#cursorStyle;
+    return this.#emulator.cursorStyle;
   }
 
   get sgrMouse(): boolean {
-    return this.#internals.coreMouseService.activeEncoding === "SGR";
+    return this.#emulator.internals.coreMouseService.activeEncoding === "SGR";
   }
 
   /** Output that brings a fresh terminal of the same size to this state. */
   snapshot(scrollback = 0): string {
-    const { scrollTop, scrollBottom } = this.#internals.buffer;
+    const { scrollTop, scrollBottom } = this.#emulator.internals.buffer;
     const { cursorX, cursorY } = this.terminal.buffer.active;
     // The serializer leaves out all that follows it here.
-    let data = this.#serializer.serialize({ scrollback });
+    let data = this.#emulator.serializer.serialize({ scrollback });
     if (scrollTop > 0 || scrollBottom < this.terminal.rows - 1 || this.terminal.modes.originMode) {
       // Setting a region or origin mode sends the cursor home.
       const row = cursorY - (this.terminal.modes.originMode ? scrollTop : 0);
@@ -141,8 +82,28 @@ export class Screen {
     }
     if (this.sgrMouse) data += "\x1b[?1006h";
     if (this.cursorHidden) data += "\x1b[?25l";
-    if (this.#cursorStyle !== 0) data += `\x1b[${this.#cursorStyle} q`;
+    if (this.cursorStyle !== 0) data += `\x1b[${this.cursorStyle} q`;
     return data;
+  }
+
+  /**
+   * As `snapshot`, of this moment. With much scrollback it is a promise, and is made in slices from
+   * a copy. Once `signal` has aborted, it is of no use.
+   */
+  snapshotInSlices(scrollback: number, signal?: AbortSignal): string | Promise<string> {
+    const { cols, buffer } = this.terminal;
+    const { baseY } = buffer.normal;
+    const wanted = Math.min(scrollback, baseY);
+    if (wanted * cols <= sliceCells) return this.snapshot(scrollback);
+    // A line that wraps into the screen stays in one piece.
+    let near = 0;
+    while (buffer.normal.getLine(baseY - near)?.isWrapped && (near + 1) * cols <= sliceCells)
+      near++;
+    const rest = this.snapshot(near);
+    const copy = this.#emulator.copyLines(baseY - wanted);
+    return scrollbackInSlices(copy, wanted - near, signal)
+      .then((far) => far + rest)
+      .finally(() => copy.terminal.dispose());
   }
 
   /** The cursor's line up to it, with wrapped rows joined, and the little that follows it. */
@@ -162,15 +123,16 @@ export class Screen {
     return this.textOf({ start: 0, end: this.terminal.buffer.active.length - 1 }).trimEnd();
   }
 
+  /** As `text`, of this moment, but read in slices from a copy. */
+  async textInSlices(): Promise<string> {
+    if (this.terminal.buffer.active.type !== "normal") return this.text();
+    const copy = this.#emulator.copyLines(0);
+    return readInSlices(copy).finally(() => copy.terminal.dispose());
+  }
+
   /** These rows count from the top of the scrollback. */
-  textOf({ start, end }: Rows): string {
-    const buffer = this.terminal.buffer.active;
-    let text = "";
-    for (let row = start; row <= end; row++) {
-      const continues = buffer.getLine(row + 1)?.isWrapped ?? false;
-      text += (buffer.getLine(row)?.translateToString(true) ?? "") + (continues ? "" : "\n");
-    }
-    return text;
+  textOf(rows: Rows): string {
+    return this.#emulator.textOf(rows);
   }
 
   dispose(): void {

@@ -31,6 +31,7 @@ export function agentHandlers({ workspaces, surroundings, history }: Parts): Han
       const restart = agent.state === "exited";
       surroundings.undo.push(switchTo(workspaces.use(request.workspace), agent));
       if (restart) agent.start();
+      await workspaces.find(request.workspace).viewers.shown();
       await agent.spawned();
       return agent.status;
     },

@@ -132,6 +132,7 @@ export function createHandlers(parts: Parts): Handlers {
     "action.run": async (request) => {
       const workspace = workspaces.use(request.workspace);
       const { message } = await perform({ ...surroundings, workspace, window: null }, request);
+      await workspace.viewers.shown();
       return { message };
     },
 

@@ -30,7 +30,7 @@ export function terminalHandlers({
   }
 
   return {
-    "terminal.open": (request, { peer, requestId: id }) => {
+    "terminal.open": async (request, { peer, requestId: id }) => {
       const key = keyOf(peer, id);
       const workspace = workspaces.use(request.workspace);
       const viewer = new Viewer(
@@ -47,13 +47,15 @@ export function terminalHandlers({
       streams.get(key)?.close();
       streams.set(key, { workspace, viewer, close });
       workspace.viewers.add(viewer, request.usedAt);
+      await viewer.shown();
       return {};
     },
 
-    "terminal.resize": ({ stream, cols, rows }, { peer }) => {
+    "terminal.resize": async ({ stream, cols, rows }, { peer }) => {
       const { workspace, viewer } = streamOf(peer, stream);
       viewer.size = { cols, rows };
       workspace.viewers.use(viewer);
+      await viewer.shown();
       return {};
     },
 
@@ -82,10 +84,12 @@ export function terminalHandlers({
       return {};
     },
 
-    "terminal.read": ({ workspace, agent, format }) => {
+    "terminal.read": async ({ workspace, agent, format }) => {
       const { screen } = workspaces.find(workspace).agent(agent);
-      const data = format === "text" ? screen.text() : screen.snapshot(limits.scrollbackLines);
-      return { data, cols: screen.terminal.cols, rows: screen.terminal.rows };
+      const { cols, rows } = screen.terminal;
+      const data =
+        format === "text" ? screen.textInSlices() : screen.snapshotInSlices(limits.scrollbackLines);
+      return { data: await data, cols, rows };
     },
   };
 }

@@ -53,7 +53,13 @@ export class Viewers {
     this.active().resize(viewer.size);
   }
 
+  /** Resolves when each has been sent its screen. */
+  async shown(): Promise<void> {
+    for (const viewer of this.#viewers) await viewer.shown();
+  }
+
   remove(viewer: Viewer): void {
+    viewer.close();
     this.#viewers = this.#viewers.filter((other) => other !== viewer);
     if (this.#size) this.active().resize(this.#size);
     this.active().emit("changed");

@@ -152,10 +152,11 @@ export abstract class TerminalDriver<Own> {
     return this.transcript?.state.after ?? this.seq;
   }
 
-  #onScreen(seq: number, snapshot: Snapshot): void {
-    this.screen.load(snapshot);
-    this.#drawn = seq;
+  async #onScreen(seq: number, snapshot: Snapshot): Promise<void> {
     this.behindAt ??= 0;
+    await this.screen.load(snapshot);
+    if (this.#exited) return;
+    this.#drawn = seq;
     this.listener.repaint();
     this.#seeIfCaughtUp();
   }

@@ -1,7 +1,9 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are the subject
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { pace } from "../../../platform/slices.js";
 import { limits } from "../../../protocol/limits.js";
-import { Screen } from "../../../screen/screen.js";
+import { Emulator } from "../../../screen/emulator.js";
+import { readInSlices, writeInSlices } from "../../../screen/in-slices.js";
+import type { Screen } from "../../../screen/screen.js";
 import { printable } from "../../../screen/sequences.js";
 import type { Printed } from "../driver.js";
 
@@ -15,9 +17,8 @@ const tab = "\uFDD0";
 
 /** Only the first line of what the user types is ever compared. */
 const keptKeys = 4096;
-/** Parsed in a few milliseconds, after which the service turns to other work. */
-const sliceChars = 8 * 1024;
-const sliceRows = 500;
+/** So much of a prompt is compared with its echo in one slice. */
+const sliceChars = 32 * 1024;
 
 /** All of a transcript but its text, which is in the host's journal, and its prompt. */
 export interface TranscriptState {
@@ -106,7 +107,7 @@ export class Transcript {
     const [first = "", ...rest] = lines;
     const all = [this.#afterCue(first), ...rest];
     const prompt = this.#prompt ?? this.#ifEcho(this.#afterCue(first));
-    return { prompt, reply: asReply(echoes ? this.#withoutEcho(all, prompt) : all) };
+    return { prompt, reply: asReply(echoes ? await this.#withoutEcho(all, prompt) : all) };
   }
 
   /** Where the shell began to draw the prompt at which it now waits, if it has marked that. */
@@ -122,22 +123,12 @@ export class Transcript {
 
   /** Replaying resolves progress bars, line editing and colours as the user saw them. */
   async #replay(output: string): Promise<{ lines: string[]; cut: boolean; waitsOnLine: boolean }> {
-    const screen = new Screen(this.state.cols, 50, limits.printedLines);
-    for (let at = 0; at < output.length; at += sliceChars) {
-      if (at > 0) await nextTurn();
-      screen.write(output.slice(at, at + sliceChars).replaceAll("\t", tab));
-    }
-    const { baseY, cursorX, length } = screen.terminal.buffer.active;
-    let text = "";
-    for (let start = 0; start < length; start += sliceRows) {
-      if (start > 0) await nextTurn();
-      text += screen.textOf({ start, end: Math.min(start + sliceRows, length) - 1 });
-    }
-    screen.dispose();
-    const lines = text
-      .trimEnd()
-      .split("\n")
-      .map((line) => line.trimEnd().replaceAll(tab, "\t"));
+    const emulator = new Emulator(this.state.cols, 50, limits.printedLines);
+    await writeInSlices(emulator, output.replaceAll("\t", tab));
+    const { baseY, cursorX } = emulator.terminal.buffer.active;
+    const text = await readInSlices(emulator);
+    emulator.terminal.dispose();
+    const lines = text.split("\n").map((line) => line.trimEnd().replaceAll(tab, "\t"));
     return { lines, cut: this.state.cut || baseY >= limits.printedLines, waitsOnLine: cursorX > 0 };
   }
 
@@ -166,16 +157,30 @@ export class Transcript {
   }
 
   /** An echo begins at once. A reply that merely has the prompt's words further down keeps them. */
-  #withoutEcho(lines: string[], prompt: string): string[] {
-    const echoes = prompt.split("\n").map(squeeze);
+  async #withoutEcho(lines: string[], prompt: string): Promise<string[]> {
+    const spend = pace(sliceChars);
+    const squeezeInSlices = async (text: string): Promise<string> => {
+      let squeezed = "";
+      for (let at = 0; at < text.length; at += sliceChars) {
+        const part = text.slice(at, at + sliceChars);
+        squeezed += squeeze(part);
+        await spend(part.length);
+      }
+      return squeezed;
+    };
+    const echoes: string[] = [];
+    for (const line of prompt.split("\n")) echoes.push(await squeezeInSlices(line));
     const reply: string[] = [];
     for (const [index, line] of lines.entries()) {
-      const [echo = null] = echoes;
-      const bare = [line, this.#afterCue(line), line.replace(/^(\.{3}|>)( |$)/, "")].map(squeeze);
+      const echo = echoes[0];
+      if (echo === undefined) return reply.concat(lines.slice(index));
+      const bare: string[] = [];
+      for (const form of [line, this.#afterCue(line), line.replace(/^(\.{3}|>)( |$)/, "")])
+        bare.push(await squeezeInSlices(form));
       // fish breaks a long line itself, so an echo may go on in the next row.
-      const goesOn = reply.length === 0 && bare[0] && echo?.startsWith(bare[0]);
-      if (echo !== null && bare.includes(echo)) echoes.shift();
-      else if (goesOn) echoes[0] = echo?.slice(bare[0]?.length) ?? "";
+      const goesOn = reply.length === 0 && bare[0] && echo.startsWith(bare[0]);
+      if (bare.includes(echo)) echoes.shift();
+      else if (goesOn) echoes[0] = echo.slice(bare[0]?.length);
       else if (index === 0) return lines;
       else reply.push(line);
     }
