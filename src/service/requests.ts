@@ -33,7 +33,7 @@ export async function answer(handlers: Handlers, peer: Peer, frames: Buffer[]): 
     if (!request) throw badRequest();
     const caller = { peer, requestId: request.id };
     const payload = await handle(handlers, methodNamed(request.method), request.payload, caller);
-    peer.send({ type: "response", id: request.id, payload });
+    await peer.sendInSlices({ type: "response", id: request.id, payload });
   } catch (error) {
     if (!(error instanceof FlickmuxError)) console.error(error);
     peer.send({ type: "error", id, payload: toFailure(error) });

@@ -1,5 +1,6 @@
 import { Router } from "zeromq";
-import { encode } from "../protocol/codec.js";
+import { pace } from "../platform/slices.js";
+import { encode, encodeInParts, isLarge } from "../protocol/codec.js";
 import { hasCode } from "../protocol/errors.js";
 import type { ServiceFrame } from "../protocol/frames.js";
 import { limits } from "../protocol/limits.js";
@@ -9,12 +10,17 @@ import { asServer } from "./curve.js";
 export interface Peer {
   readonly id: string;
   send(frame: ServiceFrame): void;
+  /** Encodes a large frame in slices, during which others may overtake it. */
+  sendInSlices(frame: ServiceFrame): Promise<void>;
   /** Calls back when the client is gone. Returns a function that withdraws the interest. */
   onGone(callback: () => void): () => void;
 }
 
 /** ROUTER learns that a peer left only by sending to it, so watched peers are pinged. */
 const pingIntervalMs = 1000;
+/** What one slice encodes, and what each part counts for besides its own bytes. */
+const sliceBytes = 512 * 1024;
+const partBytes = 1024;
 
 export class ControlServer {
   readonly #socket = new Router({
@@ -61,15 +67,18 @@ export class ControlServer {
   }
 
   #peer(id: string, route: Buffer[]): Peer {
+    const transmit = (bytes: Buffer): void => {
+      if (this.#socket.closed) return;
+      this.#socket.send([...route, bytes]).catch((error: unknown) => {
+        if (!hasCode(error, "EHOSTUNREACH") && !hasCode(error, "EAGAIN")) throw error;
+        this.#forget(id);
+      });
+    };
     const peer: Peer = {
       id,
-      send: (frame) => {
-        if (this.#socket.closed) return;
-        this.#socket.send([...route, encode(frame)]).catch((error: unknown) => {
-          if (!hasCode(error, "EHOSTUNREACH") && !hasCode(error, "EAGAIN")) throw error;
-          this.#forget(id);
-        });
-      },
+      send: (frame) => transmit(encode(frame)),
+      sendInSlices: async (frame) =>
+        transmit(isLarge(frame) ? await encodeInSlices(frame) : encode(frame)),
       onGone: (callback) => {
         const watcher = { peer, callback };
         this.#watchers.add(watcher);
@@ -96,4 +105,23 @@ export class ControlServer {
       if (peers.size > 0) this.#schedulePing();
     }, pingIntervalMs).unref();
   }
+}
+
+async function encodeInSlices(frame: ServiceFrame): Promise<Buffer> {
+  const spend = pace(sliceBytes);
+  const parts: Buffer[] = [];
+  let length = 0;
+  for (const part of encodeInParts(frame)) {
+    parts.push(part);
+    length += part.length;
+    await spend(partBytes + part.length);
+  }
+  // Even joining them is slow, as each page of the new buffer is first touched.
+  const whole = Buffer.allocUnsafe(length);
+  let at = 0;
+  for (const part of parts) {
+    at += part.copy(whole, at);
+    await spend(part.length / 4);
+  }
+  return whole;
 }
