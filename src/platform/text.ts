@@ -1,3 +1,4 @@
+import { createReadStream } from "node:fs";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 
 export const utf8Advice =
@@ -10,4 +11,27 @@ export function exactText(bytes: Uint8Array): string | null {
   } catch {
     return null;
   }
+}
+
+/** A file's text, a little at a time, and whether `exactText` would take all of it so far. */
+export async function* textInSlices(
+  file: string,
+): AsyncGenerator<{ text: string; isExact: boolean }> {
+  let decoders: Record<"lenient" | "strict", InstanceType<typeof TextDecoder>> | undefined;
+  let isExact = true;
+  const decode = (bytes: Uint8Array, stream: boolean): { text: string; isExact: boolean } => {
+    const encoding = getBOMEncoding(bytes) ?? "utf-8";
+    decoders ??= {
+      lenient: new TextDecoder(encoding),
+      strict: new TextDecoder(encoding, { fatal: true }),
+    };
+    try {
+      if (isExact) decoders.strict.decode(bytes, { stream });
+    } catch {
+      isExact = false;
+    }
+    return { text: decoders.lenient.decode(bytes, { stream }), isExact };
+  };
+  for await (const bytes of createReadStream(file)) yield decode(bytes, true);
+  yield decode(new Uint8Array(), false);
 }

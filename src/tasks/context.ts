@@ -1,16 +1,21 @@
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
+import { readdir } from "node:fs/promises";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { promisify } from "node:util";
 import ignore from "ignore";
 import { readText } from "../config/jsonc.js";
-import { exactText, utf8Advice } from "../platform/text.js";
+import { nextSlice, pace } from "../platform/slices.js";
+import { exactText, textInSlices, utf8Advice } from "../platform/text.js";
 import { FlickmuxError, hasCode } from "../protocol/errors.js";
+import { limits } from "../protocol/limits.js";
 import type { Workspace } from "../workspaces/workspace.js";
 
 const tokenBudgets = { file: 3000, diff: 1500, tree: 1500, screen: 1500 };
 const treeDepth = 3;
 const treeEntries = 2000;
+/** So many names are held against the rules of .gitignore in a slice. */
+const sliceNames = 100;
 
 function refuse(message: string): never {
   throw new FlickmuxError("refused", message);
@@ -25,6 +30,7 @@ export async function withContext(
 ): Promise<string> {
   const parts = [prompt];
   for (const spec of specs) {
+    if (parts.length > 1) await nextSlice();
     const text = await read(spec, workspace, env);
     // A fence longer than any inside it, so that the content cannot close it.
     const fence = "`".repeat(
@@ -38,18 +44,21 @@ export async function withContext(
 async function read(spec: string, workspace: Workspace, env: NodeJS.ProcessEnv): Promise<string> {
   const [kind, subject = ""] = spec.split(/:(.*)/s);
   if (spec === "diff") return within(tokenBudgets.diff, await diff(workspace.folder, env));
-  if (spec === "tree") return within(tokenBudgets.tree, tree(workspace.folder));
-  if (kind === "file" && subject) return within(tokenBudgets.file, file(workspace.folder, subject));
+  if (spec === "tree") return within(tokenBudgets.tree, await tree(workspace.folder));
+  if (kind === "file" && subject) {
+    const { lines, count } = await file(workspace.folder, subject);
+    return within(tokenBudgets.file, lines, count);
+  }
   if (kind === "screen" && subject) {
     // Of a screen it is the end that matters.
-    const lines = workspace.agent(subject).screen.text().split("\n");
+    const lines = (await workspace.agent(subject).screen.textInSlices()).split("\n");
     return within(tokenBudgets.screen, lines.reverse()).split("\n").reverse().join("\n");
   }
   return refuse(`"${spec}" is no context. Use diff, tree, file:PATH[:LINES] or screen:AGENT.`);
 }
 
 /** The lines that fit a budget, at four ASCII characters or one other to a token, and a mark if some did not. */
-function within(tokens: number, lines: string[]): string {
+function within(tokens: number, lines: string[], count: number = lines.length): string {
   const text = lines.join("\n");
   let end = 0;
   let spent = 0;
@@ -61,7 +70,7 @@ function within(tokens: number, lines: string[]): string {
   if (end === text.length) return text;
   const lineEnd = text.lastIndexOf("\n", end);
   const kept = text.slice(0, lineEnd > 0 ? lineEnd : end);
-  return `${kept}\n[cut: ${kept.split("\n").length} of ${lines.length} lines shown, in about ${tokens} tokens]`;
+  return `${kept}\n[cut: ${kept.split("\n").length} of ${count} lines shown, in about ${tokens} tokens]`;
 }
 
 async function diff(folder: string, env: NodeJS.ProcessEnv): Promise<string[]> {
@@ -89,7 +98,8 @@ async function diff(folder: string, env: NodeJS.ProcessEnv): Promise<string[]> {
   return exact ? lines : ["[a changed file is not UTF-8: \uFFFD stands for such bytes]", ...lines];
 }
 
-function file(folder: string, subject: string): string[] {
+/** The first of the lines that are asked for, more than fit, and how many were asked for. */
+async function file(folder: string, subject: string): Promise<{ lines: string[]; count: number }> {
   const [, path = "", first, last] = /^(.*?)(?::(\d+)(?:-(\d+))?)?$/s.exec(subject) ?? [];
   const named = resolve(folder, path);
   if (!statSync(named, { throwIfNoEntry: false })?.isFile())
@@ -100,33 +110,51 @@ function file(folder: string, subject: string): string[] {
   if (ignorer(folder)(inside.split(sep), false))
     refuse(`${path} is ignored by git, so it is not attached.`);
 
-  const text = readText(join(folder, inside)) ?? "";
-  if (text.includes("\0")) refuse(`${path} is not a text file.`);
-  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
-  const from = Number(first ?? 1);
-  const chosen = from > 0 ? lines.slice(from - 1, Number(last ?? first ?? lines.length)) : [];
-  if (chosen.length === 0) refuse(`${subject} names no lines: the file has 1 to ${lines.length}.`);
+  if (statSync(named).size > limits.configBytes)
+    throw new FlickmuxError(
+      "invalid_config",
+      `${named} cannot be read: it is over ${limits.configBytes} bytes`,
+    );
+
+  const [from, to] = [Number(first ?? 1), Number(last ?? first ?? Number.POSITIVE_INFINITY)];
+  const keptChars = 8 * tokenBudgets.file;
+  let [kept, line, endsLine, changedAt, isExact] = ["", 1, false, 0, true];
+  for await (const slice of textInSlices(join(folder, inside))) {
+    if (slice.text.includes("\0")) refuse(`${path} is not a text file.`);
+    isExact = slice.isExact;
+    for (const part of slice.text ? slice.text.split(/(?<=\n)/) : []) {
+      if (endsLine) line++;
+      endsLine = part.endsWith("\n");
+      if (line < from || line > to) continue;
+      if (kept.length < keptChars) kept += part;
+      if (!changedAt && part.includes("\uFFFD")) changedAt = line;
+    }
+  }
+  const count = from > 0 ? Math.min(to, line) - from + 1 : 0;
+  if (count <= 0) refuse(`${subject} names no lines: the file has 1 to ${line}.`);
   // Bad bytes in lines that were not asked for do no harm, and nor does a real U+FFFD.
-  const changed = chosen.findIndex((line) => line.includes("\uFFFD"));
-  if (changed >= 0 && exactText(readFileSync(join(folder, inside))) === null)
-    refuse(`${path} is not UTF-8 at line ${from + changed}, so nothing was sent. ${utf8Advice}`);
-  return chosen;
+  if (changedAt && !isExact)
+    refuse(`${path} is not UTF-8 at line ${changedAt}, so nothing was sent. ${utf8Advice}`);
+  return { lines: kept.replace(/\r?\n$/, "").split(/\r?\n/), count };
 }
 
-function tree(folder: string): string[] {
+async function tree(folder: string): Promise<string[]> {
   const isIgnored = ignorer(folder);
+  const spend = pace(sliceNames);
   const lines: string[] = [];
-  (function list(parents: string[]): void {
-    for (const entry of readdirSync(join(folder, ...parents), { withFileTypes: true })) {
+  await (async function list(parents: string[]): Promise<void> {
+    for (const entry of await readdir(join(folder, ...parents), { withFileTypes: true })) {
+      if (lines.length >= treeEntries) return;
+      await spend(1);
       const path = [...parents, entry.name];
       // A symlink is never a directory here, so the walk stays inside.
       const isFolder = entry.isDirectory();
-      if (lines.length >= treeEntries || isIgnored(path, isFolder)) continue;
+      if (isIgnored(path, isFolder)) continue;
       const deeper = isFolder && path.length < treeDepth;
       lines.push(
         `${"  ".repeat(parents.length)}${entry.name}${isFolder ? "/" : ""}${isFolder && !deeper ? "…" : ""}`,
       );
-      if (deeper) list(path);
+      if (deeper) await list(path);
     }
   })([]);
   return lines;

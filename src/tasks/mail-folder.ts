@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
 import { readText } from "../config/jsonc.js";
+import { nextSlice } from "../platform/slices.js";
 import { toFailure } from "../protocol/errors.js";
 import type { Cards } from "../store/cards.js";
 import { type Mail, parseMail } from "./mail.js";
@@ -63,13 +64,17 @@ export class MailFolder {
 
   close(): Promise<void> {
     for (const timer of this.#timers.values()) clearTimeout(timer);
+    this.#timers.clear();
     return this.#watcher.close();
   }
 
   #lookAt(file: string, afterMs: number): void {
     if (!/^[^.].*\.json$/i.test(basename(file))) return;
     clearTimeout(this.#timers.get(file));
-    const look = (): void => {
+    const look = async (): Promise<void> => {
+      // Many files may have come at once, as they do at a start.
+      await nextSlice();
+      if (this.#timers.get(file) !== timer) return;
       this.#timers.delete(file);
       try {
         this.#take(file, afterMs === halfWrittenMs);
@@ -77,7 +82,8 @@ export class MailFolder {
         console.error(`The mailbox cannot deal with ${file}: ${toFailure(error).message}`);
       }
     };
-    this.#timers.set(file, setTimeout(look, afterMs));
+    const timer = setTimeout(look, afterMs);
+    this.#timers.set(file, timer);
   }
 
   #take(file: string, lastChance: boolean): void {

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { AgentsFile } from "../../src/config/agents.js";
+import { Screen } from "../../src/screen/screen.js";
 import { withContext } from "../../src/tasks/context.js";
 import { route } from "../../src/tasks/routing.js";
 import { cliPath, scratchFolder } from "../support/instance.js";
@@ -192,7 +193,8 @@ describe("context", () => {
     }
     symlinkSync("/etc", `${folder}/out`);
     symlinkSync("secret.env", `${folder}/alias`);
-    const screen = { text: () => Array.from({ length: 3000 }, (_, n) => `line ${n}`).join("\n") };
+    const screen = new Screen(80, 24);
+    screen.write(Array.from({ length: 3000 }, (_, n) => `line ${n}`).join("\r\n"));
     const workspace = { folder, agent: () => ({ screen }) };
     return { folder, attach: (spec) => withContext("p", [spec], workspace, process.env) };
   }
@@ -211,6 +213,22 @@ describe("context", () => {
     await expect(attach("diff")).rejects.toThrow("repository");
     execFileSync("sh", ["-c", "git init -q && git add ."], { cwd: folder });
     expect(await attach("diff")).toMatch(/\+secret\*.*\[cut: /s);
+  });
+
+  test("of a large file is read in parts, whose ends may fall inside a line or a character", async () => {
+    const { folder, attach } = project();
+    const lines = Array.from({ length: 30_000 }, (_, index) => `第${index + 1}行`);
+    const text = `${lines.join("\r\n")}\r\n`;
+    writeFileSync(`${folder}/wide.txt`, `\uFEFF${text}`, "utf16le");
+    writeFileSync(`${folder}/bad.txt`, Buffer.concat([Buffer.from(text), Buffer.of(0xff)]));
+    for (const name of ["wide.txt", "bad.txt"]) {
+      expect(await attach(`file:${name}:5000-5800`)).toContain(
+        `\n${lines.slice(4999, 5800).join("\n")}\n\``,
+      );
+      expect(await attach(`file:${name}:2-30000`)).toMatch(/\[cut: \d+ of 29999 lines/);
+    }
+    await expect(attach("file:wide.txt:30001")).rejects.toThrow("has 1 to 30000");
+    await expect(attach("file:bad.txt")).rejects.toThrow("not UTF-8 at line 30001");
   });
 
   test.each([
