@@ -57,8 +57,8 @@ export class Conversation {
     for (const turn of turns) this.#forgotten.add(turn);
   }
 
-  lastPrompts(count: number): string[] {
-    return this.history.lastPrompts(this.#session.id, count);
+  lastPrompts(count: number, chars: number): string[] {
+    return this.history.lastPrompts(this.#session.id, count, chars);
   }
 
   /** Makes `session` current, by default a new one. */
@@ -123,19 +123,28 @@ export class Conversation {
     { id, title, status }: Pick<Step, "id" | "title" | "status">,
     now: number,
   ): void {
-    const known = turn.steps.find((step) => step.id === id);
-    if (!known && turn.steps.length >= limits.steps) return;
-    const step: Step = {
+    const found = turn.steps.findIndex((step) => step.id === id);
+    const position = found < 0 ? turn.steps.length : found;
+    if (turn.endedAt !== null || position >= limits.steps) return;
+    const known = turn.steps[position];
+    const isOver = status === "done" || status === "failed";
+    const steps = turn.steps.toSpliced(position, 1, {
       id,
       title: title.slice(0, 300) || (known?.title ?? ""),
       status,
       startedAt: known?.startedAt ?? now,
-      endedAt: status === "done" || status === "failed" ? now : null,
-    };
-    const steps = known
-      ? turn.steps.map((one) => (one === known ? step : one))
-      : [...turn.steps, step];
-    this.update(turn, { steps });
+      endedAt: isOver ? (known?.endedAt ?? now) : null,
+    });
+    // The agent has moved to another conversation, and takes the turn along.
+    if (turn.sessionId !== this.#session.id || !this.#stored) {
+      this.update(turn, { steps });
+      return;
+    }
+    turn.steps = steps;
+    this.backlog.keep(`step ${position} ${turn.id}`, () => {
+      if (!this.#forgotten.has(turn)) this.history.saveStep(turn, position);
+    });
+    this.#announce(turn);
   }
 
   #keepSession(): void {

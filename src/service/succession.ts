@@ -1,3 +1,4 @@
+import { toFailure } from "../protocol/errors.js";
 import type { Parts } from "./parts.js";
 
 /**
@@ -10,5 +11,6 @@ export async function takeOver({ workspaces, tasks, history, seats, host }: Part
   const goingOn = agents.flatMap(({ turns }) => turns.openTurns.map(({ id }) => id));
   history.closeUnfinished(seats, goingOn);
   tasks.takeOver(host.inherited.size > 0);
+  tasks.finishDeletions().catch((error: unknown) => console.error(toFailure(error).message));
   await Promise.all(agents.map((agent) => agent.caughtUp()));
 }

@@ -1,10 +1,11 @@
 import type { Agent } from "../agents/agent.js";
 import { type Ask, resultOf } from "../agents/turns/ask.js";
+import { nextSlice } from "../platform/slices.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { Method, ParsedRequestOf } from "../protocol/methods.js";
-import type { Card, Task } from "../protocol/tasks.js";
-import type { AskResult } from "../protocol/turns.js";
-import { branchOf, promptFor, taskOf } from "../tasks/chain.js";
+import type { Card } from "../protocol/tasks.js";
+import type { AskResult, Turn } from "../protocol/turns.js";
+import { branchOf, promptFor, type TaskOutline } from "../tasks/chain.js";
 import { withContext } from "../tasks/context.js";
 import { requireDelegable, route } from "../tasks/routing.js";
 import type { Peer } from "../transport/control-server.js";
@@ -28,15 +29,15 @@ export function taskHandlers({
   async function wait(
     peer: Peer,
     { task: taskId, card, branch, timeoutSeconds: seconds }: ParsedRequestOf<"task.wait">,
-  ): Promise<Task> {
+  ): Promise<TaskOutline> {
     const giveUp = new AbortController();
     const timer = seconds == null ? undefined : setTimeout(() => giveUp.abort(), seconds * 1000);
     const unwatch = peer.onGone(() => giveUp.abort());
-    const narrow = (task: Task): Task =>
+    const narrow = (task: TaskOutline): TaskOutline =>
       task.cards.some(({ id }) => id === branch)
-        ? taskOf(branchOf(task.cards, branch ?? ""))
+        ? tasks.outline(branchOf(task.cards, branch ?? ""))
         : task;
-    const isOver = (task: Task): boolean =>
+    const isOver = (task: TaskOutline): boolean =>
       (task.cards.find(({ id }) => id === card) ?? narrow(task)).status !== "running";
     try {
       return narrow(await tasks.wait(taskId, isOver, giveUp.signal));
@@ -56,8 +57,8 @@ export function taskHandlers({
   async function outcomeOfCard(peer: Peer, agent: Agent, sent: Card): Promise<AskResult> {
     const task = await wait(peer, { task: sent.taskId, card: sent.id });
     agent.turns.withdraw(sent.id);
-    const { status, reply, evidence, message } =
-      task.cards.find(({ id }) => id === sent.id) ?? sent;
+    const [card = sent] = await cards.fill(task.cards.filter(({ id }) => id === sent.id));
+    const { status, reply, evidence, message } = card;
     const outcome = status === "running" || status === "max_turns_exceeded" ? "failed" : status;
     return { status: outcome, reply, evidence, message, agentId: agent.id, turnId: sent.id };
   }
@@ -89,7 +90,7 @@ export function taskHandlers({
       const prompt = await promptOf(request);
       const turnId = request.turnId ?? undefined;
       const timeoutMs = millisecondsOf(request.timeoutSeconds);
-      if (turnId && history.turn(turnId)) throw alreadySent(turnId);
+      if (turnId && history.isTaken(turnId)) throw alreadySent(turnId);
 
       const asker = askerOf(workspaces, request.caller);
       if (!asker) {
@@ -129,7 +130,7 @@ export function taskHandlers({
       const id = request.cardId ?? undefined;
       const started = id && cards.get(id);
       if (started) return started;
-      if (id && history.turn(id)) throw alreadySent(id);
+      if (id && history.isTaken(id)) throw alreadySent(id);
       return tasks.delegate({
         id,
         workspace: workspace.folder,
@@ -145,34 +146,35 @@ export function taskHandlers({
       });
     },
 
-    "task.wait": (request, { peer }) => wait(peer, request),
+    "task.wait": async (request, { peer }) => tasks.whole(await wait(peer, request)),
 
-    "task.get": ({ task: id }) => {
-      const task = tasks.get(id);
-      return { task, turns: task.cards.flatMap((card) => history.turn(card.id) ?? []) };
-    },
+    "task.get": ({ task: id }) =>
+      cards.readWhole(async () => {
+        const task = await tasks.whole(tasks.get(id));
+        const turns: Turn[] = [];
+        for (const card of task.cards) {
+          await nextSlice();
+          const turn = history.turn(card.id);
+          if (turn) turns.push(turn);
+        }
+        return { task, turns };
+      }),
 
-    "task.list": ({ workspace, all, limit }) => ({
-      tasks: cards
-        .taskIds(all ? null : workspaces.find(workspace).folder, limit ?? 50)
-        .map((id) => {
-          const { cards: _, ...summary } = tasks.get(id);
-          return summary;
-        }),
+    "task.list": async ({ workspace, all, limit }) => ({
+      tasks: await tasks.list(all ? null : workspaces.find(workspace).folder, limit ?? 50),
     }),
 
-    "task.cancel": ({ task, card }) => tasks.cancel(task, card),
+    "task.cancel": ({ task, card }) => tasks.whole(tasks.cancel(task, card)),
 
     "task.delete": async ({ task }) => {
-      tasks.delete(task);
-      await history.scrub();
+      await tasks.delete(task);
       return {};
     },
 
     "task.continue": (request) => {
       if (askerOf(workspaces, request.caller))
         throw new FlickmuxError("refused", "Only the user can continue a task.");
-      return tasks.continue(request.task, request.moreTurns ?? undefined);
+      return tasks.whole(tasks.continue(request.task, request.moreTurns ?? undefined));
     },
   };
 }

@@ -1,20 +1,28 @@
+import { pace } from "../platform/slices.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { Card } from "../protocol/tasks.js";
+import type { Parameters } from "./connection.js";
 import type { Database } from "./database.js";
+import { lookUpBytes, overwriting, pagesOf, reading } from "./pages.js";
+
+/** A card without what may be long. A task can have a thousand cards of megabytes each. */
+export type CardOutline = Omit<Card, "prompt" | "reply" | "hopsLeft">;
 
 type Row = Omit<Card, "hopsLeft"> & { hopsLeft: string };
 
-const columns = `id, taskId, parentId, workspace, "from", "to", turn, maxTurns, status, title, prompt,
-  reply, evidence, message, hopsLeft, continuedAs, createdAt, endedAt`;
+const outlineColumns = `id, taskId, parentId, workspace, "from", "to", turn, maxTurns, status, title,
+  evidence, message, continuedAs, createdAt, endedAt`;
+const columns = `${outlineColumns}, prompt, reply, hopsLeft`;
 
-const erased = { title: "(deleted)", prompt: "", reply: null, message: null, hopsLeft: [] };
+const erasedOutline = { title: "(deleted)", message: null };
+const erased = { ...erasedOutline, prompt: "", reply: null, hopsLeft: [] };
 
 /** The cards of all tasks, and which mailbox files have been dealt with. */
 export class Cards {
   constructor(private readonly database: Database) {}
 
   unfinished(): Card[] {
-    return this.#where("status = 'running' ORDER BY number", {});
+    return this.#where("status = 'running' ORDER BY +number", {});
   }
 
   /**
@@ -43,31 +51,71 @@ export class Cards {
     return this.#where("id = :id", { id })[0];
   }
 
-  ofTask(taskId: string): Card[] {
-    return this.#where("taskId = :taskId ORDER BY number", { taskId });
+  ofTask(taskId: string): CardOutline[] {
+    const outlines = this.database.all<CardOutline>(
+      `SELECT ${outlineColumns} FROM kept_cards WHERE taskId = :taskId ORDER BY number`,
+      { taskId },
+    );
+    if (!this.isBeingErased(taskId)) return outlines;
+    return outlines.map((outline) => ({ ...outline, ...erasedOutline }));
+  }
+
+  /** Gives the outlines of one task their text. A card that is whole already stays as it is. */
+  fill(outlines: (CardOutline | Card)[]): Promise<Card[]> {
+    return this.database.readWhole(async () => {
+      const spend = pace(reading.bytes);
+      const isErased = this.isBeingErased(outlines[0]?.taskId ?? "");
+      const cards: Card[] = [];
+      for (const outline of outlines) {
+        if ("prompt" in outline) {
+          cards.push(outline);
+          continue;
+        }
+        const [row] = this.#rows("id = :id", { id: outline.id });
+        if (!row) throw new FlickmuxError("not_found", "That task has just been deleted.");
+        // It may have ended since its outline was read.
+        const reply = outline.status === "running" ? null : row.reply;
+        const text = { prompt: row.prompt, reply, hopsLeft: JSON.parse(row.hopsLeft) };
+        cards.push({ ...outline, ...(isErased ? erased : text) });
+        await spend(
+          lookUpBytes + row.prompt.length + (reply?.length ?? 0) + 4 * row.hopsLeft.length,
+        );
+      }
+      return cards;
+    });
+  }
+
+  /** As `Database.readWhole`. */
+  readWhole<T>(read: () => Promise<T>): Promise<T> {
+    return this.database.readWhole(read);
   }
 
   /** The latest card to or from an agent, in any workspace. */
   lastInvolving(agentId: string, since: number): Card | undefined {
-    const where = `(:agentId IN ("to", "from")) AND endedAt > :since ORDER BY number DESC LIMIT 1`;
-    return this.#where(where, { agentId, since })[0];
+    const latest = `SELECT max(number) FROM cards INDEXED BY cards_by_end
+      WHERE endedAt > :since AND :agentId IN ("to", "from")`;
+    return this.#where(`number = (${latest})`, { agentId, since })[0];
   }
 
   /** Latest first. */
-  taskIds(workspace: string | null, limit: number): string[] {
-    return this.database
-      .all<{ taskId: string }>(
-        `SELECT taskId FROM cards WHERE workspace = coalesce(:workspace, workspace)
-         GROUP BY taskId ORDER BY max(number) DESC LIMIT :limit`,
-        { workspace, limit },
-      )
-      .map(({ taskId }) => taskId);
+  async *taskIds(workspace: string | null): AsyncGenerator<string> {
+    const seen = new Set<string>();
+    const walk = { table: "cards", texts: [], limit: reading, latestFirst: true };
+    for await (const page of pagesOf(this.database, walk)) {
+      const rows = this.database.all<{ taskId: string }>(
+        `SELECT taskId FROM kept_cards
+         WHERE number BETWEEN :low AND :high AND workspace = coalesce(:workspace, workspace)
+         ORDER BY number DESC`,
+        { ...page, workspace },
+      );
+      for (const { taskId } of rows) if (seen.size < seen.add(taskId).size) yield taskId;
+    }
   }
 
   /** The whole id, given it or its start. */
   findTask(id: string): string {
     const [first, second] = this.database.all<{ taskId: string }>(
-      "SELECT DISTINCT taskId FROM cards WHERE taskId BETWEEN :id AND :id || char(1114111) ORDER BY taskId LIMIT 2",
+      "SELECT DISTINCT taskId FROM kept_cards WHERE taskId BETWEEN :id AND :id || char(1114111) ORDER BY taskId LIMIT 2",
       { id },
     );
     if (first && (first.taskId === id || !second)) return first.taskId;
@@ -75,30 +123,40 @@ export class Cards {
     throw new FlickmuxError("not_found", `${problem} "${id}". See: flickmux tasks`);
   }
 
-  /** The tasks that a session's turns took part in. */
-  tasksOfSession(sessionId: string): string[] {
-    return this.database
-      .all<{ taskId: string }>(
-        "SELECT DISTINCT taskId FROM turns JOIN cards USING (id) WHERE sessionId = :sessionId",
-        { sessionId },
-      )
-      .map(({ taskId }) => taskId);
+  /** Whether one of its turns is in a session that is being deleted. Its text then reads as erased. */
+  isBeingErased(taskId: string): boolean {
+    if (this.database.all("SELECT 1 FROM deleted_sessions LIMIT 1").length === 0) return false;
+    const sql = `SELECT 1 FROM cards CROSS JOIN turns USING (id)
+      CROSS JOIN deleted_sessions ON deleted_sessions.id = sessionId
+      WHERE taskId = :taskId AND turns.number <= through LIMIT 1`;
+    return this.database.all(sql, { taskId }).length > 0;
   }
 
   /** Takes the text out of a task's cards, and leaves who asked whom and how it ended. */
-  erase(taskId: string): void {
-    this.database.run(
-      `UPDATE cards SET title = :title, prompt = :prompt, reply = :reply, message = :message,
-         hopsLeft = :hopsLeft WHERE taskId = :taskId`,
-      { ...erased, hopsLeft: "[]", taskId },
-    );
+  async erase(taskId: string): Promise<void> {
+    const walk = { table: "cards", where: "taskId = :taskId", parameters: { taskId } };
+    const texts = ["prompt", "reply", "hopsLeft"];
+    for await (const page of pagesOf(this.database, { ...walk, texts, limit: overwriting })) {
+      this.database.run(
+        `UPDATE cards SET title = :title, prompt = :prompt, reply = :reply, message = :message,
+           hopsLeft = :hopsLeft WHERE taskId = :taskId AND number BETWEEN :low AND :high`,
+        { ...erased, hopsLeft: "[]", taskId, ...page },
+      );
+      await this.database.nextWritingSlice();
+    }
   }
 
-  delete(taskId: string): void {
+  /** No reader sees its cards from now on. `Deletions` removes them. */
+  hide(taskId: string): void {
     this.database.transaction(() => {
-      for (const table of ["cards", "mailed_tasks"])
-        this.database.run(`DELETE FROM ${table} WHERE taskId = :taskId`, { taskId });
+      this.database.run(
+        `INSERT OR REPLACE INTO deleted_tasks
+         SELECT :taskId, max(number) FROM cards WHERE taskId = :taskId`,
+        { taskId },
+      );
+      this.database.run("DELETE FROM mailed_tasks WHERE taskId = :taskId", { taskId });
     });
+    this.database.noteDeletion();
   }
 
   /** The task's next result is to go back as a card. */
@@ -135,9 +193,14 @@ export class Cards {
     return this.database.all<{ direction: "in" | "out" }>(sql, { hash })[0]?.direction;
   }
 
-  #where(where: string, parameters: Record<string, string | number>): Card[] {
-    return this.database
-      .all<Row>(`SELECT ${columns} FROM cards WHERE ${where}`, parameters)
-      .map((row) => ({ ...row, hopsLeft: JSON.parse(row.hopsLeft) }));
+  #where(where: string, parameters: Parameters): Card[] {
+    return this.#rows(where, parameters).map((row) => ({
+      ...row,
+      ...(this.isBeingErased(row.taskId) ? erased : { hopsLeft: JSON.parse(row.hopsLeft) }),
+    }));
+  }
+
+  #rows(where: string, parameters: Parameters): Row[] {
+    return this.database.all<Row>(`SELECT ${columns} FROM kept_cards WHERE ${where}`, parameters);
   }
 }

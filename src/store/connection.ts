@@ -1,11 +1,18 @@
 import { chmodSync, rmSync, statSync, writeFileSync } from "node:fs";
 import Sqlite from "libsql";
+import ThreadedSqlite from "libsql/promise";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import { migrations } from "./migrations.js";
 
 export type Parameters = Record<string, string | number | null>;
 
 export const roomAdvice = "Check that the disk has room and that the folder can be written.";
+
+/** A write-ahead log that is longer is due to be moved into the database. */
+export const logBytes = 4 * 1024 * 1024;
+/** With a write-ahead log, NORMAL survives any crash of the process without a sync per write. */
+const logSettings = `PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0;
+  PRAGMA journal_size_limit = ${logBytes}`;
 
 /** The database, its write-ahead log and the log's index. */
 export function filesOf(file: string): string[] {
@@ -16,6 +23,9 @@ export function filesOf(file: string): string[] {
 export class Connection {
   readonly #sqlite: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement>();
+  /** A second connection, whose statements run on one of libsql's own threads. */
+  #threaded: ThreadedSqlite | undefined;
+  #closed = false;
 
   constructor(readonly file: string) {
     // SQLite would take it for a new database, and delete the log that may hold the last turns.
@@ -47,9 +57,8 @@ export class Connection {
     }
     this.#guard(() => {
       chmodSync(file, 0o600);
-      // With a write-ahead log, NORMAL survives any crash of the process without a sync per write.
       this.#sqlite.exec(
-        `PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+        `PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; ${logSettings};
          PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON`,
       );
       // The log's files appear only with the next read, and callers look at them.
@@ -99,8 +108,40 @@ export class Connection {
     }
   }
 
+  /** Moves the log into the database. That waits for the disk, so another thread does it. */
+  async checkpoint(): Promise<void> {
+    await this.#inThread("PRAGMA wal_checkpoint(PASSIVE)");
+    await this.#beginLog();
+  }
+
+  /** As `checkpoint`, and leaves nothing of the old log. False if a reader was in the way. */
+  async truncateLog(): Promise<boolean> {
+    const size = (): number => statSync(`${this.file}-wal`, { throwIfNoEntry: false })?.size ?? 0;
+    const before = size();
+    // The first does most of the work, and the second holds up writers while it does the rest.
+    await this.#inThread("PRAGMA wal_checkpoint(PASSIVE); PRAGMA wal_checkpoint(TRUNCATE)");
+    const after = size();
+    await this.#beginLog();
+    // The thread returns no rows. Only a truncation shrinks the log to anything but its limit.
+    return after === 0 || (after < before && after !== logBytes);
+  }
+
   close(): void {
+    this.#closed = true;
+    this.#threaded?.close();
     this.#sqlite.close();
+  }
+
+  /** The first write after a checkpoint waits for the disk too. This one changes nothing. */
+  async #beginLog(): Promise<void> {
+    // If another write is in the way, that one has done it.
+    await this.#inThread("PRAGMA application_id = 0").catch(() => {});
+  }
+
+  async #inThread(sql: string): Promise<void> {
+    if (this.#closed) return;
+    this.#threaded ??= new ThreadedSqlite(this.file, {});
+    await this.#threaded.exec(`${logSettings}; ${sql}`);
   }
 
   #prepare(sql: string): Sqlite.Statement {

@@ -1,12 +1,16 @@
 import { EventEmitter } from "node:events";
 import { unwatchFile, watchFile } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+import { nextSlice } from "../platform/slices.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
-import { Connection, isDamage, type Parameters, roomAdvice } from "./connection.js";
+import { Connection, isDamage, logBytes, type Parameters, roomAdvice } from "./connection.js";
 import { HeldFiles, type Mishap } from "./held-files.js";
 
 const watchMs = 1000;
 /** How long to say that the file was put back with nothing lost. */
 const noticeMs = 10 * 60_000;
+/** How often, and how far apart, to try to empty a log that a backup is reading. */
+const emptying = { tries: 50, apartMs: 100 };
 
 /**
  * The service's database. SQLite writes on without a word to a file that has lost its name, so this
@@ -23,6 +27,9 @@ export class Database extends EventEmitter<{ notice: [] }> {
   #refusal: string | null = null;
   #beyondRepair = false;
   #timer: NodeJS.Timeout | undefined;
+  #checkpoint: Promise<void> | null = null;
+  #deletions = 0;
+  #closed = false;
 
   constructor(readonly file: string) {
     super();
@@ -44,7 +51,49 @@ export class Database extends EventEmitter<{ notice: [] }> {
     return this.#use("write", () => this.#connection.transaction(work));
   }
 
+  /** Waits for the next slice of a long read. Throws if the database was closed meanwhile. */
+  async nextSlice(): Promise<void> {
+    await nextSlice();
+    if (this.#closed) throw new FlickmuxError("not_running", "The service ended first.");
+  }
+
+  /** A long run of writes also waits for a checkpoint, or the log could never start over. */
+  async nextWritingSlice(): Promise<void> {
+    await this.#checkpoint;
+    await this.nextSlice();
+  }
+
+  noteDeletion(): void {
+    this.#deletions++;
+  }
+
+  /** Runs a read of many slices, and again if a deletion came between: none is ever seen in part. */
+  async readWhole<T>(read: () => Promise<T>): Promise<T> {
+    for (;;) {
+      const before = this.#deletions;
+      const result = await read();
+      if (this.#deletions === before) return result;
+    }
+  }
+
+  /** Deleted text lingers in the write-ahead log. False if another program would not let go of it. */
+  async emptyLog(): Promise<boolean> {
+    for (let tries = 0; tries < emptying.tries; tries++) {
+      let isEmpty = false;
+      do await this.nextWritingSlice();
+      while (this.#checkpoint);
+      this.#keepInPlace();
+      await this.#moveLog(async () => {
+        isEmpty = await this.#connection.truncateLog();
+      });
+      if (isEmpty) return true;
+      await delay(emptying.apartMs);
+    }
+    return false;
+  }
+
   close(): void {
+    this.#closed = true;
     unwatchFile(this.file, this.#keepInPlace);
     this.#keepInPlace();
     clearTimeout(this.#timer);
@@ -57,12 +106,37 @@ export class Database extends EventEmitter<{ notice: [] }> {
     if (access === "write" || !this.#refusal) this.#keepInPlace();
     if (access === "write" && this.#refusal) throw new FlickmuxError("storage", this.#refusal);
     try {
-      return work();
+      const result = work();
+      if (access === "write" && this.#held.logBytes > logBytes && !this.#checkpoint)
+        void this.#moveLog(() => this.#catchUpWithLog());
+      return result;
     } catch (error) {
       throw this.#refusal ? new FlickmuxError("storage", this.#refusal) : error;
     } finally {
       if (!this.#refusal) this.#held.noteOwnWrite();
     }
+  }
+
+  async #catchUpWithLog(): Promise<void> {
+    await this.#connection.checkpoint();
+    // Writes that never pause keep ahead of the other thread, so the last few are moved here.
+    if (!this.#closed && this.#held.logBytes > 8 * logBytes)
+      this.all("PRAGMA wal_checkpoint(PASSIVE)");
+  }
+
+  #moveLog(checkpoint: () => Promise<void>): Promise<void> | null {
+    if (this.#refusal) return null;
+    const held = this.#held;
+    held.isBeingWritten = true;
+    this.#checkpoint = checkpoint()
+      // The log keeps all, and a disk that is full is reported by the write that it fails.
+      .catch(() => {})
+      .finally(() => {
+        held.noteOwnWrite();
+        held.isBeingWritten = false;
+        this.#checkpoint = null;
+      });
+    return this.#checkpoint;
   }
 
   readonly #keepInPlace = (): void => {

@@ -10,6 +10,8 @@ export interface Mishap {
 
 /** The files that an open connection holds, to compare with what their names lead to now. */
 export class HeldFiles {
+  /** A checkpoint is writing to the file, so its time says nothing. */
+  isBeingWritten = false;
   readonly #inodes: Map<string, bigint | undefined>;
   #writtenAt: bigint | undefined;
 
@@ -22,6 +24,10 @@ export class HeldFiles {
   noteOwnWrite(): void {
     const now = look(this.file);
     if (now?.ino === this.#inodes.get(this.file)) this.#writtenAt = now?.mtimeNs;
+  }
+
+  get logBytes(): number {
+    return Number(look(`${this.file}-wal`)?.size ?? 0);
   }
 
   mishap(): Mishap | null {
@@ -60,6 +66,7 @@ export class HeldFiles {
     if (now?.ino !== this.#inodes.get(path)) return now ? "replaced" : "deleted or moved";
     if (path !== this.file) return null;
     if (now?.size === 0n) return "emptied";
+    if (this.isBeingWritten) return null;
     // Windows may set the time of an open file long after the write.
     return process.platform !== "win32" && now?.mtimeNs !== this.#writtenAt ? "written over" : null;
   }

@@ -1,22 +1,46 @@
 import { randomUUID } from "node:crypto";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { FlickmuxError } from "../protocol/errors.js";
-import type { SearchHit, Session, SessionSummary, Turn } from "../protocol/turns.js";
+import type { SearchHit, Session, SessionSummary, Step, Turn } from "../protocol/turns.js";
+import type { Parameters } from "./connection.js";
 import type { Database } from "./database.js";
+import { Deletions } from "./deletions.js";
+import { pagesOf, reading } from "./pages.js";
+import { Search } from "./search.js";
 import type { Seat, Seats } from "./seats.js";
 
-type TurnRow = Omit<Turn, "steps"> & { steps: string };
+type TurnRow = Omit<Turn, "steps"> & { steps: string; newerSteps: string };
+
+/** Which of a session's turns are wanted: the `last` so many of those `before` one. */
+export interface Span {
+  last?: number | null;
+  before?: string | null;
+}
 
 const turnColumns = `id, sessionId, origin, prompt, handOff, status, reply, evidence, message, steps,
   createdAt, startedAt, endedAt`;
-const excerptMargin = 60;
-
-/** Pages of the search index that one step rewrites, in a few milliseconds. */
-const mergePages = 32;
+/** Those of `kept_turns`, in a form with which an index skips the deleted ones at once. */
+const keptOf = (session: string): string =>
+  `sessionId = ${session}
+   AND number > coalesce((SELECT through FROM deleted_sessions WHERE id = ${session}), 0)`;
+const inSession = keptOf(":sessionId");
+const sessionWalk = {
+  table: "turns",
+  where: inSession,
+  texts: ["prompt", "reply", "steps"],
+  limit: reading,
+  latestFirst: true,
+};
+const sessionsPerSlice = 50;
 
 /** Sessions and their turns. */
 export class History {
-  constructor(private readonly database: Database) {}
+  readonly deletions: Deletions;
+  readonly #search: Search;
+
+  constructor(private readonly database: Database) {
+    this.#search = new Search(database);
+    this.deletions = new Deletions(database, this.#search);
+  }
 
   /**
    * For start-up: what was under way and is not `goingOn` is over, and is never sent again.
@@ -28,9 +52,9 @@ export class History {
       "status IN ('queued', 'running') AND turns.id NOT IN (SELECT value FROM json_each(:kept))";
     this.database.transaction(() => {
       const unsent = this.database.all<Seat & { prompt: string }>(
-        `SELECT workspace, agentId, prompt FROM turns JOIN sessions ON sessions.id = sessionId
+        `SELECT workspace, agentId, prompt FROM kept_turns AS turns JOIN sessions ON sessions.id = sessionId
          WHERE ${isCutShort} AND startedAt IS NULL AND origin = 'asked'
-         ORDER BY number DESC`,
+         ORDER BY +number DESC`,
         { kept },
       );
       for (const { prompt, ...seat } of unsent) seats.returnToDraft(seat, [prompt]);
@@ -53,7 +77,7 @@ export class History {
 
   sessionByNativeId(seat: Seat, nativeId: string): Session | undefined {
     return this.database.all<Session>(
-      "SELECT * FROM sessions WHERE workspace = :workspace AND agentId = :agentId AND nativeId = :nativeId",
+      "SELECT * FROM kept_sessions WHERE workspace = :workspace AND agentId = :agentId AND nativeId = :nativeId",
       { ...seat, nativeId },
     )[0];
   }
@@ -77,57 +101,136 @@ export class History {
 
   /** A turn that is stored as ended never changes. */
   saveTurn(turn: Turn): void {
-    this.database.run(
-      `INSERT INTO turns (${turnColumns}) VALUES (${turnColumns.replace(/\w+/g, ":$&")})
-       ON CONFLICT (id) DO UPDATE SET sessionId = :sessionId, prompt = :prompt, handOff = :handOff,
-         status = :status, reply = :reply, evidence = :evidence, message = :message, steps = :steps,
-         startedAt = :startedAt, endedAt = :endedAt
-       WHERE turns.endedAt IS NULL`,
-      { ...turn, steps: JSON.stringify(turn.steps) },
+    this.database.transaction(() => {
+      const changed = this.database.run(
+        `INSERT INTO turns (${turnColumns}) VALUES (${turnColumns.replace(/\w+/g, ":$&")})
+         ON CONFLICT (id) DO UPDATE SET sessionId = :sessionId, prompt = :prompt,
+           handOff = :handOff, status = :status, reply = :reply, evidence = :evidence,
+           message = :message, steps = :steps, startedAt = :startedAt, endedAt = :endedAt
+         WHERE turns.endedAt IS NULL`,
+        { ...turn, steps: JSON.stringify(turn.steps) },
+      );
+      if (changed) this.database.run("DELETE FROM steps WHERE turnId = :id", { id: turn.id });
+    });
+    this.#search.mergeSoon();
+  }
+
+  /** Stores one of a turn's steps, and leaves the turn's own row alone if it has one. */
+  saveStep(turn: Turn, position: number): void {
+    const { id } = turn;
+    const changed = this.database.run(
+      `INSERT OR REPLACE INTO steps SELECT id, :position, :step FROM turns
+       WHERE id = :id AND endedAt IS NULL`,
+      { id, position, step: JSON.stringify(turn.steps[position]) },
     );
+    if (!changed) this.saveTurn(turn);
   }
 
   turn(id: string): Turn | undefined {
     return this.#turns("id = :id", { id })[0];
   }
 
-  turnsOf(sessionId: string): Turn[] {
-    return this.#turns("sessionId = :sessionId ORDER BY number", { sessionId });
+  /** Whether a turn has this id, be it one that is being deleted. */
+  isTaken(id: string): boolean {
+    return this.database.all("SELECT 1 FROM turns WHERE id = :id", { id }).length > 0;
   }
 
-  /** The last prompts that the user wrote in a session, oldest first. */
-  lastPrompts(sessionId: string, count: number): string[] {
-    const turns = this.#turns(
-      `sessionId = :sessionId AND origin != 'delegated' AND startedAt IS NOT NULL
+  /** A session by its id or the start of it, its turns, and how many come before those. */
+  read(id: string, span: Span = {}): Promise<{ session: Session; turns: Turn[]; earlier: number }> {
+    return this.database.readWhole(async () => {
+      const session = this.session(id);
+      const sessionId = session.id;
+      const last = span.last ?? Number.POSITIVE_INFINITY;
+      const before = span.before ? this.#numberOf(sessionId, span.before) : undefined;
+      const turns: Turn[] = [];
+      const walk = { ...sessionWalk, parameters: { sessionId }, beyond: before };
+      for await (const page of pagesOf(this.database, walk)) {
+        const where = "sessionId = :sessionId AND number BETWEEN :low AND :high";
+        const found = this.#turns(`${where} ORDER BY number DESC`, { sessionId, ...page });
+        turns.push(...found.slice(0, last - turns.length));
+        if (turns.length >= last) break;
+      }
+      const first = turns.reverse()[0];
+      if (!first || turns.length < last) return { session, turns, earlier: 0 };
+      const [counted] = this.database.all<{ earlier: number }>(
+        `SELECT count(*) AS earlier FROM turns
+         WHERE ${inSession} AND number < (SELECT number FROM turns WHERE id = :id)`,
+        { sessionId, id: first.id },
+      );
+      return { session, turns, earlier: counted?.earlier ?? 0 };
+    });
+  }
+
+  /** The openings of the last prompts that the user wrote in a session, oldest first. */
+  lastPrompts(sessionId: string, count: number, chars: number): string[] {
+    const rows = this.database.all<{ prompt: string }>(
+      `SELECT substr(prompt, 1, :chars) AS prompt FROM turns INDEXED BY own_prompts
+       WHERE ${inSession} AND origin != 'delegated' AND startedAt IS NOT NULL
        ORDER BY number DESC LIMIT :count`,
-      { sessionId, count },
+      { sessionId, count, chars },
     );
-    return turns.map(({ prompt }) => prompt).reverse();
+    return rows.map(({ prompt }) => prompt).reverse();
+  }
+
+  /** What the user last sent an agent, latest first and with no repeats. */
+  distinctPrompts({ workspace, agentId }: Seat, count: number): Promise<string[]> {
+    const table = "turns INDEXED BY own_prompts";
+    const own = "sessionId = :sessionId AND origin != 'delegated'";
+    const where = `${inSession} AND origin != 'delegated'`;
+    const walk = { table, where, texts: ["prompt"], limit: reading, latestFirst: true };
+    return this.database.readWhole(async () => {
+      const prompts = new Set<string>();
+      for (const { id: sessionId } of await this.sessions(workspace, agentId)) {
+        for await (const page of pagesOf(this.database, { ...walk, parameters: { sessionId } })) {
+          const rows = this.database.all<{ prompt: string }>(
+            `SELECT prompt FROM ${table} WHERE ${own} AND number BETWEEN :low AND :high
+             ORDER BY number DESC`,
+            { sessionId, ...page },
+          );
+          for (const { prompt } of rows) if (prompts.add(prompt).size >= count) return [...prompts];
+        }
+      }
+      return [...prompts];
+    });
   }
 
   lastReply(sessionId: string): string | undefined {
-    const where =
-      "sessionId = :sessionId AND status = 'done' AND reply != '' ORDER BY number DESC LIMIT 1";
-    return this.#turns(where, { sessionId })[0]?.reply ?? undefined;
+    return this.database.all<{ reply: string }>(
+      `SELECT reply FROM turns INDEXED BY replies
+       WHERE ${inSession} AND status = 'done' AND octet_length(reply) > 0
+       ORDER BY number DESC LIMIT 1`,
+      { sessionId },
+    )[0]?.reply;
   }
 
   /** Sessions that have turns, latest first. A null filter matches all. */
-  sessions(workspace: string | null, agentId: string | null): SessionSummary[] {
-    return this.database.all<SessionSummary>(
-      `SELECT sessions.*, count(*) AS turns, max(turns.createdAt) AS updatedAt,
-         (SELECT substr(prompt, 1, 80) FROM turns AS first WHERE first.sessionId = sessions.id
-          ORDER BY number LIMIT 1) AS title
-       FROM sessions JOIN turns ON sessionId = sessions.id
-       WHERE workspace = coalesce(:workspace, workspace) AND agentId = coalesce(:agentId, agentId)
-       GROUP BY sessions.id ORDER BY max(number) DESC`,
-      { workspace, agentId },
-    );
+  sessions(workspace: string | null, agentId: string | null): Promise<SessionSummary[]> {
+    const turns = `FROM turns WHERE ${keptOf("sessions.id")}`;
+    const sql = `SELECT rowid AS place, *, (SELECT count(*) ${turns}) AS turns,
+        (SELECT max(createdAt) ${turns}) AS updatedAt, (SELECT max(number) ${turns}) AS latest,
+        (SELECT substr(prompt, 1, 80) ${turns} ORDER BY number LIMIT 1) AS title
+      FROM sessions WHERE rowid > :after
+        AND workspace = coalesce(:workspace, workspace) AND agentId = coalesce(:agentId, agentId)
+      ORDER BY rowid LIMIT ${sessionsPerSlice}`;
+    type Row = SessionSummary & { place: number; latest: number };
+    return this.database.readWhole(async () => {
+      const rows: Row[] = [];
+      for (let after: number | undefined = 0; after !== undefined; ) {
+        await this.database.nextSlice();
+        const page: Row[] = this.database.all<Row>(sql, { workspace, agentId, after });
+        rows.push(...page.filter((row) => row.turns > 0));
+        after = page[sessionsPerSlice - 1]?.place;
+      }
+      return rows
+        .sort((a, b) => b.latest - a.latest)
+        .map(({ place: _, latest: __, ...summary }) => summary);
+    });
   }
 
   /** By its id, or by the start of it. */
   session(id: string): Session {
     const [session, another] = this.database.all<Session>(
-      "SELECT * FROM sessions WHERE substr(id, 1, length(:id)) = :id LIMIT 2",
+      "SELECT * FROM kept_sessions WHERE id BETWEEN :id AND :id || char(1114111) LIMIT 2",
       { id },
     );
     if (session && !another) return session;
@@ -135,66 +238,30 @@ export class History {
     throw new FlickmuxError("not_found", `${problem} "${id}". See: flickmux history`);
   }
 
-  /** Turns that contain `text`, latest first. The text is never read as a query. */
-  search(text: string, workspace: string | null, limit: number): SearchHit[] {
-    // The index knows nothing shorter than three characters, and many Chinese words have two.
-    const indexed = [...text].length >= 3;
-    const { source, order, pattern } = indexed
-      ? {
-          source: "turn_text(:pattern) CROSS JOIN turns ON number = turn_text.rowid",
-          order: "turn_text.rowid",
-          pattern: `"${text.replaceAll('"', '""')}"`,
-        }
-      : {
-          source: `(SELECT * FROM turns
-             WHERE prompt LIKE :pattern ESCAPE '!' OR reply LIKE :pattern ESCAPE '!') AS turns`,
-          order: "number",
-          pattern: `%${text.replace(/[%_!]/g, "!$&")}%`,
-        };
-    const rows = this.database.all<Omit<SearchHit, "excerpt"> & { body: string }>(
-      `SELECT sessionId, turns.id AS turnId, workspace, agentId, turns.createdAt,
-         turns.prompt || char(10) || coalesce(turns.reply, '') AS body
-       FROM ${source} CROSS JOIN sessions ON sessions.id = sessionId
-       WHERE workspace = coalesce(:workspace, workspace)
-       ORDER BY ${order} DESC LIMIT :limit`,
-      { pattern, workspace, limit },
+  search(text: string, workspace: string | null, limit: number): Promise<SearchHit[]> {
+    return this.database.readWhole(() => this.#search.find(text, workspace, limit));
+  }
+
+  #numberOf(sessionId: string, id: string): number {
+    const [turn] = this.database.all<{ number: number }>(
+      `SELECT number FROM turns WHERE id = :id AND ${inSession}`,
+      { id, sessionId },
     );
-    return rows.map(({ body, ...hit }) => {
-      const at = Math.max(0, body.toLowerCase().indexOf(text.toLowerCase()));
-      const excerpt = body.slice(Math.max(0, at - excerptMargin), at + text.length + excerptMargin);
-      return { ...hit, excerpt: excerpt.replace(/\s+/g, " ").trim() };
+    if (turn) return turn.number;
+    throw new FlickmuxError("not_found", `No turn of that session has the id "${id}".`);
+  }
+
+  #turns(where: string, parameters: Parameters): Turn[] {
+    const rows = this.database.all<TurnRow>(
+      `SELECT ${turnColumns}, (SELECT json_group_object(CAST(position AS TEXT), json(step))
+         FROM steps WHERE turnId = id) AS newerSteps
+       FROM kept_turns WHERE ${where}`,
+      parameters,
+    );
+    return rows.map(({ newerSteps, ...row }) => {
+      const steps: Step[] = Object.assign(JSON.parse(row.steps), JSON.parse(newerSteps));
+      return { ...row, steps: steps.filter(Boolean) };
     });
-  }
-
-  /** The current session of an agent keeps its row, so that the agent can go on and be resumed. */
-  deleteSession(id: string): void {
-    this.database.transaction(() => {
-      this.database.run("DELETE FROM turns WHERE sessionId = :id", { id });
-      this.database.run(
-        "DELETE FROM sessions WHERE id = :id AND NOT EXISTS (SELECT 1 FROM agents WHERE sessionId = :id)",
-        { id },
-      );
-    });
-  }
-
-  /** Deleted text lingers in the search index and the write-ahead log until they are rewritten. */
-  async scrub(): Promise<void> {
-    const changes = (): number =>
-      this.database.all<{ count: number }>("SELECT total_changes() AS count")[0]?.count ?? 0;
-    // A negative count begins a merge of the whole index, and fewer than two changes is its end.
-    for (let pages = -mergePages; ; pages = mergePages) {
-      const before = changes();
-      this.database.run(`INSERT INTO turn_text (turn_text, rank) VALUES ('merge', ${pages})`);
-      if (changes() - before < 2) break;
-      await nextTurn();
-    }
-    this.database.all("PRAGMA wal_checkpoint(TRUNCATE)");
-  }
-
-  #turns(where: string, parameters: Record<string, string | number>): Turn[] {
-    return this.database
-      .all<TurnRow>(`SELECT ${turnColumns} FROM turns WHERE ${where}`, parameters)
-      .map((row) => ({ ...row, steps: JSON.parse(row.steps) }));
   }
 }
 

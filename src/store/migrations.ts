@@ -1,4 +1,12 @@
 /**
+ * Whether a turn is left out of the search index, which takes a third of a second for a megabyte.
+ * It is part of the fourth migration, so another length needs another migration.
+ */
+export function isLong(row: string): string {
+  return `octet_length(${row}.prompt) + coalesce(octet_length(${row}.reply), 0) > 16384`;
+}
+
+/**
  * Each entry takes the database from one version to the next; the version is their count.
  * An entry that has been released is never edited: add another.
  */
@@ -104,5 +112,62 @@ export const migrations: readonly string[] = [
    );
    INSERT INTO instances (workspace, id, definitionId, cwd)
      SELECT workspace, agentId, agentId, workspace FROM agents
-     UNION SELECT workspace, agentId, agentId, workspace FROM sessions;`,
+     UNION SELECT workspace, agentId, agentId, workspace FROM sessions;
+
+   -- Steps that are newer than their turn's row. Each stands for the one at its position there.
+   CREATE TABLE steps (
+     turnId TEXT NOT NULL REFERENCES turns (id) ON DELETE CASCADE,
+     position INTEGER NOT NULL,
+     step TEXT NOT NULL,
+     PRIMARY KEY (turnId, position)
+   ) WITHOUT ROWID;
+
+   -- Deletions under way. Rows up to "through" are hidden; -1 says that they are gone, and that
+   -- their text may still be in the search index or the log. With "whole" the session goes too.
+   CREATE TABLE deleted_sessions (
+     id TEXT PRIMARY KEY,
+     through INTEGER NOT NULL,
+     whole INTEGER NOT NULL
+   ) WITHOUT ROWID;
+   CREATE TABLE deleted_tasks (id TEXT PRIMARY KEY, through INTEGER NOT NULL) WITHOUT ROWID;
+   CREATE VIEW kept_sessions AS SELECT * FROM sessions
+     WHERE id NOT IN (SELECT id FROM deleted_sessions WHERE whole);
+   CREATE VIEW kept_turns AS SELECT * FROM turns
+     WHERE number > coalesce((SELECT through FROM deleted_sessions WHERE id = sessionId), 0);
+   CREATE VIEW kept_cards AS SELECT * FROM cards
+     WHERE number > coalesce((SELECT through FROM deleted_tasks WHERE id = taskId), 0);
+
+   CREATE INDEX own_prompts ON turns (sessionId, number) WHERE origin != 'delegated';
+   CREATE INDEX replies ON turns (sessionId, number)
+     WHERE status = 'done' AND octet_length(reply) > 0;
+   CREATE INDEX long_turns ON turns (number) WHERE ${isLong("turns")};
+   -- A column behind a long text in its row is reached only by reading through that.
+   DROP INDEX cards_of_task;
+   CREATE INDEX card_outlines ON cards (
+     taskId, number, id, parentId, workspace, "from", "to", turn, maxTurns, status, title, evidence,
+     message, continuedAs, createdAt, endedAt
+   );
+   CREATE INDEX cards_by_end ON cards (endedAt, "from", "to");
+
+   -- The service merges the index itself, in slices.
+   INSERT INTO turn_text (turn_text, rank) VALUES ('automerge', 0), ('crisismerge', 128);
+   INSERT INTO turn_text (turn_text, rowid, prompt, reply)
+     SELECT 'delete', number, prompt, reply FROM turns WHERE ${isLong("turns")};
+   DROP TRIGGER turn_added;
+   DROP TRIGGER turn_removed;
+   DROP TRIGGER turn_changed;
+   CREATE TRIGGER turn_added AFTER INSERT ON turns WHEN NOT (${isLong("new")}) BEGIN
+     INSERT INTO turn_text (rowid, prompt, reply) VALUES (new.number, new.prompt, new.reply);
+   END;
+   CREATE TRIGGER turn_removed AFTER DELETE ON turns WHEN NOT (${isLong("old")}) BEGIN
+     INSERT INTO turn_text (turn_text, rowid, prompt, reply)
+       VALUES ('delete', old.number, old.prompt, old.reply);
+   END;
+   CREATE TRIGGER turn_changed AFTER UPDATE ON turns
+   WHEN old.prompt IS NOT new.prompt OR old.reply IS NOT new.reply BEGIN
+     INSERT INTO turn_text (turn_text, rowid, prompt, reply)
+       SELECT 'delete', old.number, old.prompt, old.reply WHERE NOT (${isLong("old")});
+     INSERT INTO turn_text (rowid, prompt, reply)
+       SELECT new.number, new.prompt, new.reply WHERE NOT (${isLong("new")});
+   END;`,
 ];

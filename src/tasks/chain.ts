@@ -1,5 +1,9 @@
 import { randomUUID } from "node:crypto";
-import type { Card, Hop, Task } from "../protocol/tasks.js";
+import type { Card, Hop, TaskSummary } from "../protocol/tasks.js";
+import type { CardOutline } from "../store/cards.js";
+
+/** A task, with cards whose text may not have been read. */
+export type TaskOutline = TaskSummary & { cards: (CardOutline | Card)[] };
 
 export type Draft = Pick<Card, "workspace" | "from" | "to" | "prompt"> & {
   title?: string | null;
@@ -45,7 +49,7 @@ export function ended(card: Card, outcome: Partial<Card>): Card {
 }
 
 /** A card and all that came of it. */
-export function branchOf(cards: Card[], id: string): Card[] {
+export function branchOf(cards: CardOutline[], id: string): CardOutline[] {
   const ids = new Set([id]);
   // A card comes after its parent.
   for (const card of cards) if (card.parentId && ids.has(card.parentId)) ids.add(card.id);
@@ -68,7 +72,10 @@ export function nextHop(parent: Card): Card | null {
 }
 
 /** A task is nothing but its cards. It ends as the card that ended last did, unless it hit its limit. */
-export function taskOf(cards: Card[]): Task {
+export function taskOf(
+  cards: TaskOutline["cards"],
+  replyOf: (cardId: string) => string | null,
+): TaskOutline {
   const current = cards.filter(({ continuedAs }) => continuedAs === null);
   const byEnd = current.toSorted((a, b) => (a.endedAt ?? 0) - (b.endedAt ?? 0));
   const decisive =
@@ -80,13 +87,14 @@ export function taskOf(cards: Card[]): Task {
   const { taskId, workspace, title, from, createdAt } = first;
   const doubted = current.find(({ status, message }) => status === "done" && message);
   const sent = cards.filter(({ status }) => status !== "max_turns_exceeded");
+  const answered = byEnd.findLast(({ status }) => status === "done");
   return {
     taskId,
     workspace,
     title,
     from,
     status: decisive.status,
-    reply: byEnd.findLast(({ status }) => status === "done")?.reply ?? null,
+    reply: answered ? ("reply" in answered ? answered.reply : replyOf(answered.id)) : null,
     message: decisive.message ?? (doubted ? `${doubted.to}: ${doubted.message}` : null),
     turns: Math.max(0, ...sent.map(({ turn }) => turn)),
     createdAt,

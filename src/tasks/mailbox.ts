@@ -2,10 +2,11 @@ import { join } from "node:path";
 import type { Letter, Post } from "../agents/drivers/mailbox/mailbox-driver.js";
 import type { WindowRule } from "../config/window-rule.js";
 import { toFailure } from "../protocol/errors.js";
-import type { Card, Task } from "../protocol/tasks.js";
+import type { Card } from "../protocol/tasks.js";
 import type { Cards } from "../store/cards.js";
 import type { History } from "../store/history.js";
 import type { Workspaces } from "../workspaces/workspaces.js";
+import type { TaskOutline } from "./chain.js";
 import type { Mail } from "./mail.js";
 import { type Arrival, humanOutbox, MailFolder } from "./mail-folder.js";
 import { requireDelegable } from "./routing.js";
@@ -119,7 +120,7 @@ export class Mailbox implements Post {
     const aboutAnother =
       taskId &&
       taskId !== awaitedTask &&
-      (this.cards.ofTask(taskId).length > 0 || this.history.turn(taskId));
+      (this.cards.ofTask(taskId).length > 0 || this.history.isTaken(taskId));
     const unanswered = mail.final && taskId ? this.#cutShort(taskId, from) : undefined;
     if (awaited && !aboutAnother) {
       this.#takeAnswer(awaited, mail);
@@ -154,7 +155,7 @@ export class Mailbox implements Post {
     const card = this.cards.ofTask(taskId).findLast(({ to }) => to === agentId);
     // One that the user interrupted has no message.
     const cutShort = card?.status === "interrupted" && card.message?.includes("not sent") === false;
-    return cutShort && !card.continuedAs ? card : undefined;
+    return cutShort && !card.continuedAs ? this.cards.get(card.id) : undefined;
   }
 
   #takeLateAnswer(card: Card, mail: Mail): void {
@@ -172,7 +173,8 @@ export class Mailbox implements Post {
   #takeRequest(from: string, mail: Mail): void {
     if (!mail.to) throw new Error('it has no "to"');
     const isAgent = this.#workspaces.current.agents.some(({ id }) => id === from);
-    const inTask = mail.taskId ? this.cards.ofTask(mail.taskId).at(-1) : undefined;
+    const last = mail.taskId ? this.cards.ofTask(mail.taskId).at(-1) : undefined;
+    const inTask = last && this.cards.get(last.id);
     // Leaving out the taskId, or making up a new one, does not reset the count.
     const recent = isAgent ? this.cards.lastInvolving(from, Date.now() - sameChainMs) : undefined;
     const parent = inTask ?? (recent?.status === "cancelled" ? undefined : recent);
@@ -212,7 +214,7 @@ export class Mailbox implements Post {
   }
 
   /** The final card goes to the human and to the originator. False while its inbox is in use. */
-  #report({ taskId, from, title, status, reply, message, turns, cards }: Task): boolean {
+  #report({ taskId, from, title, status, reply, message, turns, cards }: TaskOutline): boolean {
     const last = cards.findLast((card) => card.status === "done") ?? cards[0];
     const result = {
       taskId,

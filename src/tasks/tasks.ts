@@ -3,16 +3,26 @@ import type { Agent } from "../agents/agent.js";
 import { type Ask, resultOf } from "../agents/turns/ask.js";
 import { cleanPrompt } from "../agents/turns/prompt-queue.js";
 import type { Delegation } from "../config/delegation.js";
+import { nextSlice } from "../platform/slices.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import type { Publish } from "../protocol/events.js";
-import type { Card, Task } from "../protocol/tasks.js";
+import type { Card, Task, TaskSummary } from "../protocol/tasks.js";
 import type { AskResult, Turn } from "../protocol/turns.js";
 import type { Backlog } from "../store/backlog.js";
-import type { Cards } from "../store/cards.js";
+import type { CardOutline, Cards } from "../store/cards.js";
 import type { History } from "../store/history.js";
 import type { Workspaces } from "../workspaces/workspaces.js";
 import { PartCounts, refuseDeadlock, type Wait } from "./askers.js";
-import { branchOf, type Draft, ended, newCard, nextHop, type Place, taskOf } from "./chain.js";
+import {
+  branchOf,
+  type Draft,
+  ended,
+  newCard,
+  nextHop,
+  type Place,
+  type TaskOutline,
+  taskOf,
+} from "./chain.js";
 
 export interface Order extends Draft {
   /** The agent that is asking, if it is one. Its turn decides the count, whatever else is given. */
@@ -56,7 +66,7 @@ const cutShort = "the service ended first";
 const cancelled = { status: "cancelled", message: "cancelled" } as const;
 
 /** Sends cards to agents, counts their turns, and sees that every task ends. */
-export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
+export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
   readonly #running = new Map<string, Running>();
   readonly #parts = new PartCounts();
   /** Tasks whose text was deleted while they ran. */
@@ -75,8 +85,33 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
     this.setMaxListeners(0);
   }
 
-  get(taskId: string): Task {
-    return taskOf(this.#cardsOf(this.cards.findTask(taskId)));
+  get(taskId: string): TaskOutline {
+    return this.outline(this.#cardsOf(this.cards.findTask(taskId)));
+  }
+
+  /** The task that these cards make. */
+  outline(cards: TaskOutline["cards"]): TaskOutline {
+    return taskOf(cards, (id) => this.cards.get(id)?.reply ?? null);
+  }
+
+  async whole(task: TaskOutline): Promise<Task> {
+    return { ...task, cards: await this.cards.fill(task.cards) };
+  }
+
+  /** Latest first. */
+  list(workspace: string | null, limit: number): Promise<TaskSummary[]> {
+    return this.cards.readWhole(async () => {
+      const summaries: TaskSummary[] = [];
+      for await (const taskId of this.cards.taskIds(workspace)) {
+        const outlines = this.#cardsOf(taskId);
+        // It was deleted since its id was read.
+        if (outlines.length === 0) continue;
+        const { cards: _, ...summary } = this.outline(outlines);
+        if (summaries.push(summary) >= limit) break;
+        await nextSlice();
+      }
+      return summaries;
+    });
   }
 
   /**
@@ -118,7 +153,7 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
     const card = newCard(draft, place, order.id);
     const waiter = asker && waits ? { agent: asker, turnId: asker.turns.currentTurn?.id } : null;
     this.#commit([card], { waiter, timeoutMs });
-    return this.#cardsOf(card.taskId).find(({ id }) => id === card.id) ?? card;
+    return this.#asItStands(this.cards.get(card.id) ?? card);
   }
 
   /** How a card's turn stands once it is sent, is known to have to wait, or has ended. */
@@ -135,10 +170,14 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
   }
 
   /** Resolves with the task once `isOver` says so, or as it then stands when `signal` aborts. */
-  async wait(taskId: string, isOver: (task: Task) => boolean, signal: AbortSignal): Promise<Task> {
+  async wait(
+    taskId: string,
+    isOver: (task: TaskOutline) => boolean,
+    signal: AbortSignal,
+  ): Promise<TaskOutline> {
     let latest = this.get(taskId);
     return new Promise((resolve) => {
-      const check = (task: Task = latest): void => {
+      const check = (task: TaskOutline = latest): void => {
         if (task.taskId === latest.taskId) latest = task;
         if (!isOver(latest) && !signal.aborted) return;
         this.off("changed", check);
@@ -151,7 +190,7 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
   }
 
   /** With `cardId`, only that card and all that came of it. */
-  cancel(taskId: string, cardId?: string | null): Task {
+  cancel(taskId: string, cardId?: string | null): TaskOutline {
     const { cards } = this.get(taskId);
     const running = (cardId ? branchOf(cards, cardId) : cards).flatMap(
       ({ id }) => this.#running.get(id) ?? [],
@@ -171,7 +210,7 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
   }
 
   /** Removes a task's cards. The turns that they ran stay in their sessions. */
-  delete(id: string): void {
+  async delete(id: string): Promise<void> {
     const { taskId, status, workspace } = this.get(id);
     if (status === "running") {
       throw new FlickmuxError(
@@ -179,20 +218,25 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
         `That task is running. Cancel it first: flickmux tasks cancel ${id}`,
       );
     }
-    this.cards.delete(taskId);
+    this.cards.hide(taskId);
     this.publish("task.deleted", { taskId }, { workspace });
+    await this.finishDeletions();
   }
 
-  /** Takes the text out of a task's cards. One that is running goes on, and stores no more. */
-  erase(taskId: string): void {
-    this.cards.erase(taskId);
-    const task = this.get(taskId);
-    if (task.status === "running") this.#erased.add(taskId);
-    this.#announce(task, task.cards);
+  /**
+   * Overwrites what has been deleted, with the text of the tasks that its turns were in. One of
+   * those that is running goes on, and stores no more.
+   */
+  finishDeletions(): Promise<void> {
+    for (const { card } of this.#running.values())
+      if (this.cards.isBeingErased(card.taskId)) this.#erased.add(card.taskId);
+    return this.history.deletions.finish(async (taskIds) => {
+      for (const taskId of taskIds) await this.#erase(taskId);
+    });
   }
 
   /** Sends again what stopped the task, with `moreTurns` turns from there. */
-  continue(taskId: string, moreTurns: number = this.settings().maxTurns): Task {
+  continue(taskId: string, moreTurns: number = this.settings().maxTurns): TaskOutline {
     const task = this.get(taskId);
     if (task.status === "running" || task.status === "done") {
       throw new FlickmuxError(
@@ -204,7 +248,9 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
       ({ status, continuedAs }) => status === task.status && !continuedAs,
     );
     // A card that is sent again will ask for its own parts again.
-    const outermost = stopped.filter(({ parentId }) => !stopped.some(({ id }) => id === parentId));
+    const outermost = stopped
+      .filter(({ parentId }) => !stopped.some(({ id }) => id === parentId))
+      .flatMap(({ id }) => this.cards.get(id) ?? []);
     if (outermost.some(({ prompt }) => prompt.trim() === ""))
       throw new FlickmuxError(
         "refused",
@@ -246,12 +292,26 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
     return { maxTurns: asker ? Math.min(maxTurns ?? limit, limit) : (maxTurns ?? limit), taskId };
   }
 
+  async #erase(taskId: string): Promise<void> {
+    await this.cards.erase(taskId);
+    // Each card as it is at that moment, since a task that is running moves on between slices.
+    for (const { id } of this.cards.ofTask(taskId)) {
+      const card = this.cards.get(id);
+      if (card) this.#announceCard(this.#asItStands(card));
+      await nextSlice();
+    }
+    const cards = this.#cardsOf(taskId);
+    if (cards.length > 0) this.#announce(this.outline(cards), []);
+  }
+
+  #cardsOf(taskId: string): CardOutline[] {
+    return this.cards.ofTask(taskId).map((card) => this.#asItStands(card));
+  }
+
   /** As stored, but a running card says what its turn waits for. */
-  #cardsOf(taskId: string): Card[] {
-    return this.cards.ofTask(taskId).map((card) => {
-      const turn = card.status === "running" && this.#running.get(card.id)?.ask.turn;
-      return turn && !turn.endedAt ? { ...card, message: turn.message } : card;
-    });
+  #asItStands<Stored extends CardOutline>(card: Stored): Stored {
+    const turn = card.status === "running" && this.#running.get(card.id)?.ask.turn;
+    return turn && !turn.endedAt ? { ...card, message: turn.message } : card;
   }
 
   /** Stores changed cards of one task, tells everyone, and sends those that are new. */
@@ -259,7 +319,7 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
     const taskId = changed[0]?.taskId ?? "";
     this.cards.save(changed, { erase: this.#erased.has(taskId) });
     // Whoever waits still gets the reply of a task that is erased.
-    const task = taskOf(
+    const task = this.outline(
       this.#cardsOf(taskId).map((card) => changed.find(({ id }) => id === card.id) ?? card),
     );
     if (task.status !== "running") this.#erased.delete(taskId);
@@ -268,10 +328,13 @@ export class Tasks extends EventEmitter<{ changed: [task: Task] }> {
     for (const card of changed) if (card.status === "running") this.#send(card, terms);
   }
 
-  #announce({ cards: _, ...summary }: Task, changed: Card[]): void {
-    const { workspace } = summary;
-    for (const card of changed) this.publish("card.changed", card, { workspace, agentId: card.to });
-    this.publish("task.changed", summary, { workspace });
+  #announce({ cards: _, ...summary }: TaskOutline, changed: Card[]): void {
+    for (const card of changed) this.#announceCard(card);
+    this.publish("task.changed", summary, { workspace: summary.workspace });
+  }
+
+  #announceCard(card: Card): void {
+    this.publish("card.changed", card, { workspace: card.workspace, agentId: card.to });
   }
 
   #send(card: Card, terms: Terms): void {

@@ -4,6 +4,8 @@ import { limits } from "../protocol/limits.js";
 const segmenter = new Intl.Segmenter(undefined, { granularity: "sentence" });
 
 const handOffPrompts = 3;
+/** The gist is looked for in no more of a prompt than this. */
+const openingChars = 20_000;
 
 /** Gives the agent that the user switches to the gist of what they asked the last. */
 export class HandOffs {
@@ -20,7 +22,7 @@ export class HandOffs {
     const from = this.#promptedLast ?? left;
     const isWanted = from !== to && from.definition.handOff && to.definition.handOff;
     to.turns.handOff = isWanted
-      ? handOff(from.definition.name, from.conversation.lastPrompts(handOffPrompts))
+      ? handOff(from.definition.name, from.conversation.lastPrompts(handOffPrompts, openingChars))
       : null;
   }
 }
@@ -46,7 +48,6 @@ export function handOff(agentName: string, prompts: string[]): string | null {
 
 function prose(prompt: string): string {
   return prompt
-    .slice(0, 20_000)
     .replace(/(```|~~~)[\s\S]*?(\1|$)/g, " ")
     .replace(/`[^`\n]*`/g, " ")
     .split("\n")

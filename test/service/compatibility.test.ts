@@ -1,13 +1,13 @@
 // What earlier releases stored and said. A folder under fixtures is never edited: add another.
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import Sqlite from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { encode } from "../../src/protocol/codec.js";
 import { Subscription } from "../../src/transport/subscription.js";
 import { Feed } from "../support/feed.js";
 import { Instance, statusAgent } from "../support/instance.js";
 import { rawSocket } from "../support/raw-socket.js";
+import { writeFixtureDatabase } from "../support/store.js";
 
 /** In a recording, these stand for values that differ at each run. */
 const placeholders = { $string: expect.any(String), $number: expect.any(Number) };
@@ -21,9 +21,7 @@ test.each(readdirSync("test/fixtures").filter((name) => /^\d+$/.test(name)))(
       readFileSync(fixture(name), "utf8").replaceAll("$WORKSPACE", instance.home);
     for (const name of ["gestures.json", "agents.json"])
       copyFileSync(fixture(name), instance.file(name));
-    const database = new Sqlite(instance.file("history.db"));
-    database.exec(read("history.sql"));
-    database.close();
+    writeFixtureDatabase(format, instance.file("history.db"), instance.home).close();
     const { command, args } = statusAgent("");
     writeFileSync(instance.file("scripted"), `#!/bin/sh\nexec "${command}" "${args[0]}" "$1"\n`, {
       mode: 0o755,

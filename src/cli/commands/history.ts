@@ -7,6 +7,7 @@ import { columns, type JsonOption, jsonFlag, report } from "../output.js";
 type Recorded = ResponseOf<"history.get">;
 type Scoped = JsonOption & { all?: boolean };
 
+const pageTurns = 1000;
 const allFlag = ["--all", "in every workspace"] as const;
 
 export function define(command: Command): void {
@@ -91,7 +92,21 @@ async function fetch(client: Client, subject: string, { all }: Scoped): Promise<
   const { agents } = await client.request("state.get", {});
   const isAgent = sessions.length > 0 || agents.some(({ id }) => id === subject);
   const ids = isAgent ? sessions.map(({ id }) => id).reverse() : [subject];
-  return Promise.all(ids.map((session) => client.request("history.get", { session })));
+  const sessionsRead: Recorded[] = [];
+  for (const id of ids) sessionsRead.push(await fetchSession(client, id));
+  return sessionsRead;
+}
+
+/** In pages, so that the service never has to hold all of a long session. */
+async function fetchSession(client: Client, session: string): Promise<Recorded> {
+  const whole = await client.request("history.get", { session, last: pageTurns });
+  while (whole.earlier > 0) {
+    const before = whole.turns[0]?.id;
+    const page = await client.request("history.get", { session, last: pageTurns, before });
+    whole.turns.unshift(...page.turns);
+    whole.earlier = page.earlier;
+  }
+  return whole;
 }
 
 function date(time: number): string {

@@ -178,8 +178,16 @@ export const agentMethods = {
   },
   "history.get": {
     summary: "A session's turns.",
-    request: request({ session: sessionId }),
-    response: z.object({ session: Session, turns: z.array(Turn) }),
+    request: request({
+      session: sessionId,
+      last: z.int().min(1).nullish().describe("Only the latest so many."),
+      before: z.string().nullish().describe("Only those before the turn with this id."),
+    }),
+    response: z.object({
+      session: Session,
+      turns: z.array(Turn),
+      earlier: z.int().describe("How many turns come before these."),
+    }),
   },
   "history.prompts": {
     summary: "What the user last sent an agent, latest first and with no repeats.",

@@ -51,10 +51,13 @@ export function useQuery<M extends Method>(
 }
 
 /**
- * A session and its turns, live. A session can be large, so it is fetched once and the turns that
+ * A session and its `last` turns, or all, live. A session can be large, so it is fetched once and the turns that
  * change are laid over it. The component that uses this must be keyed by `id`.
  */
-export function useSession(id: string): Answer<ResponseOf<"history.get">> & { turns: Turn[] } {
+export function useSession(
+  id: string,
+  last: number | null,
+): Answer<ResponseOf<"history.get">> & { turns: Turn[] } {
   const [changed, setChanged] = useState(new Map<string, Turn>());
   useEffect(() => {
     if (!era.value) return;
@@ -66,7 +69,7 @@ export function useSession(id: string): Answer<ResponseOf<"history.get">> & { tu
         setChanged((before) => new Map(before).set(payload.id, payload));
     });
   }, [era.value]);
-  const answer = useQuery("history.get", { session: id }, ["session.deleted"]);
+  const answer = useQuery("history.get", { session: id, last }, ["session.deleted"]);
   const fetched = (answer.value?.turns ?? []).map((turn) => [turn.id, turn] as const);
   return { ...answer, turns: [...new Map([...fetched, ...changed]).values()] };
 }

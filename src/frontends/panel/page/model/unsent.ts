@@ -37,13 +37,13 @@ events.on((event) => {
     alarm(`${agentId}: ${turn.message}`);
 });
 
-// A session can be large, so it is fetched only where there is a draft to explain.
+// The end of a session is fetched only where there is a draft to explain.
 effect(() => {
   if (!era.value) return;
   untracked(() => {
     for (const { id, sessionId } of state.value?.agents ?? []) {
       if (draftOf(id) === "") continue;
-      request("history.get", { session: sessionId }).then(
+      request("history.get", { session: sessionId, last: 2 * limits.queuedPrompts }).then(
         ({ turns }) => note(id, turns),
         ignoreFailure,
       );

@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Turn } from "../../../../client/index.js";
 import { request } from "../model/connection.js";
 import { attempt } from "../model/notices.js";
-import { useSession } from "../model/query.js";
+import { useQuery, useSession } from "../model/query.js";
 import { go, route } from "../model/route.js";
 import { AgentName, agentById, tint } from "../parts/agent.js";
 import { Confirm } from "../parts/dialog.js";
@@ -11,6 +11,7 @@ import { Ago } from "../parts/time.js";
 import { count } from "../parts/words.js";
 import { TurnCard } from "./turn-card.js";
 
+const firstShown = 200;
 const origins: Record<Turn["origin"], string> = {
   typed: "typed in the terminal",
   asked: "",
@@ -18,24 +19,31 @@ const origins: Record<Turn["origin"], string> = {
 };
 
 export function SessionTrace({ id }: { id: string }): JSX.Element | null {
-  const { value, error, turns } = useSession(id);
-  const [deleting, setDeleting] = useState(false);
   const { turnId } = route.value;
+  const [whole, setWhole] = useState(false);
+  // A turn that was searched for may be anywhere.
+  const { value, error, turns } = useSession(id, whole || turnId ? null : firstShown);
+  const [deleting, setDeleting] = useState(false);
   useEffect(() => {
     if (turnId) document.getElementById(turnId)?.scrollIntoView();
   }, [turnId, value]);
   if (!value) return error ? <p class="empty">{error}</p> : null;
 
   const { agentId, createdAt } = value.session;
+  const { earlier } = value;
   const agent = agentById(agentId);
   const isCurrent = agent?.sessionId === id;
   return (
     <section class="trace-detail" aria-label="Session">
       <header>
         <div class="grow">
-          <h2>{turns[0]?.prompt.slice(0, 200) ?? "An empty conversation"}</h2>
+          {earlier > 0 ? (
+            <ListedTitle id={id} />
+          ) : (
+            <h2>{turns[0]?.prompt.slice(0, 200) ?? "An empty conversation"}</h2>
+          )}
           <p class="meta">
-            <AgentName id={agentId} /> <span>{count(turns.length, "turn")}</span>{" "}
+            <AgentName id={agentId} /> <span>{count(earlier + turns.length, "turn")}</span>{" "}
             <Ago time={createdAt} />
           </p>
         </div>
@@ -55,11 +63,16 @@ export function SessionTrace({ id }: { id: string }): JSX.Element | null {
           </button>
         )}
       </header>
+      {earlier > 0 && (
+        <button type="button" onClick={() => setWhole(true)}>
+          Show {count(earlier, "earlier turn")}
+        </button>
+      )}
       <ol class="chain">
         {turns.map((turn, index) => (
           <li key={turn.id} id={turn.id} style={tint(agentId)} data-found={turn.id === turnId}>
             <TurnCard agentId={agentId} turn={turn}>
-              Turn {index + 1} <small>{origins[turn.origin]}</small>
+              Turn {earlier + index + 1} <small>{origins[turn.origin]}</small>
             </TurnCard>
           </li>
         ))}
@@ -77,4 +90,10 @@ export function SessionTrace({ id }: { id: string }): JSX.Element | null {
       )}
     </section>
   );
+}
+
+/** For a session whose first turn has not been fetched. */
+function ListedTitle({ id }: { id: string }): JSX.Element {
+  const sessions = useQuery("history.list", {}, []).value?.sessions;
+  return <h2>{sessions?.find((session) => session.id === id)?.title}</h2>;
 }
