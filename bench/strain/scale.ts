@@ -10,6 +10,7 @@ import { timed } from "../percentiles.js";
 import { type Random, seeded } from "../recognition/random.js";
 import { measureGestureLatency } from "../release-latency.js";
 import { startScratchService } from "../scratch-service.js";
+import { wordsOf } from "../stalls/words.js";
 
 export interface Size {
   agents: number;
@@ -18,7 +19,6 @@ export interface Size {
 }
 
 const turnsPerSession = 50;
-const vocabulary = 5000;
 
 function writeGestures(file: string, count: number, random: Random): void {
   const config = loadGestures(file);
@@ -36,8 +36,7 @@ function writeGestures(file: string, count: number, random: Random): void {
 
 /** A turn is two messages: a prompt of 20 words and a reply of 120. */
 function writeHistory(file: string, workspace: string, messages: number, random: Random): void {
-  const word = (): string => (46_656 + Math.floor(random() ** 3 * vocabulary) * 331).toString(36);
-  const text = (words: number): string => Array.from({ length: words }, word).join(" ");
+  const text = wordsOf(random);
   const database = new Database(file);
   const history = new History(database);
   for (let first = 0; first < messages / 2; first += turnsPerSession) {
