@@ -2,7 +2,7 @@ import { type ParseError, parse } from "jsonc-parser";
 import * as z from "zod";
 import { describeIssues } from "../config/issues.js";
 import { limitNesting } from "../config/jsonc.js";
-import { tooDeep } from "../protocol/limits.js";
+import { isTooDeep, tooDeep } from "../protocol/limits.js";
 
 const text = z
   .string()
@@ -42,13 +42,9 @@ export interface Mail {
 
 /** Null while the text is not whole JSON, as when it is half written. Throws if it is no card. */
 export function parseMail(source: string): Mail | null {
-  const errors: ParseError[] = [];
-  const unfenced = source.trim().replace(/^```\w*\s*\n(.*)\n```$/s, "$1");
-  limitNesting(unfenced, () => {
-    throw new Error(tooDeep);
-  });
-  const value = parse(unfenced, errors, { allowTrailingComma: true });
-  if (errors.length > 0) return null;
+  const value = parseLoosely(source.trim().replace(/^```\w*\s*\n(.*)\n```$/s, "$1"));
+  if (value === undefined) return null;
+  if (isTooDeep(value)) throw new Error(tooDeep);
   if (source.includes("\uFFFD"))
     throw new Error("it is not UTF-8; in PowerShell, write it with -Encoding utf8");
   if (typeof value !== "object" || value === null || Array.isArray(value))
@@ -81,6 +77,21 @@ export function parseMail(source: string): Mail | null {
   const failed = /^(failed|error)$/i.test(status);
   const final = isfinal ?? (failed || !prompt || /^(done|completed?)$/i.test(status));
   return { taskId: taskid?.slice(0, 100), from, to, title, prompt, reply, final, failed };
+}
+
+/** Undefined if it is not JSON, even with comments and trailing commas. */
+function parseLoosely(text: string): unknown {
+  try {
+    // Many times as fast, which counts for a long reply.
+    return JSON.parse(text);
+  } catch {
+    const errors: ParseError[] = [];
+    limitNesting(text, () => {
+      throw new Error(tooDeep);
+    });
+    const value = parse(text, errors, { allowTrailingComma: true });
+    return errors.length > 0 ? undefined : value;
+  }
 }
 
 /** What to tell an agent that has only files to work with. */
