@@ -92,6 +92,7 @@ describe("MCP", () => {
       "list_agents",
     ]);
     expect(JSON.parse(await call("list_agents", {})).map(({ id }) => id)).toEqual(["a", "b", "c"]);
+    expect((await mcp.callTool({ name: "ask_shell", arguments: {} })).isError).toBe(true);
 
     const [, id] = /the id "(.*)"/.exec(await call("ask_a", { prompt: "dialog" }));
     await stateWhere(({ agents }) => agents[0].state === "blocked");
