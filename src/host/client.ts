@@ -78,9 +78,9 @@ export class HostClient implements Host {
   }
 
   async delivered(): Promise<void> {
-    // The flush is a microtask that was queued before this one.
+    this.#flush();
     await this.#replacing;
-    await this.#wire?.written;
+    await this.#wire?.written();
   }
 
   /** From now on nothing is heard or ordered. What happens meanwhile waits in the journal. */
@@ -186,7 +186,7 @@ export class HostClient implements Host {
   #flushSoon(): void {
     if (this.#flushDue) return;
     this.#flushDue = true;
-    queueMicrotask(() => this.#flush());
+    void Promise.resolve().then(() => this.#flushDue && this.#flush());
   }
 
   #flush(): void {

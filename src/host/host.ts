@@ -50,6 +50,9 @@ export interface Host extends Notes {
   spawn(spec: RunSpec, listener: RunListener): Run;
   /** Takes over a run of the last service. Null if the host has none with that id. */
   attach(id: string, after: number, listener: RunListener): Run | null;
-  /** Resolves once the host will get all that has been ordered, even if this process dies. */
+  /**
+   * Sends the orders and notes now, so the work in hand must be done. Resolves once the host will get
+   * them even if this process dies.
+   */
   delivered(): Promise<void>;
 }

@@ -3,8 +3,6 @@ import type { Socket } from "node:net";
 /** One end of the host's socket. A line is a JSON list of all that was sent in one go. */
 export class Wire<In, Out> {
   readonly closed: Promise<void>;
-  /** Resolves when the system has taken all that was flushed, or the socket has closed. */
-  written: Promise<unknown> = Promise.resolve();
   #unsent: Out[] = [];
 
   constructor(
@@ -24,14 +22,18 @@ export class Wire<In, Out> {
   }
 
   send(message: Out): void {
-    if (this.#unsent.push(message) === 1) queueMicrotask(() => this.flush());
+    if (this.#unsent.push(message) === 1) void Promise.resolve().then(() => this.flush());
   }
 
   flush(): void {
     if (this.#unsent.length === 0) return;
-    const line = `${JSON.stringify(this.#unsent)}\n`;
-    if (this.socket.writable) this.written = new Promise((done) => this.socket.write(line, done));
+    if (this.socket.writable) this.socket.write(`${JSON.stringify(this.#unsent)}\n`);
     this.#unsent = [];
+  }
+
+  /** Resolves when the system has taken all that was flushed, or the socket has closed. */
+  async written(): Promise<void> {
+    if (this.socket.writableLength > 0) await new Promise((done) => this.socket.write("", done));
   }
 
   /** What has been sent still arrives. */

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { RequestId } from "../protocol/frames.js";
 import { limits } from "../protocol/limits.js";
@@ -8,6 +9,9 @@ import type { Workspace } from "../workspaces/workspace.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
 import { refuseIfChanged, Typists } from "./typists.js";
+
+/** A typist does not wait for its answer, which would get in the way of the echo. */
+const confirmAfterMs = 3;
 
 interface Stream {
   workspace: Workspace;
@@ -81,6 +85,7 @@ export function terminalHandlers({
       agent.type(request.data);
       if (stamp) typists.typed(stamp);
       await host.delivered();
+      if (stamp) await delay(confirmAfterMs);
       return {};
     },
 

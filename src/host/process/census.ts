@@ -10,6 +10,9 @@ const msPerProcess = 4;
 /** The pauses between counts once the activity is over. After the last, nothing wakes. */
 const laterMs = [15, 30, 60, 120, 250, 500, 2000];
 
+/** So many of those fit between two keys of a typist, whose activity is steady all the same. */
+const typingCounts = 3;
+
 /** Keeps a run's lineage up to date, since its children cannot be traced to it once it has gone. */
 export class Census {
   /** Members outside the leader's session at the last count. */
@@ -56,7 +59,7 @@ export class Census {
     if (this.#closed || !leaderLives(this.lineage)) return;
     this.#note(rows, since);
     this.#leastPauseMs =
-      this.#quietCounts > 1 ? soonMs : Math.min(2 * this.#leastPauseMs, steadyMs);
+      this.#quietCounts > typingCounts ? soonMs : Math.min(2 * this.#leastPauseMs, steadyMs);
     this.#notBefore = performance.now() + Math.max(this.#leastPauseMs, msPerProcess * rows.length);
     this.#due = false;
     const pauseMs = laterMs[this.#quietCounts++];

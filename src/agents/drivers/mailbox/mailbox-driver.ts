@@ -49,8 +49,8 @@ export class MailboxDriver implements Driver {
     const letter = this.#open(turn);
     this.post.expect(letter);
     // The note that it is sent goes first: after a crash it must not look as if it were waiting.
-    this.context.host
-      .delivered()
+    Promise.resolve()
+      .then(() => this.context.host.delivered())
       .then(() => (this.#letter === letter ? this.post.deliver(letter, turn.prompt) : undefined))
       .catch((error: unknown) => {
         letter.answer({ type: "failed", message: toFailure(error).message });

@@ -6,6 +6,10 @@ const recalls = /^(?:\x1b[[O][AB]|[\x10\x0e\x12\x19\t])$/;
 /** Focus and mouse reports come from the terminal, not from the user's hands on the input. */
 const reports = /^\x1b\[(?:[IO]|<[\d;]*[Mm])$/;
 
+export function isPlainText(typed: string): boolean {
+  return !/[\x00-\x1f\x7f]/.test(typed);
+}
+
 export interface InputBoxState {
   length: number;
   pasting: boolean;
@@ -16,6 +20,11 @@ export interface InputBoxState {
 /** Follows the user's keys to know whether they have left text on the agent's input line. */
 export class InputBox {
   constructor(readonly state: InputBoxState = { length: 0, pasting: false, touchedAt: null }) {}
+
+  /** A checkpoint tells whether there is text on the line, but not how much. */
+  static from(state: InputBoxState | undefined): InputBox {
+    return new InputBox(state && { ...state, length: state.length && Number.MAX_SAFE_INTEGER });
+  }
 
   get touchedAt(): number | null {
     return this.state.touchedAt;

@@ -46,7 +46,7 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
   readonly #return = new PromptReturn(this.inherited?.return);
   readonly #ahead = new TypeAhead(this.inherited?.ahead);
   /** Keys for a dialog count here too: where the kernel collects lines, they stay until an Enter. */
-  readonly #collected = new InputBox(this.inherited?.collected);
+  readonly #collected = InputBox.from(this.inherited?.collected);
   /** Where the line that the user is typing began. */
   #lineStart = this.inherited?.lineStart ?? null;
   /** When something was last written that the program has not answered with any output. */

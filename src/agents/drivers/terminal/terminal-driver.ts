@@ -7,7 +7,7 @@ import { statusesIn } from "../../../screen/status-sequence.js";
 import type { Adapter } from "../../kinds/adapter.js";
 import type { StatusSignal } from "../../turns/turn-machine.js";
 import type { DriverContext, DriverListener, Origin } from "../driver.js";
-import { InputBox, type InputBoxState } from "./input-box.js";
+import { InputBox, type InputBoxState, isPlainText } from "./input-box.js";
 import { runSpecOf } from "./run-spec.js";
 import { parseStatus } from "./status.js";
 import { Transcript, type TranscriptState } from "./transcript.js";
@@ -65,7 +65,7 @@ export abstract class TerminalDriver<Own> {
     const memo = origin.memo as TerminalMemo<Own>;
     this.seq = memo.seq;
     this.speaksStatus = memo.speaksStatus;
-    this.keys = new InputBox(memo.keys);
+    this.keys = InputBox.from(memo.keys);
     this.transcript =
       memo.transcript && new Transcript(memo.transcript, origin.turn?.prompt ?? null);
     this.inherited = memo.own;
@@ -93,9 +93,10 @@ export abstract class TerminalDriver<Own> {
   }
 
   type(data: string | Uint8Array, inDialog: boolean): void {
-    this.onKeys(typeof data === "string" ? data : new TextDecoder().decode(data), inDialog, () =>
-      this.write(data),
-    );
+    const typed = typeof data === "string" ? data : Buffer.from(data).toString();
+    // More text on a line that has some changes nothing that the next service goes by.
+    const isMore = this.keys.halfTyped && !inDialog && isPlainText(typed);
+    this.onKeys(typed, inDialog, () => (isMore ? this.run.write(data) : this.write(data)));
   }
 
   resize(size: Size): void {
