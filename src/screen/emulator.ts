@@ -16,7 +16,7 @@ interface Line {
 
 /** State that xterm.js keeps but does not expose. Its version is pinned for this reason. */
 interface Internals {
-  buffer: { scrollTop: number; scrollBottom: number };
+  buffer: { scrollTop: number; scrollBottom: number; savedX: number; savedY: number };
   buffers: {
     normal: { lines: { length: number; get(row: number): Line; push(line: Line): void } };
   };

@@ -71,10 +71,16 @@ export class Screen {
 
   /** Output that brings a fresh terminal of the same size to this state. */
   snapshot(scrollback = 0): string {
-    const { scrollTop, scrollBottom } = this.#emulator.internals.buffer;
-    const { cursorX, cursorY } = this.terminal.buffer.active;
+    const { scrollTop, scrollBottom, savedX, savedY } = this.#emulator.internals.buffer;
+    const { cursorX, cursorY, baseY } = this.terminal.buffer.active;
+    // The switch to the alternate screen saves the colours, which would come back with the shell.
+    let data = this.#emulator.serializer
+      .serialize({ scrollback })
+      .replace("\x1b[?1049h", "\x1b[0m\x1b[?1049h");
     // The serializer leaves out all that follows it here.
-    let data = this.#emulator.serializer.serialize({ scrollback });
+    const savedRow = Math.max(0, savedY - baseY);
+    if ((savedX > 0 || savedRow > 0) && cursorX < this.terminal.cols)
+      data += `\x1b[${savedRow + 1};${savedX + 1}H\x1b7\x1b[${cursorY + 1};${cursorX + 1}H`;
     if (scrollTop > 0 || scrollBottom < this.terminal.rows - 1 || this.terminal.modes.originMode) {
       // Setting a region or origin mode sends the cursor home.
       const row = cursorY - (this.terminal.modes.originMode ? scrollTop : 0);

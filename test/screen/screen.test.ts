@@ -15,6 +15,18 @@ test("a snapshot carries the scroll region, so later output lands in the same pl
   expect(copy).toMatchObject({ cursorHidden: true, sgrMouse: true, cursorStyle: 5 });
 });
 
+test.each([
+  ["the saved cursor", `${"\r\n".repeat(9)}two \x1b7\x1b[2Hbar`, "\x1b8here"],
+  ["the colours behind a full-screen program", "$ \x1b[?1049h\x1b[44mvim", "\x1b[?1049lplain"],
+])("a snapshot carries %s", (_, before, after) => {
+  const [original, copy] = [new Screen(20, 6), new Screen(20, 6)];
+  original.write(before);
+  copy.write(original.snapshot(100));
+  expect(copy.snapshot(100)).toBe(original.snapshot(100));
+  for (const screen of [original, copy]) screen.write(after);
+  expect(copy.snapshot(100)).toBe(original.snapshot(100));
+});
+
 test.each(["\x1b[38;2;1;2;3m", "\x1b]0;title\x07", "\x1b]8;;x\x1b\\", "\x1b(B", "\x1b[?2 q"])(
   "the sequence %j is held back until it is whole",
   (sequence) => {
