@@ -91,7 +91,8 @@ export class Deletions {
     for (const [index, { high }] of pages.slice(0, -1).entries()) {
       await database.nextWritingSlice();
       database.run(`DELETE FROM turns WHERE ${where}`, { ...session, through: high });
-      this.search.mergeSoon();
+      // Or the segments would pile up until SQLite merges them all in one go.
+      await this.search.merge();
       // A slice of a merge ends by what it has written. With nothing left to write it would not end.
       const left = pages.length - 1 - index;
       if (round <= lastPages || left > round / 8) continue;

@@ -112,7 +112,7 @@ export class History {
       );
       if (changed) this.database.run("DELETE FROM steps WHERE turnId = :id", { id: turn.id });
     });
-    this.#search.mergeSoon();
+    void this.#search.merge();
   }
 
   /** Stores one of a turn's steps, and leaves the turn's own row alone if it has one. */

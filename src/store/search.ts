@@ -10,7 +10,7 @@ const indexedChars = 16;
 /** The index is asked about so many turns at once, divided by the length of the text. */
 const windowSize = 24_000;
 /** Pages of the index that one slice rewrites. */
-const mergePages = 16;
+const mergePages = 8;
 
 /** A turn that may have the text. */
 type Lead = { number: number; isSure: number };
@@ -21,7 +21,7 @@ const inWorkspace = `CROSS JOIN sessions ON sessions.id = sessionId
 
 /** Finds text in turns. Short ones are in an index, and long ones are read through. */
 export class Search {
-  #merging = false;
+  #merging: Promise<void> | null = null;
 
   constructor(private readonly database: Database) {}
 
@@ -52,15 +52,14 @@ export class Search {
   }
 
   /** Each write adds a segment to the index. SQLite would merge them in the middle of a later one. */
-  mergeSoon(): void {
-    if (this.#merging) return;
-    this.#merging = true;
-    this.#merge(mergePages)
+  merge(): Promise<void> {
+    this.#merging ??= this.#merge(mergePages)
       // The next write tries again, and is the one to report a failing disk.
       .catch(() => {})
       .finally(() => {
-        this.#merging = false;
+        this.#merging = null;
       });
+    return this.#merging;
   }
 
   /** Deleted text lingers in the index until all of that is rewritten. */
