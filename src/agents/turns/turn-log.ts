@@ -14,6 +14,7 @@ export interface TurnLogMemo {
   current: (Pick<Turn, "id" | "origin" | "createdAt"> & { ask?: AskMemo }) | null;
   latest: Pick<Turn, "id" | "origin"> | null;
   nextTypedId: string;
+  typedLength?: number;
 }
 
 export const waitingForUser = (dialog: string): string => `it is waiting for the user: ${dialog}`;
@@ -27,6 +28,8 @@ export class TurnLog {
   /** The turn that is under way or, between turns, the last one. */
   latest: TurnLogMemo["latest"] = null;
   #nextTypedId: string = randomUUID();
+  /** How much of a typed turn's prompt the signals so far account for. More may be stored. */
+  #typedLength = 0;
 
   constructor(private readonly conversation: Conversation) {}
 
@@ -38,16 +41,18 @@ export class TurnLog {
         : null,
       latest: this.latest,
       nextTypedId: this.#nextTypedId,
+      typedLength: this.#typedLength,
     };
   }
 
-  restore(agentId: string, { current, latest, nextTypedId }: TurnLogMemo): void {
+  restore(agentId: string, { current, latest, nextTypedId, typedLength }: TurnLogMemo): void {
     this.latest = latest;
     this.#nextTypedId = nextTypedId;
     if (!current) return;
     const { id, origin, createdAt, ask } = current;
     const stored = this.conversation.storedTurn(id);
     const turn = stored ?? this.#running(id, origin, "", createdAt);
+    this.#typedLength = typedLength ?? turn.prompt.length;
     // Its session was deleted.
     if (!stored && ask) this.conversation.forget([turn]);
     this.current = { turn, ask: ask && Ask.from(agentId, turn, ask) };
@@ -66,8 +71,7 @@ export class TurnLog {
     const text = signal.type === "prompt" ? signal.text : null;
 
     if (current) {
-      const isMore = text !== null && current.origin === "typed";
-      if (isMore) this.conversation.update(current, { prompt: `${current.prompt}\n\n${text}` });
+      if (text !== null && current.origin === "typed") this.#addToPrompt(current, `\n\n${text}`);
       return undefined;
     }
     const id = this.#nextTypedId;
@@ -75,6 +79,7 @@ export class TurnLog {
     const stored = text === null ? undefined : this.conversation.storedTurn(id);
     const turn = stored ?? this.#running(id, "typed", text ?? "", at);
     this.begin({ turn });
+    this.#typedLength = text?.length ?? 0;
     // A line typed into a plain program is known only from its echo, so it is stored at the end.
     if (text !== null) this.conversation.update(turn, {});
     return turn;
@@ -114,6 +119,12 @@ export class TurnLog {
     if (ask) ask.unsent = unsent && isNews;
     ask?.answer(turn.status as Ending["status"], turn.message);
     return isNews;
+  }
+
+  #addToPrompt(turn: Turn, more: string): void {
+    this.#typedLength += more.length;
+    if (turn.prompt.length < this.#typedLength)
+      this.conversation.update(turn, { prompt: turn.prompt + more });
   }
 
   #running(id: string, origin: Turn["origin"], prompt: string, at: number): Turn {

@@ -92,3 +92,19 @@ test("after a crash, a prompt that needs its caller waits until that is back", a
   await drivers.a.reply("2");
   expect(await result).toMatchObject({ status: "done", reply: "2" });
 });
+
+test("prompts typed into a running turn are stored once, though a crash has them read again", async () => {
+  const first = await inProcess();
+  const type = ({ drivers }, ...texts) => {
+    for (const text of texts) drivers.a.listener.signal({ type: "prompt", text });
+  };
+  await settle(first.a.start());
+  first.drivers.a.submit({ prompt: "one" });
+  await settle();
+  type(first, "again", "again");
+  const second = await first.crash();
+  type(second, "again", "again", "again");
+  const { id } = second.a.turns.currentTurn;
+  await second.drivers.a.reply("done");
+  expect(second.history.turn(id).prompt).toBe("one\n\nagain\n\nagain\n\nagain");
+});
