@@ -1,3 +1,4 @@
+import { compile } from "zod";
 import { decode } from "../protocol/codec.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import { RequestFrame, RequestId } from "../protocol/frames.js";
@@ -9,6 +10,10 @@ import {
   type ResponseOf,
 } from "../protocol/methods.js";
 import type { Peer } from "../transport/control-server.js";
+
+// These two are in the way of every key.
+const frameSchema = compile(RequestFrame);
+const keysSchema = compile(methods["terminal.write"].request);
 
 export interface Caller {
   peer: Peer;
@@ -27,9 +32,9 @@ export async function answer(handlers: Handlers, peer: Peer, frames: Buffer[]): 
   let id: RequestId | null = null;
   try {
     const message = decodeSingle(frames);
-    id = RequestId.safeParse((message as { id?: unknown } | null)?.id).data ?? null;
+    const request = frameSchema.safeParse(message).data;
+    id = request?.id ?? RequestId.safeParse((message as { id?: unknown } | null)?.id).data ?? null;
     if (isTooDeep(message)) throw new FlickmuxError("bad_request", `In this request, ${tooDeep}.`);
-    const request = RequestFrame.safeParse(message).data;
     if (!request) throw badRequest();
     const caller = { peer, requestId: request.id };
     const payload = await handle(handlers, methodNamed(request.method), request.payload, caller);
@@ -71,7 +76,9 @@ function handle<M extends Method>(
 }
 
 export function parseRequest<M extends Method>(method: M, payload: unknown): ParsedRequestOf<M> {
-  const parsed = methods[method].request.safeParse(payload ?? {});
+  const parsed = (method === "terminal.write" ? keysSchema : methods[method].request).safeParse(
+    payload ?? {},
+  );
   if (!parsed.success) {
     const causes = parsed.error.issues
       .slice(0, 5)

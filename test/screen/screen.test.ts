@@ -70,8 +70,11 @@ test("a paste is never a command, even when its end spans two reads", () => {
 test("after any output, painting only the changed rows gives the same picture", () => {
   const pieces = [
     "text",
+    "k",
     "汉",
     "\r\n",
+    "\x1b[4h",
+    "\x1b(0",
     "\x1b[2J",
     "\x1b[1J",
     "\x1b[K",
@@ -104,6 +107,7 @@ test("after any output, painting only the changed rows gives the same picture", 
       const [agent, real, painter] = [new Screen(12, 5), new Screen(12, 6), new Painter()];
       real.write(enterTerminal);
       for (const piece of output) {
+        real.write(painter.echo(piece) ?? "");
         agent.write(piece);
         real.write(painter.paint(agent, "status", { cols: 12, rows: 6 }, true));
         expect(rowsOf(real)).toEqual(rowsOf(agent));
@@ -111,4 +115,18 @@ test("after any output, painting only the changed rows gives the same picture", 
     }),
     { seed: 1, numRuns: 200 },
   );
+});
+
+test("one character is echoed ahead of its paint, but only at a visible cursor with room after it", () => {
+  const echoAfter = (shown, output) => {
+    const [agent, painter] = [new Screen(12, 5), new Painter()];
+    agent.write(shown);
+    painter.paint(agent, "status", { cols: 12, rows: 6 }, true);
+    return [painter.echo(output), painter.echo(output)];
+  };
+  expect(echoAfter("$ ", "k")).toEqual(["k", null]);
+  for (const output of ["", "ok", "\x1b", "\x9b", "\n", "\u0301"])
+    expect(echoAfter("$ ", output)).toEqual([null, null]);
+  for (const shown of ["\x1b[?25l", "0123456789"])
+    expect(echoAfter(shown, "k")).toEqual([null, null]);
 });

@@ -142,6 +142,8 @@ export class Attachment {
       this.#shown.screen.terminal.onBell(() => this.tty.write("\x07"));
       if (this.#modal instanceof Scrollback) this.#modal = null;
     }
+    const echo = this.#painter.echo(chunk.kind === "output" && !this.#modal ? chunk.data : "");
+    if (echo) this.tty.write(echo);
     this.#shown?.screen.write(chunk.data);
     this.#requestPaint();
   }

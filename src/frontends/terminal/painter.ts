@@ -38,9 +38,25 @@ export class Painter {
   /** What the rows were painted from. While it stays the same, only changed rows are looked at. */
   #source: { screen: Screen; top: number } | null = null;
 
+  /** Where the last paint left the cursor, and the cells after it. Null if it is hidden. */
+  #cursor: { row: number; room: number } | null = null;
+
+  /**
+   * A shell's echo of a key, to be written before it is parsed. The paint that must follow rewrites
+   * its row, so it need not be exact. Null for any other output.
+   */
+  echo(output: string): string | null {
+    const cursor = this.#cursor;
+    this.#cursor = null;
+    if (!cursor || cursor.room <= 2 || !/^[^\p{C}\p{M}]$/u.test(output)) return null;
+    this.#rows[cursor.row] = "";
+    return output;
+  }
+
   /** After a resize, what the terminal shows is unknown. */
   forget(): void {
     this.#rows = [];
+    this.#cursor = null;
   }
 
   /** The status line takes the last of `size`'s rows, and `overlay` covers those above it. */
@@ -81,7 +97,9 @@ export class Painter {
     if (modes !== this.#modes) output += modes;
     this.#modes = modes;
 
-    const cursor = `\x1b[${buffer.cursorY - skipped + 1};${buffer.cursorX + 1}H`;
-    return `\x1b[?25l${output}${cursor}${live && !screen.cursorHidden ? "\x1b[?25h" : ""}`;
+    const [row, column] = [buffer.cursorY - skipped, buffer.cursorX];
+    const room = Math.min(size.cols, screen.terminal.cols) - column;
+    this.#cursor = live && !screen.cursorHidden ? { row, room } : null;
+    return `\x1b[?25l${output}\x1b[${row + 1};${column + 1}H${this.#cursor ? "\x1b[?25h" : ""}`;
   }
 }
