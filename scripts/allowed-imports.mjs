@@ -7,7 +7,7 @@
 export const allowedImports = {
   protocol: "| leven msgpackr zod",
   "../bindings": "protocol | node-gyp-build",
-  platform: "protocol | @exodus/bytes env-paths libsql node-gyp-build which",
+  platform: "protocol ../bindings/process.js | @exodus/bytes env-paths libsql node-gyp-build which",
   screen: "protocol platform/slices.js | @xterm/addon-serialize @xterm/addon-unicode11 @xterm/headless",
   transport: "protocol platform/slices.js | zeromq",
 
@@ -32,7 +32,7 @@ export const allowedImports = {
   input: "protocol platform transport ../bindings config gestures desktop | birpc uiohook-napi",
   actions: "protocol platform screen config agents workspaces tasks gestures input/messages.js input/supervisor.js",
 
-  service: "protocol platform transport ../bindings/process.js host agents/kinds config store agents workspaces tasks gestures input actions",
+  service: "protocol platform transport ../bindings/process.js host agents/kinds config store agents workspaces tasks gestures input actions | zod",
   autostart: "protocol platform | atomically plist which",
   doctor: "protocol platform agents/kinds config input autostart | which",
   // The single files are for what must work with no service, and for starting one.

@@ -4,7 +4,7 @@
 
 namespace flickmux {
 
-// Defines nothing on Windows, where a process cannot become another program.
+// Each of these is defined only on the systems that have it.
 void defineProcessCalls(Napi::Object exports);
 
 }  // namespace flickmux

@@ -11,6 +11,7 @@ import { reach } from "../desktop/reach.js";
 import { createRecognizer, toSample, tryStroke } from "../gestures/recognizer.js";
 import { review } from "../gestures/review.js";
 import { applyDisplay } from "../platform/display.js";
+import { compactWhenQuiet } from "../platform/memory.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import { Publisher } from "../transport/publisher.js";
 import { lacksOf } from "./backends.js";
@@ -24,6 +25,7 @@ import { mouseHookSettings } from "./mouse-hook-settings.js";
 import { Reflexes } from "./reflexes.js";
 import { type Neighbours, StrokeFeed } from "./stroke-feed.js";
 
+const noteActivity = await compactWhenQuiet();
 const publisher = new Publisher();
 const bound = publisher.bind(process.argv[2] ?? "", process.env.FLICKMUX_SECRET_KEY);
 const feedback = new Feedback();
@@ -43,7 +45,11 @@ function configured(): StrokeFeed {
 }
 
 const keeper = new MouseHookKeeper(
-  (event) => (event.type === "panic" ? report(event) : configured().receive(event)),
+  (event) => {
+    if (event.type === "panic") report(event);
+    else configured().receive(event);
+    noteActivity();
+  },
   (status) => {
     feedback.onDesktop = status.backend !== "none";
     feedback.useDisplay(feedback.onDesktop ? addressFor(desktop, "overlay") : null);

@@ -4,10 +4,13 @@ import { runInNewContext } from "node:vm";
 const quietMs = 15_000;
 
 /**
- * Gives memory back once this process has been quiet for a while. V8 by itself frees garbage but
- * keeps the half-empty pages, about 5 MiB of them. Returns the function to call on any activity.
+ * Gives memory back once this process has been quiet for a while. V8 and `malloc` by themselves keep
+ * their half-empty pages, about 5 MiB each. Returns the function to call on any activity.
  */
-export function compactWhenQuiet(): () => void {
+export async function compactWhenQuiet(): Promise<() => void> {
+  // Without the addon there are no gestures, as the input process will say, but there are agents.
+  const native = await import("../../bindings/process.js").catch(() => null);
+  native?.keepHeapSmall?.();
   setFlagsFromString("--expose-gc");
   const collect: () => void = runInNewContext("gc");
   const timer = setTimeout(() => {
@@ -16,6 +19,7 @@ export function compactWhenQuiet(): () => void {
     collect();
     collect();
     setFlagsFromString("--no-compact-on-every-full-gc");
+    native?.trimHeap?.();
   }, quietMs).unref();
   return () => void timer.refresh();
 }

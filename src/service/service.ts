@@ -54,6 +54,7 @@ export async function runService({
   const stopRequested = shutdown.signal.aborted
     ? Promise.resolve()
     : once(shutdown.signal, "abort");
+  const noteActivity = await compactWhenQuiet();
   // Binding an ipc socket would silently take over a live one, so the lock comes first.
   const claim = new Claim(paths);
   const replacement = new Replacement(paths, background, (pid) => claim.nameHeir(pid));
@@ -125,7 +126,6 @@ export async function runService({
     await Promise.race([caughtUp, stopRequested]);
     if (!shutdown.signal.aborted) for (const agent of parts.workspaces.agents) agent.goOn();
 
-    const noteActivity = compactWhenQuiet();
     parts.input.on("gesture", noteActivity);
     const handlers = createHandlers(parts);
     const controlAt = await control.listen(endpoints.control, secretKey, (peer, frames) => {
