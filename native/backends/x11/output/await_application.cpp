@@ -94,11 +94,20 @@ bool awaitSleep(const Screen& screen, xcb_window_t window, Clock::time_point dea
 
 }  // namespace
 
-void awaitApplication(const Screen& screen) {
-  const auto deadline = Clock::now() + kApplicationPatience;
+bool pingApplication(const Screen& screen) {
   const auto active = list(screen.xcb(), screen.root(), screen.atom("_NET_ACTIVE_WINDOW"));
-  const bool told = !active.empty() && (awaitPing(screen, active.front(), deadline) ||
-                                        awaitSleep(screen, active.front(), deadline));
+  if (active.empty() || !awaitPing(screen, active.front(), Clock::now() + kApplicationPatience)) {
+    return false;
+  }
+  std::this_thread::sleep_for(kInputMethodWait);
+  return true;
+}
+
+void awaitApplication(const Screen& screen) {
+  if (pingApplication(screen)) return;
+  const auto active = list(screen.xcb(), screen.root(), screen.atom("_NET_ACTIVE_WINDOW"));
+  const bool told =
+      !active.empty() && awaitSleep(screen, active.front(), Clock::now() + kApplicationPatience);
   std::this_thread::sleep_for(told ? kInputMethodWait : kBlindWait);
 }
 

@@ -28,6 +28,9 @@ SpareKeys::~SpareKeys() {
   }
 }
 
+// Chromium hears of a key on one connection, and of its meaning on another that may be read later.
+bool SpareKeys::announce() { return std::exchange(hasNews_, false) && pingApplication(screen_); }
+
 void SpareKeys::reclaim() {
   if (keys_.empty()) {
     throw std::runtime_error(
@@ -44,6 +47,7 @@ std::optional<xcb_keycode_t> SpareKeys::keyFor(xcb_keysym_t keysym) {
   const xcb_keycode_t key = keys_[lent_.size()];
   assign(key, keysym);
   lent_[keysym] = key;
+  hasNews_ = true;
   touched_ = std::max(touched_, lent_.size());
   return key;
 }

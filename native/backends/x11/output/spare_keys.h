@@ -21,6 +21,8 @@ class SpareKeys {
 
   // A key that types this now, or nothing if all are lent.
   std::optional<xcb_keycode_t> keyFor(xcb_keysym_t keysym);
+  // Lets the application learn the meanings that are new. True if that took a wait.
+  bool announce();
   // Blocks until all can be lent anew. Throws if the keyboard has none to spare.
   void reclaim();
 
@@ -32,6 +34,7 @@ class SpareKeys {
   std::map<xcb_keysym_t, xcb_keycode_t> lent_;
   // How many of the keys have ever been lent.
   std::size_t touched_ = 0;
+  bool hasNews_ = false;
 };
 
 }  // namespace flickmux::x11

@@ -72,20 +72,26 @@ class X11Keyboard : public Keyboard {
   }
 
   std::size_t typeCharacters(std::u32string_view characters) override {
-    std::size_t typed = 0;
+    std::vector<Chord> chords;
     for (const char32_t character : characters) {
       if (const auto chord = keymap_.find(character, now().group)) {
-        strike(*chord);
+        chords.push_back(*chord);
       } else if (const auto key = spare_.keyFor(keysymOf(character))) {
-        strike({{*key}, now().group});
+        chords.push_back({{*key}, now().group});
       } else {
-        spare_.reclaim();
         break;
       }
-      ++typed;
+    }
+    if (chords.empty()) {
+      spare_.reclaim();
+    } else if (spare_.announce()) {
+      chords.clear();
+    }
+    for (const Chord& chord : chords) {
+      strike(chord);
     }
     finish();
-    return typed;
+    return chords.size();
   }
 
   // Whatever would outdate a Moment then sends an event: a grab, too, takes the focus away.
