@@ -9,7 +9,10 @@ const quietMs = 15_000;
  */
 export async function compactWhenQuiet(): Promise<() => void> {
   // Without the addon there are no gestures, as the input process will say, but there are agents.
-  const native = await import("../../bindings/process.js").catch(() => null);
+  const native =
+    process.platform === "linux"
+      ? await import("../../bindings/process.js").catch(() => null)
+      : null;
   native?.keepHeapSmall?.();
   setFlagsFromString("--expose-gc");
   const collect: () => void = runInNewContext("gc");
