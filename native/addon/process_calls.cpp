@@ -19,7 +19,8 @@ namespace flickmux {
 void defineProcessCalls([[maybe_unused]] Napi::Object exports) {
 #ifdef __GLIBC__
   const auto keepHeapSmall = [](const Napi::CallbackInfo&) {
-    // These are glibc's own values. Once they are set, it no longer raises them after a large block.
+    // These are glibc's own values. Once they are set, it no longer raises them after a large
+    // block.
     constexpr int threshold = 128 * 1024;
     // NOLINTBEGIN(concurrency-mt-unsafe): glibc takes its main arena's lock
     mallopt(M_MMAP_THRESHOLD, threshold);
@@ -34,15 +35,18 @@ void defineProcessCalls([[maybe_unused]] Napi::Object exports) {
   const auto become = [](const Napi::CallbackInfo& info) {
     std::vector<std::string> words;
     words.reserve(info.Length());
-    for (std::size_t at = 0; at < info.Length(); ++at) words.push_back(info[at].ToString());
+    for (std::size_t at = 0; at < info.Length(); ++at)
+      words.push_back(info[at].ToString());
     if (words.empty()) throw Napi::TypeError::New(info.Env(), "A program is needed.");
     std::vector<char*> argv;
     argv.reserve(words.size() + 1);
-    for (std::string& word : words) argv.push_back(word.data());
+    for (std::string& word : words)
+      argv.push_back(word.data());
     argv.push_back(nullptr);
 
     // Node has marked even these to be closed.
-    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) fcntl(stream, F_SETFD, 0);
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+      fcntl(stream, F_SETFD, 0);
     execv(argv.front(), argv.data());
     const std::string cause = std::generic_category().message(errno);
     throw Napi::Error::New(info.Env(), words.front() + ": " + cause);
