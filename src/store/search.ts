@@ -10,7 +10,7 @@ const indexedChars = 16;
 /** The index is asked about so many turns at once, divided by the length of the text. */
 const windowSize = 24_000;
 /** Pages of the index that one slice rewrites. */
-const mergePages = 8;
+const mergePages = 24;
 
 /** A turn that may have the text. */
 type Lead = { number: number; isSure: number };
