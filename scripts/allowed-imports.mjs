@@ -25,7 +25,7 @@ export const allowedImports = {
   store: "protocol platform config | libsql",
   agents: "protocol platform screen host agents/kinds config store | which",
   workspaces: "protocol platform screen config store agents",
-  tasks: "protocol platform config store agents workspaces | chokidar ignore jsonc-parser zod",
+  tasks: "protocol platform config store agents workspaces | ignore jsonc-parser zod",
 
   gestures: "protocol platform ../bindings/recognizer.js config | atomically zod",
   desktop: "protocol ../bindings config gestures | @jellybrick/dbus-next",

@@ -107,8 +107,8 @@ export function casesFor({ client, home, env, cli }: ScratchService): Cases {
     },
     "500 mailbox files, and one of 1 MB": async () => {
       const card = (name: string, reply: string): void => {
-        writeFileSync(join(home, "card"), JSON.stringify({ reply }));
-        renameSync(join(home, "card"), join(home, "mail/outboxes", `${name}.json`));
+        writeFileSync(join(home, "mail/card"), JSON.stringify({ reply }));
+        renameSync(join(home, "mail/card"), join(home, "mail/outboxes", `${name}.json`));
       };
       for (let index = 0; index < 500; index++) card(`sender-${index}`, `${index}`);
       card("long", megabyte);

@@ -126,7 +126,7 @@ export function assemble(foundation: Foundation): Parts {
   config.on("changed", (part) => {
     if (part === "agentsFile") {
       workspaces.redefine(config.agentsFile.agents);
-      void mailbox.open(config.agentsFile.delegation.mailbox);
+      mailbox.open(config.agentsFile.delegation.mailbox);
     }
     if (part === "gestures") void input.configure().then(() => publish("gestures.changed", {}));
     if (part === "problems") {

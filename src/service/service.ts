@@ -121,7 +121,7 @@ export async function runService({
     parts.input.on("status", onInput);
     await parts.input.update({ paused: heritage.paused ?? false });
     await parts.input.start();
-    await parts.mailbox.open(config.agentsFile.delegation.mailbox);
+    parts.mailbox.open(config.agentsFile.delegation.mailbox);
     cleanups.push(await config.watch());
     await Promise.race([caughtUp, stopRequested]);
     if (!shutdown.signal.aborted) for (const agent of parts.workspaces.agents) agent.goOn();

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, watch, writeFileSync } from "node:fs";
+import { readdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { type FSWatcher, watch } from "chokidar";
 import { readText } from "../config/jsonc.js";
 import { nextSlice } from "../platform/slices.js";
 import { toFailure } from "../protocol/errors.js";
@@ -23,7 +23,7 @@ const hashOf = (text: string): string => createHash("sha256").update(text).diges
 
 /** The shared folder: takes in the files that others write, and writes ours whole. */
 export class MailFolder {
-  readonly #watcher: FSWatcher;
+  readonly #closing = new AbortController();
   readonly #timers = new Map<string, NodeJS.Timeout>();
 
   /** If `onMail` throws, the file is set aside with that reason. */
@@ -35,14 +35,18 @@ export class MailFolder {
     for (const part of ["inboxes", "outboxes", "archive/rejected"]) {
       mkdirSync(join(folder, part), { recursive: true, mode: 0o700 });
     }
-    const boxes = ["inboxes", "outboxes"].map((part) => join(folder, part));
-    this.#watcher = watch(boxes, { depth: 0, followSymlinks: false })
-      .on("add", (file) => this.#lookAt(file, quietMs))
-      // chokidar's own events drop a change that closely follows another.
-      .on("raw", (_, name) =>
-        boxes.map((box) => this.#lookAt(join(box, basename(name ?? "")), quietMs)),
-      )
-      .on("error", (error) => console.error(`Cannot watch ${folder}: ${error}`));
+    // Not chokidar, which reads the whole folder again at each change, and drops a quick second one.
+    for (const box of ["inboxes", "outboxes"].map((part) => join(folder, part))) {
+      const lookAt = (name: string | null): void => this.#lookAt(join(box, name ?? ""), quietMs);
+      const complain = (error: unknown): void => console.error(`Cannot watch ${box}: ${error}`);
+      const { signal } = this.#closing;
+      try {
+        watch(box, { signal }, (_, name) => lookAt(name)).on("error", complain);
+      } catch (error) {
+        complain(error);
+      }
+      readdir(box).then((names) => signal.aborted || names.map(lookAt), complain);
+    }
   }
 
   /** Whatever the file held before goes to the archive. */
@@ -62,10 +66,10 @@ export class MailFolder {
     if (existsSync(file)) this.#archive(file);
   }
 
-  close(): Promise<void> {
+  close(): void {
     for (const timer of this.#timers.values()) clearTimeout(timer);
     this.#timers.clear();
-    return this.#watcher.close();
+    this.#closing.abort();
   }
 
   #lookAt(file: string, afterMs: number): void {

@@ -40,11 +40,11 @@ export class Mailbox implements Post {
   }
 
   /** Undefined turns the mailbox off. */
-  async open(folder: string | undefined): Promise<void> {
+  open(folder: string | undefined): void {
     if (folder && folder === this.#folder?.folder) return;
     const cutOff = this.#folder || !folder ? [...this.#awaited.values()] : [];
     for (const letter of cutOff) this.withdraw(letter);
-    const closing = this.close();
+    this.close();
     try {
       if (folder)
         this.#folder = new MailFolder(folder, this.cards, (arrival) => this.#receive(arrival));
@@ -54,14 +54,12 @@ export class Mailbox implements Post {
     const message = "the mailbox was moved or turned off before it answered";
     for (const letter of cutOff) letter.answer({ type: "failed", message });
     this.#reportOwed();
-    await closing;
   }
 
   /** Leaves the cards that are out for the next service. */
-  async close(): Promise<void> {
-    const folder = this.#folder;
+  close(): void {
+    this.#folder?.close();
     this.#folder = null;
-    await folder?.close();
   }
 
   isBusy(agentId: string): boolean {
