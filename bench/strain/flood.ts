@@ -4,7 +4,7 @@ import { ControlSocket } from "../../src/transport/control-socket.js";
 import type { Desktop } from "../desktop/index.js";
 import { type Percentiles, timed } from "../percentiles.js";
 import { measureGestureLatency } from "../release-latency.js";
-import { memoryMiB } from "../rest.js";
+import { memoryMiB, ownProcesses } from "../rest.js";
 import { flood, startScratchService } from "../scratch-service.js";
 
 export interface Responsiveness {
@@ -47,7 +47,7 @@ export async function measureFlood(desktop: Desktop): Promise<FloodResult> {
       idle,
       flooded,
       floodMBPerSecond: Number(written) / 1000 / (performance.now() - startedAt),
-      peakMiB: memoryMiB(`/proc/${client.connection.pid}`, "VmHWM"),
+      peakMiB: ownProcesses(service.home).reduce((sum, own) => sum + memoryMiB(own, "VmHWM"), 0),
     };
   } finally {
     viewer.close();

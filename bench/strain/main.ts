@@ -21,7 +21,7 @@ try {
     ]),
   );
   console.log(
-    `The flood ran at ${floodMBPerSecond.toFixed(1)} MB/s, and the service peaked at ${peakMiB.toFixed(0)} MiB.\n`,
+    `The flood ran at ${floodMBPerSecond.toFixed(1)} MB/s, and the peaks of all processes add up to ${peakMiB.toFixed(0)} MiB.\n`,
   );
 
   const usual = await measureScale(desktop, { agents: 3, gestures: 100, messages: 10_000 });

@@ -79,7 +79,9 @@ export class Connection {
     return this.#guard(() => this.#prepare(sql).run(parameters).changes);
   }
 
+  /** One inside another is part of that. */
   transaction<T>(work: () => T): T {
+    if (this.inTransaction) return work();
     return this.#guard(() => {
       this.#sqlite.exec("BEGIN IMMEDIATE");
       try {
