@@ -70,6 +70,23 @@ test("an agent's exit is reported, and leaves nothing that keeps the service ali
   await expect.poll(() => isRunning(pid)).toBe(false);
 }, 180_000);
 
+test("an agent outlives a restart and a crash of the service, and ends with a stop", async () => {
+  const { session, json, started, isRunning } = await install([agent("one")]);
+  const first = await json("start");
+  await json("ask", "one", "before");
+  const agentPid = started().pid;
+
+  const second = await json("restart");
+  expect(second.pid).not.toBe(first.pid);
+  expect((await json("ask", "one", "restarted")).reply).toBe("heard restarted");
+  await session.node(["-e", `process.kill(${second.pid}, "SIGKILL")`]);
+  expect((await json("ask", "one", "crashed")).reply).toBe("heard crashed");
+  expect(started().pid).toBe(agentPid);
+
+  await json("stop");
+  await expect.poll(() => isRunning(agentPid)).toBe(false);
+}, 180_000);
+
 test("a backup is restored, but not under a running service", async () => {
   const { instance, json } = await install([agent("one")]);
   await json("start");
