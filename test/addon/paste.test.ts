@@ -97,6 +97,17 @@ describe.runIf(process.platform === "linux")("pasteInto", () => {
     await expect(desktop.read("TARGETS")).rejects.toThrow("not available");
   });
 
+  test("leaves no program waiting that reads the clipboard as it changes hands", async () => {
+    const { desktop, beginPaste } = await open();
+    await desktop.copy("older");
+    const { outcome } = await beginPaste("中".repeat(300_000));
+    const readUntilRestored = async () => {
+      while (String(await desktop.read().catch(() => "")) !== "older");
+    };
+    await Promise.all([readUntilRestored(), readUntilRestored()]);
+    expect(await outcome).toContain("did not take the text");
+  });
+
   test("keeps what the user copies meanwhile", async () => {
     const { desktop, beginPaste } = await open();
     await desktop.copy("older");

@@ -35,19 +35,16 @@ async function transcript(instance) {
 test("a running service and none give the same answers and the same file", async () => {
   const served = new Instance({ gestures });
   const { client } = await served.serve();
-  const childrensPageFaults = () =>
-    Number(
-      readFileSync(`/proc/${client.connection.pid}/stat`, "utf8").split(") ")[1].split(" ")[8],
-    );
-  const before = childrensPageFaults();
   const [alone, beside] = await Promise.all([new Instance({ gestures }), served].map(transcript));
   expect(alone.said.map(({ code }) => code)).toEqual([1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0]);
   expect(beside).toEqual(alone);
   expect(await client.request("gestures.export", { names: ["bow"] })).toMatchObject({
     bindings: { bow: ["undo"] },
   });
-  // The imports, which are slow, were made in processes of their own.
-  expect(childrensPageFaults()).toBeGreaterThan(before + 1000);
+  // The import, which needs the recognizer, was made elsewhere.
+  expect(readFileSync(`/proc/${client.connection.pid}/maps`, "utf8")).not.toContain(
+    "flickmux.node",
+  );
 });
 
 test("the list tells of a broken file, though the service goes on with its last good one", async () => {

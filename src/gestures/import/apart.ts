@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { FlickmuxError } from "../../protocol/errors.js";
 import type { importFile } from "./import-file.js";
 
-/** `importFile` in a process of its own: a large file takes seconds. */
+/** `importFile` in a process of its own: it loads the addon, and a large file takes seconds. */
 export const importApart: typeof importFile = async (...order) => {
   const child = fork(new URL("./main.js", import.meta.url), {
     execArgv: [],

@@ -62,6 +62,9 @@ void SelectionOwner::serveUntilReplaced() {
   const auto deadline = Clock::now() + kLastTransfersPatience;
   while (!transfers_.empty() && serve(deadline)) {
   }
+  // The server may drop the last requests of a connection that has closed, and a program that gets
+  // no answer may wait for ever.
+  screen_.sync();
 }
 
 SelectionOwner::Service SelectionOwner::answer(const xcb_selection_request_event_t& request) {

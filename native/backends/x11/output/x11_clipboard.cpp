@@ -77,10 +77,12 @@ class X11Clipboard : public Clipboard {
   void restore() override {
     // Made before the check, so that its claim also yields to a copy that comes after the check.
     auto owner = std::make_unique<SelectionOwner>(display_, std::move(saved_));
-    if (!holdsOffer()) return;
-    owner->claim();
-    offer_.reset();
-    std::thread(keepServing, std::move(owner)).detach();
+    if (holdsOffer()) {
+      owner->claim();
+      std::thread(keepServing, std::move(owner)).detach();
+    }
+    // Some program may have asked for the text just now.
+    if (offer_) std::exchange(offer_, nullptr)->serveUntilReplaced();
   }
 
  private:
