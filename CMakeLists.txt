@@ -60,6 +60,8 @@ if(CMAKE_JS_VERSION)
   target_link_libraries(flickmux PRIVATE hook output $<TARGET_NAME_IF_EXISTS:wayland> ${CMAKE_JS_LIB})
   if(WIN32)
     include(native/addon/windows.cmake)
+  elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    include(native/addon/heap/heap.cmake)
   endif()
 endif()
 
@@ -72,7 +74,7 @@ if(FLICKMUX_PREBUILD AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   endif()
   # It then needs only the C library, and keeps its C++ library apart from Node's. Unused
   # parts of that are dropped, since one of them would ask for a newer C library.
-  foreach(target flickmux flickmux_desktop flickmux_hook)
+  foreach(target flickmux flickmux_desktop flickmux_heap flickmux_hook)
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
   endforeach()
 endif()

@@ -7,7 +7,7 @@
 export const allowedImports = {
   protocol: "| leven msgpackr zod",
   "../bindings": "protocol | node-gyp-build",
-  platform: "protocol ../bindings/process.js | @exodus/bytes env-paths libsql node-gyp-build which",
+  platform: "protocol ../bindings/heap.js | @exodus/bytes env-paths libsql node-gyp-build which",
   screen: "protocol platform/slices.js | @xterm/addon-serialize @xterm/addon-unicode11 @xterm/headless",
   transport: "protocol platform/slices.js | zeromq",
 

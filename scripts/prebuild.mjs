@@ -56,8 +56,8 @@ async function build(target) {
     nodeGyp: `node ${join("..", "..", "..", "scripts", "prebuild-cmake.mjs")}`,
   });
   const programs = [join("Release", platform === "win32" ? "flickmux_hook.exe" : "flickmux_hook")];
-  // `flickmux bench` drives Xvfb with this.
-  if (platform === "linux") programs.push("flickmux_desktop");
+  // `flickmux bench` drives Xvfb with the first of these.
+  if (platform === "linux") programs.push("flickmux_desktop", join("Release", "flickmux_heap.so"));
   for (const program of programs) {
     const packed = join(folder, basename(program));
     copyFileSync(join(tree, "build", program), packed);

@@ -10,27 +10,9 @@
 #include <vector>
 #endif
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 namespace flickmux {
 
 void defineProcessCalls([[maybe_unused]] Napi::Object exports) {
-#ifdef __GLIBC__
-  const auto keepHeapSmall = [](const Napi::CallbackInfo&) {
-    // These are glibc's own values. Once they are set, it no longer raises them after a large
-    // block.
-    constexpr int threshold = 128 * 1024;
-    // NOLINTBEGIN(concurrency-mt-unsafe): glibc takes its main arena's lock
-    mallopt(M_MMAP_THRESHOLD, threshold);
-    mallopt(M_TRIM_THRESHOLD, threshold);
-    // NOLINTEND(concurrency-mt-unsafe)
-  };
-  exports.Set("keepHeapSmall", Napi::Function::New(exports.Env(), keepHeapSmall));
-  const auto trimHeap = [](const Napi::CallbackInfo&) { malloc_trim(0); };
-  exports.Set("trimHeap", Napi::Function::New(exports.Env(), trimHeap));
-#endif
 #ifndef _WIN32
   const auto become = [](const Napi::CallbackInfo& info) {
     std::vector<std::string> words;

@@ -4,7 +4,7 @@
 
 namespace flickmux {
 
-// Each of these is defined only on the systems that have it.
+// Defines nothing on Windows, where a process cannot become another program.
 void defineProcessCalls(Napi::Object exports);
 
 }  // namespace flickmux

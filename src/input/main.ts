@@ -25,7 +25,7 @@ import { mouseHookSettings } from "./mouse-hook-settings.js";
 import { Reflexes } from "./reflexes.js";
 import { type Neighbours, StrokeFeed } from "./stroke-feed.js";
 
-const noteActivity = await compactWhenQuiet();
+const noteActivity = compactWhenQuiet();
 const publisher = new Publisher();
 const bound = publisher.bind(process.argv[2] ?? "", process.env.FLICKMUX_SECRET_KEY);
 const feedback = new Feedback();

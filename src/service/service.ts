@@ -54,7 +54,7 @@ export async function runService({
   const stopRequested = shutdown.signal.aborted
     ? Promise.resolve()
     : once(shutdown.signal, "abort");
-  const noteActivity = await compactWhenQuiet();
+  const noteActivity = compactWhenQuiet();
   // Binding an ipc socket would silently take over a live one, so the lock comes first.
   const claim = new Claim(paths);
   const replacement = new Replacement(paths, background, (pid) => claim.nameHeir(pid));

@@ -55,9 +55,8 @@ test("a gesture is reviewed, saved, bound, used and removed, and comments stay",
   await client.request("gestures.remove", { name: "arch" });
   expect(await listed()).toBeUndefined();
   expect(readFileSync(instance.file("gestures.json"), "utf8")).toContain("// mine");
-  expect(readFileSync(`/proc/${client.connection.pid}/maps`, "utf8")).not.toMatch(
-    /Release\/flickmux/,
-  );
+  const maps = readFileSync(`/proc/${client.connection.pid}/maps`, "utf8");
+  expect(new Set(maps.match(/(?<=Release\/)flickmux.*/g))).toEqual(new Set(["flickmux_heap.so"]));
 });
 
 test("samples saved under a built-in's name add to it", async () => {

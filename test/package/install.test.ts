@@ -107,11 +107,16 @@ describe("from the tarball, with no compiler and no X libraries", () => {
     expect(`${output}`).toBe("swipe-right function\n");
   });
 
-  test.each(["flickmux.glibc.node", "flickmux_hook"])("%s needs only the C library", (name) => {
-    const file = join(installed.root, "prebuilds", host, name);
-    const needed = `${execFileSync("readelf", ["--dynamic", file])}`.match(/(?<=NEEDED.*\[)[^.]+/g);
-    expect(needed.filter((library) => !/^(ld-linux|libm$)/.test(library))).toEqual(["libc"]);
-  });
+  test.each(["flickmux.glibc.node", "flickmux_heap.so", "flickmux_hook"])(
+    "%s needs only the C library",
+    (name) => {
+      const file = join(installed.root, "prebuilds", host, name);
+      const needed = `${execFileSync("readelf", ["--dynamic", file])}`.match(
+        /(?<=NEEDED.*\[)[^.]+/g,
+      );
+      expect(needed.filter((library) => !/^(ld-linux|libm$)/.test(library))).toEqual(["libc"]);
+    },
+  );
 
   test("an agent's hooks work, and go on when the installation is moved away", async () => {
     expect(listing).toMatch(/^-rwxr-xr-x .*\/flickmux_hook$/m);

@@ -23,7 +23,7 @@ keepLog(paths.logFile);
 process.on("uncaughtException", (error) => console.error(error));
 
 const hooks = new HookSocket(folder);
-const server = new HostServer(hooks, await compactWhenQuiet());
+const server = new HostServer(hooks, compactWhenQuiet());
 const listener = new Listener(folder, "host", (socket) => server.accept(socket));
 const { pid } = process;
 const address: HostAddress = { pid, birthMark: birthMark(pid), socket: listener.path };
