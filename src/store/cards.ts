@@ -16,6 +16,8 @@ const columns = `${outlineColumns}, prompt, reply, hopsLeft`;
 
 const erasedOutline = { title: "(deleted)", message: null };
 const erased = { ...erasedOutline, prompt: "", reply: null, hopsLeft: [] };
+/** The same, in SQL. */
+export const erasing: string = `title = '${erased.title}', message = NULL, prompt = '', reply = NULL, hopsLeft = '[]'`;
 
 /** The cards of all tasks, and which mailbox files have been dealt with. */
 export class Cards {
@@ -138,9 +140,8 @@ export class Cards {
     const texts = ["prompt", "reply", "hopsLeft"];
     for await (const page of pagesOf(this.database, { ...walk, texts, limit: overwriting })) {
       this.database.run(
-        `UPDATE cards SET title = :title, prompt = :prompt, reply = :reply, message = :message,
-           hopsLeft = :hopsLeft WHERE taskId = :taskId AND number BETWEEN :low AND :high`,
-        { ...erased, hopsLeft: "[]", taskId, ...page },
+        `UPDATE cards SET ${erasing} WHERE taskId = :taskId AND number BETWEEN :low AND :high`,
+        { taskId, ...page },
       );
       await this.database.nextWritingSlice();
     }

@@ -27,7 +27,11 @@ export class Connection {
   #threaded: ThreadedSqlite | undefined;
   #closed = false;
 
-  constructor(readonly file: string) {
+  /** With `asItIs` it keeps its version, since an older service may be using it. */
+  constructor(
+    readonly file: string,
+    { asItIs = false }: { asItIs?: boolean } = {},
+  ) {
     // SQLite would take it for a new database, and delete the log that may hold the last turns.
     const size = statSync(file, { throwIfNoEntry: false })?.size;
     if (size === 0) {
@@ -38,7 +42,8 @@ export class Connection {
     }
     this.#sqlite = this.#guard(() => new Sqlite(file));
     try {
-      this.#migrate();
+      const version = this.#open();
+      if (!asItIs) this.#migrate(version);
     } catch (error) {
       // A first start on a full disk must not look like a lost history at the second.
       if (size === undefined && statSync(file).size === 0) rmSync(file);
@@ -46,7 +51,8 @@ export class Connection {
     }
   }
 
-  #migrate(): void {
+  /** Returns its version. */
+  #open(): number {
     const { file } = this;
     const version = this.all<{ user_version: number }>("PRAGMA user_version")[0]?.user_version ?? 0;
     if (version > migrations.length) {
@@ -64,6 +70,10 @@ export class Connection {
       // The log's files appear only with the next read, and callers look at them.
       this.#sqlite.exec("SELECT count(*) FROM sqlite_schema");
     });
+    return version;
+  }
+
+  #migrate(version: number): void {
     for (const [index, migration] of migrations.entries()) {
       if (index < version) continue;
       this.transaction(() => this.#sqlite.exec(`${migration}; PRAGMA user_version = ${index + 1}`));

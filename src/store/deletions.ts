@@ -1,3 +1,4 @@
+import { erasing } from "./cards.js";
 import type { Database } from "./database.js";
 import { overwriting, type Page, pagesOf } from "./pages.js";
 import type { Search } from "./search.js";
@@ -11,6 +12,19 @@ const lastPages = 32;
 export type EraseTasks = (taskIds: string[]) => Promise<void>;
 
 type Pending = { id: string; through: number };
+
+export const pendingDeletions =
+  "SELECT id FROM deleted_sessions UNION SELECT id FROM deleted_tasks";
+/** What `Deletions` does in slices, for a copy of the database that nobody else is using. */
+export const finishAtOnce: string = `PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;
+  DELETE FROM cards WHERE number NOT IN (SELECT number FROM kept_cards);
+  UPDATE cards SET ${erasing} WHERE taskId IN (
+    SELECT taskId FROM cards JOIN turns USING (id)
+    WHERE turns.number NOT IN (SELECT number FROM kept_turns));
+  DELETE FROM turns WHERE number NOT IN (SELECT number FROM kept_turns);
+  DELETE FROM sessions WHERE id NOT IN (SELECT id FROM kept_sessions);
+  DELETE FROM deleted_sessions; DELETE FROM deleted_tasks;
+  INSERT INTO turn_text (turn_text) VALUES ('optimize')`;
 
 /**
  * Deletes sessions and tasks. One small write hides the rows from every reader, and stays until they

@@ -197,7 +197,7 @@ export class History {
   lastReply(sessionId: string): string | undefined {
     return this.database.all<{ reply: string }>(
       `SELECT reply FROM turns INDEXED BY replies
-       WHERE ${inSession} AND status = 'done' AND octet_length(reply) > 0
+       WHERE ${inSession} AND status = 'done' AND reply != ''
        ORDER BY number DESC LIMIT 1`,
       { sessionId },
     )[0]?.reply;

@@ -1,9 +1,10 @@
 /**
  * Whether a turn is left out of the search index, which takes a third of a second for a megabyte.
- * It is part of the fourth migration, so another length needs another migration.
+ * It is part of the fourth migration, so another length needs another migration. With
+ * `octet_length` in the schema, an sqlite3 before 3.43 could not check the file.
  */
 export function isLong(row: string): string {
-  return `octet_length(${row}.prompt) + coalesce(octet_length(${row}.reply), 0) > 16384`;
+  return `length(CAST(${row}.prompt AS BLOB)) + coalesce(length(CAST(${row}.reply AS BLOB)), 0) > 16384`;
 }
 
 /**
@@ -139,7 +140,7 @@ export const migrations: readonly string[] = [
 
    CREATE INDEX own_prompts ON turns (sessionId, number) WHERE origin != 'delegated';
    CREATE INDEX replies ON turns (sessionId, number)
-     WHERE status = 'done' AND octet_length(reply) > 0;
+     WHERE status = 'done' AND reply != '';
    CREATE INDEX long_turns ON turns (number) WHERE ${isLong("turns")};
    -- A column behind a long text in its row is reached only by reading through that.
    DROP INDEX cards_of_task;

@@ -28,7 +28,7 @@ export class Search {
   /** Turns that contain `text`, latest first. The text is never read as a query. */
   async find(text: string, workspace: string | null, limit: number): Promise<SearchHit[]> {
     const hits: SearchHit[] = [];
-    const wanted = text.toLowerCase();
+    const wanted = fold(text);
     const characters = [...text];
     // The index knows nothing shorter than three characters, and many Chinese words have two.
     const batches =
@@ -42,7 +42,7 @@ export class Search {
         await spend(lookUpBytes + (candidate?.body.length ?? 0));
         if (!candidate) continue;
         const { body, ...hit } = candidate;
-        const at = body.toLowerCase().indexOf(wanted);
+        const at = fold(body).indexOf(wanted);
         // The index folds the case of a few letters otherwise than JavaScript does.
         if (at < 0 && !(isSure && characters.length <= indexedChars)) continue;
         if (hits.push({ ...hit, excerpt: excerptOf(body, at, text) }) >= limit) return hits;
@@ -124,6 +124,11 @@ export class Search {
       { number },
     )[0];
   }
+}
+
+/** A Greek word's last sigma has a small letter of its own. */
+function fold(text: string): string {
+  return text.toLowerCase().replaceAll("ς", "σ");
 }
 
 function excerptOf(body: string, at: number, text: string): string {

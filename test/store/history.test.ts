@@ -1,8 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import Sqlite from "libsql";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Conversation } from "../../src/agents/conversation.js";
+import { resolvePaths } from "../../src/platform/paths.js";
 import { Backlog } from "../../src/store/backlog.js";
+import { backUp } from "../../src/store/backup.js";
 import { filesOf, logBytes } from "../../src/store/connection.js";
 import { Seats } from "../../src/store/seats.js";
 import { newCard } from "../../src/tasks/chain.js";
@@ -174,6 +177,13 @@ describe("reading", () => {
     expect(database.all("SELECT rowid FROM turn_text('word')")).toEqual([]);
   });
 
+  test("takes a Greek word's last sigma for any other", async () => {
+    const { history, addSession } = open();
+    addSession("s", [{ reply: "ΟΔΥΣΣΕΥΣ" }, { reply: `${megabyte}ΟΔΥΣΣΕΥΣ` }]);
+    for (const text of ["ΟΔΥΣ", "οδυσσευσ"])
+      expect(await history.search(text, null, 9)).toHaveLength(2);
+  });
+
   test("finds a turn however far back it is", async () => {
     const { database, history, addSession } = open();
     addSession("old", [{ reply: "needle" }]);
@@ -244,6 +254,19 @@ describe("a deletion", () => {
     expect(filesHold("qzx")).toBe(true);
     await finishDeletions();
     expect([filesHold("qzx"), count("deleted_sessions")]).toEqual([false, 0]);
+  });
+
+  test("that is under way leaves nothing in a backup", async () => {
+    const { file, history, cards, addCard } = withSecrets();
+    addCard("whole", "another", "qzx");
+    history.deletions.hideSession("doomed");
+    cards.hide("another");
+    const saved = `${file}.saved`;
+    backUp(resolvePaths(dirname(file)), saved);
+    expect(readFileSync(saved).includes("qzx")).toBe(false);
+    const copy = open(saved);
+    expect(["turns", "sessions", "cards"].map(copy.count)).toEqual([1, 1, 2]);
+    expect(await copy.history.search("reply", null, 9)).toMatchObject([{ turnId: "kept-0" }]);
   });
 
   test("of the current session spares the turns that come after it", async () => {

@@ -1,7 +1,9 @@
 import { mkdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import Sqlite from "libsql";
 import { expect, test } from "vitest";
+import { resolvePaths } from "../../src/platform/paths.js";
+import { backUp } from "../../src/store/backup.js";
 import { Database } from "../../src/store/database.js";
 import { Instances } from "../../src/store/instances.js";
 import { migrations } from "../../src/store/migrations.js";
@@ -57,6 +59,17 @@ test("a migration that is cut short near its end changes nothing, and is made ag
   expect(schemaOf(new Sqlite(file))).toEqual(before);
   sqlite.exec("DROP INDEX cards_by_end");
   expect((await openStore(file).history.read("session-a")).turns).toHaveLength(2);
+});
+
+test.each([1, 2])("a backup leaves format %s as it is, for the service that uses it", (format) => {
+  const { file, sqlite } = earlier(format);
+  const before = schemaOf(sqlite);
+  const versionOf = (path) => new Sqlite(path).prepare("PRAGMA user_version").pluck().all();
+  const version = versionOf(file);
+  backUp(resolvePaths(dirname(file)), `${file}.saved`);
+
+  expect(schemaOf(new Sqlite(file))).toEqual(before);
+  expect([file, `${file}.saved`].map(versionOf)).toEqual([version, version]);
 });
 
 test("a backup of the first release restores", async () => {
