@@ -3,8 +3,8 @@ import type { Notes } from "../host/host.js";
 import type { AgentStatus } from "../protocol/state.js";
 import type { Size } from "../screen/screen.js";
 import type { AgentInstance } from "../store/instances.js";
-import type { Ask, AskMemo } from "./turns/ask.js";
-import type { QueueRecord } from "./turns/prompt-queue.js";
+import type { Ask } from "./turns/ask.js";
+import type { QueuedMemo, QueueRecord } from "./turns/prompt-queue.js";
 import type { RunnerMemo } from "./turns/turn-runner.js";
 
 /**
@@ -36,14 +36,14 @@ export interface Inheritance {
   instance: AgentInstance;
   memo?: AgentMemo;
   /** Its queue, in order. */
-  prompts: AskMemo[];
+  prompts: QueuedMemo[];
 }
 
 interface Note {
   format: number;
   instance: AgentInstance;
   memo?: AgentMemo;
-  prompt?: AskMemo;
+  prompt?: QueuedMemo;
 }
 
 const keyOf = ({ id, workspace }: AgentInstance): string => `agent ${id} ${workspace}`;
@@ -88,7 +88,7 @@ export class Checkpoint implements QueueRecord {
     }, laterMs).unref();
   }
 
-  queued({ memo: prompt }: Ask): void {
+  queued(prompt: QueuedMemo): void {
     const note: Note = { format, instance: this.instance, prompt };
     this.notes.noteAhead(`prompt ${prompt.id}`, note);
   }

@@ -6,6 +6,9 @@ import type { Backlog } from "../store/backlog.js";
 import { type History, newSession } from "../store/history.js";
 import type { Seat, Seats } from "../store/seats.js";
 
+/** A turn whose session was deleted is stored nowhere, so this much of it goes into the checkpoint. */
+export type Remains = Pick<Turn, "origin" | "prompt" | "createdAt">;
+
 /** The record of one agent's turns: which session they belong to, stored and published. */
 export class Conversation {
   #session: Session;
@@ -55,6 +58,19 @@ export class Conversation {
   /** These turns go on, and are not stored again. */
   forget(turns: Turn[]): void {
     for (const turn of turns) this.#forgotten.add(turn);
+  }
+
+  /** Only a forgotten turn has any. */
+  remainsOf(turn: Turn): Remains | undefined {
+    const { origin, prompt, createdAt } = turn;
+    return this.#forgotten.has(turn) ? { origin, prompt, createdAt } : undefined;
+  }
+
+  /** It is still forgotten. */
+  revive(id: string, { origin, prompt, createdAt }: Remains): Turn {
+    const turn = { ...this.createTurn(origin, prompt, id), createdAt };
+    this.forget([turn]);
+    return turn;
   }
 
   lastPrompts(count: number, chars: number): string[] {

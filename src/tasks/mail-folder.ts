@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, renameSync, watch, writeFileSync } from "node:fs";
+import { existsSync, type FSWatcher, mkdirSync, renameSync, watch, writeFileSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { readText } from "../config/jsonc.js";
@@ -18,12 +18,13 @@ export const humanOutbox = "outboxes/human_out.json";
 /** A file that is still not JSON after this long without a change was not just half written. */
 const halfWrittenMs = 5000;
 const quietMs = 30;
+const boxes = ["inboxes", "outboxes"];
 
 const hashOf = (text: string): string => createHash("sha256").update(text).digest("hex");
 
 /** The shared folder: takes in the files that others write, and writes ours whole. */
 export class MailFolder {
-  readonly #closing = new AbortController();
+  readonly #watchers = new Map<string, FSWatcher>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
 
   /** If `onMail` throws, the file is set aside with that reason. */
@@ -32,21 +33,14 @@ export class MailFolder {
     private readonly cards: Cards,
     private readonly onMail: (arrival: Arrival) => void,
   ) {
-    for (const part of ["inboxes", "outboxes", "archive/rejected"]) {
+    for (const part of [...boxes, "archive/rejected"]) {
       mkdirSync(join(folder, part), { recursive: true, mode: 0o700 });
     }
-    // Not chokidar, which reads the whole folder again at each change, and drops a quick second one.
-    for (const box of ["inboxes", "outboxes"].map((part) => join(folder, part))) {
-      const lookAt = (name: string | null): void => this.#lookAt(join(box, name ?? ""), quietMs);
-      const complain = (error: unknown): void => console.error(`Cannot watch ${box}: ${error}`);
-      const { signal } = this.#closing;
-      try {
-        watch(box, { signal }, (_, name) => lookAt(name)).on("error", complain);
-      } catch (error) {
-        complain(error);
-      }
-      readdir(box).then((names) => signal.aborted || names.map(lookAt), complain);
-    }
+    // A watcher stays with a folder that was replaced, and not with its name.
+    this.#watch(folder, (name, type) => {
+      if (type === "rename" && boxes.includes(name)) this.#watchBox(name);
+    });
+    for (const box of boxes) this.#watchBox(box);
   }
 
   /** Whatever the file held before goes to the archive. */
@@ -69,7 +63,31 @@ export class MailFolder {
   close(): void {
     for (const timer of this.#timers.values()) clearTimeout(timer);
     this.#timers.clear();
-    this.#closing.abort();
+    for (const watcher of this.#watchers.values()) watcher.close();
+    this.#watchers.clear();
+  }
+
+  #watchBox(part: string): void {
+    const box = join(this.folder, part);
+    const lookAt = (name: string): void => this.#lookAt(join(box, name), quietMs);
+    this.#watch(box, lookAt);
+    // If it cannot be read, its watcher has said so.
+    readdir(box).then(
+      (names) => this.#watchers.has(box) && names.map(lookAt),
+      () => {},
+    );
+  }
+
+  /** Not with chokidar, which reads the whole folder at each change, and drops a quick second one. */
+  #watch(folder: string, onChange: (name: string, type: string) => void): void {
+    const complain = (error: unknown): void => console.error(`Cannot watch ${folder}: ${error}`);
+    this.#watchers.get(folder)?.close();
+    try {
+      const watcher = watch(folder, (type, name) => onChange(name ?? "", type));
+      this.#watchers.set(folder, watcher.on("error", complain));
+    } catch (error) {
+      complain(error);
+    }
   }
 
   #lookAt(file: string, afterMs: number): void {

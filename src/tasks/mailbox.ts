@@ -36,7 +36,7 @@ export class Mailbox implements Post {
     this.#tasks = tasks;
     this.#workspaces = workspaces;
     // A task that is continued has another result.
-    tasks.on("changed", ({ taskId }) => this.cards.isMailed(taskId) && this.#reportOwed(taskId));
+    tasks.on("changed", (task) => this.cards.isMailed(task.taskId) && this.#reportOwed(task));
   }
 
   /** Undefined turns the mailbox off. */
@@ -195,15 +195,16 @@ export class Mailbox implements Post {
     requireDelegable(this.#workspaces.find(workspace).agent(to).definition);
     const { prompt = "", title, taskId } = mail;
     const card = this.#tasks.delegate({ workspace, from, to, prompt, title, parent, taskId });
-    this.#reportOwed(card.taskId);
+    this.#reportOwed(this.#tasks.get(card.taskId));
   }
 
   /** Sends the results of tasks that began with a card, also of those that a restart cut short. */
-  #reportOwed(newlyOwed?: string): void {
+  #reportOwed(newlyOwed?: TaskOutline): void {
     try {
-      if (newlyOwed) this.cards.oweResult(newlyOwed);
+      if (newlyOwed) this.cards.oweResult(newlyOwed.taskId);
       for (const taskId of this.#folder ? this.cards.owedResults() : []) {
-        const task = this.#tasks.get(taskId);
+        // The store lacks the reply of a task that was erased as it ran.
+        const task = taskId === newlyOwed?.taskId ? newlyOwed : this.#tasks.get(taskId);
         if (task.status !== "running" && this.#report(task)) this.cards.noteReported(taskId);
       }
     } catch (error) {

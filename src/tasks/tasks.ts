@@ -46,6 +46,8 @@ interface Terms {
 /** Those terms, as they pass to the next service with the card's prompt. */
 interface Sender {
   waiter: { agentId: string; workspace: string; turnId?: string } | null;
+  /** Only if the stored card is erased, and has lost them. */
+  hopsLeft?: Card["hopsLeft"];
 }
 
 /** A card from when it is sent until its end is stored. */
@@ -128,8 +130,10 @@ export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
       const open = asks.get(card.id);
       asks.delete(card.id);
       if (card.prompt === "") this.#erased.add(card.taskId);
-      if (open) this.#follow({ card, ...open, terms: this.#termsOf(open.ask) });
-      else this.#close(card, survived);
+      if (open) {
+        const { hopsLeft = card.hopsLeft } = open.ask.terms.sender as Sender;
+        this.#follow({ card: { ...card, hopsLeft }, ...open, terms: this.#termsOf(open.ask) });
+      } else this.#close(card, survived);
     }
     // Their cards were cancelled at the last moment.
     for (const { target, ask } of asks.values())
@@ -228,8 +232,11 @@ export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
    * those that is running goes on, and stores no more.
    */
   finishDeletions(): Promise<void> {
-    for (const { card } of this.#running.values())
-      if (this.cards.isBeingErased(card.taskId)) this.#erased.add(card.taskId);
+    for (const { card, target, ask, terms } of this.#running.values()) {
+      if (!this.cards.isBeingErased(card.taskId)) continue;
+      this.#erased.add(card.taskId);
+      target.turns.amend(ask, this.#senderOf(card, terms));
+    }
     return this.history.deletions.finish(async (taskIds) => {
       for (const taskId of taskIds) await this.#erase(taskId);
     });
@@ -337,24 +344,27 @@ export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
     this.publish("card.changed", card, { workspace: card.workspace, agentId: card.to });
   }
 
-  #send(card: Card, terms: Terms): void {
-    const { waiter, timeoutMs } = terms;
-    const sender: Sender = {
+  #senderOf({ taskId, hopsLeft }: Card, { waiter }: Terms): Sender {
+    return {
       waiter: waiter && {
         agentId: waiter.agent.id,
         workspace: waiter.agent.folder,
         turnId: waiter.turnId,
       },
+      hopsLeft: this.#erased.has(taskId) ? hopsLeft : undefined,
     };
+  }
+
+  #send(card: Card, terms: Terms): void {
     try {
       const target = this.workspaces.find(card.workspace).agent(card.to);
       const ask = target.ask({
         prompt: card.prompt,
         turnId: card.id,
         origin: "delegated",
-        timeoutMs,
+        timeoutMs: terms.timeoutMs,
         waitOnDialog: true,
-        sender,
+        sender: this.#senderOf(card, terms),
       });
       this.#follow({ card, target, ask, terms });
     } catch (error) {
@@ -392,7 +402,8 @@ export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
 
   /** For a card that no agent has. The last service may have died just before or after its turn. */
   #close(card: Card, survived: boolean): void {
-    const turn = this.history.turn(card.id);
+    // Of an erased card nobody knows whether another hop was to follow, so it must not end as done.
+    const turn = card.prompt === "" ? undefined : this.history.turn(card.id);
     const ending = turn && turn.message?.endsWith(cutShort) !== true ? turn : undefined;
     if (!turn && survived && card.prompt !== "") {
       this.#send(card, usualTerms);

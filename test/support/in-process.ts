@@ -137,6 +137,13 @@ export async function inProcess({
       await settle();
       return ask;
     },
+    /** As `history.delete` does. */
+    deleteSession(agent) {
+      const { id } = agent.conversation.session;
+      history.deletions.hideSession(id);
+      agent.turns.forgetSession(id);
+      return tasks.finishDeletions();
+    },
     /** The next service, after this one was killed in this very tick. A power cut loses the notes. */
     crash({ powerCut = false } = {}) {
       host.isDead = true;

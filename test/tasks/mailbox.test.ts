@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseMail } from "../../src/tasks/mail.js";
@@ -50,6 +50,25 @@ test("a card as PowerShell writes it is acted on once, and its result goes back"
   post("inboxes/a.json", bytes);
   await expect.poll(reasons).toContain("acted on already");
   expect(prompts()).toHaveLength(1);
+});
+
+test("a box that is made anew is still read", async () => {
+  const { instance, post, cardAt } = await start();
+  for (const prompt of ["one", "two"]) {
+    rmSync(instance.file("mail/outboxes"), { recursive: true });
+    mkdirSync(instance.file("mail/outboxes"));
+    post("outboxes/x.json", { to: "a", prompt });
+    await cardAt("outboxes/human_out.json", { reply: `a: ${prompt}` });
+  }
+});
+
+test("a sender gets its reply, though the session was deleted meanwhile", async () => {
+  const { client, stateWhere, post, cardAt } = await start();
+  post("outboxes/x.json", { to: "a", prompt: "hold on" });
+  const { agents } = await stateWhere(({ agents }) => agents[0].state === "blocked");
+  await client.request("history.delete", { session: agents[0].sessionId });
+  process.kill(agents[0].pid, "SIGINT");
+  await cardAt("inboxes/x.json", { status: "done", reply: expect.stringContaining("a: on") });
 });
 
 test("a half-written card is waited for, and bad ones are set aside with the reason", async () => {

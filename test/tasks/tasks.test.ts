@@ -55,3 +55,15 @@ test("two agents cannot wait for each other, also if a crash came between", asyn
   const { tasks, b } = await first.crash();
   expect(() => tasks.delegate(order(b, "a"))).toThrow(/waiting/);
 });
+
+test("a relay whose text was deleted runs every hop, though crashes come between", async () => {
+  let world = await inProcess();
+  const task = await relay(world, ["a", "b", "a"]);
+  await world.deleteSession(world.a);
+  for (const [index, agent] of ["a", "b", "a"].entries()) {
+    world = await world.crash();
+    await world.drivers[agent].reply(`${index + 1}`);
+  }
+  expect(world.sent).toEqual(["a: 0", "b: 1", "a: 2"]);
+  expect(world.tasks.get(task)).toMatchObject({ status: "done", reply: null, turns: 3 });
+});

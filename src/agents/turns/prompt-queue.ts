@@ -3,7 +3,7 @@ import { FlickmuxError } from "../../protocol/errors.js";
 import { limits } from "../../protocol/limits.js";
 import type { AskResult } from "../../protocol/turns.js";
 import { printable } from "../../screen/sequences.js";
-import type { Conversation } from "../conversation.js";
+import type { Conversation, Remains } from "../conversation.js";
 import { Ask, type AskMemo, type AskOptions } from "./ask.js";
 
 /** Text that cannot end a paste or act as keys: line breaks and tabs are its only control characters. */
@@ -24,9 +24,11 @@ export function cleanPrompt(prompt: string): string {
  * and leaves it in the same write as its text goes to the agent.
  */
 export interface QueueRecord {
-  queued(ask: Ask): void;
+  queued(prompt: QueuedMemo): void;
   left(ask: Ask): void;
 }
+
+export type QueuedMemo = AskMemo & { remains?: Remains };
 
 /** The prompts that wait for one agent, in order. One that leaves unsent is never sent later. */
 export class PromptQueue {
@@ -51,7 +53,7 @@ export class PromptQueue {
     }
     const turn = this.conversation.createTurn(origin, cleanPrompt(prompt), turnId);
     const ask = new Ask(this.agentId, turn, terms, now());
-    this.record.queued(ask);
+    this.note(ask);
     try {
       this.conversation.save(turn);
     } catch (error) {
@@ -63,15 +65,22 @@ export class PromptQueue {
   }
 
   /** None of these was sent, whatever the database says. */
-  restore(memos: AskMemo[]): void {
+  restore(memos: QueuedMemo[]): void {
     for (const memo of memos) {
-      const turn = this.conversation.storedTurn(memo.id);
+      const { id, remains } = memo;
+      const turn = remains
+        ? this.conversation.revive(id, remains)
+        : this.conversation.storedTurn(id);
       if (!turn || turn.endedAt) continue;
       if (turn.startedAt) this.conversation.update(turn, { status: "queued", startedAt: null });
       const ask = Ask.from(this.agentId, turn, memo);
-      this.record.queued(ask);
+      this.note(ask);
       this.#waiting.push(ask);
     }
+  }
+
+  note(ask: Ask): void {
+    this.record.queued({ ...ask.memo, remains: this.conversation.remainsOf(ask.turn) });
   }
 
   take(): void {

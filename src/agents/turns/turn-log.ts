@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import type { Turn } from "../../protocol/turns.js";
-import type { Conversation } from "../conversation.js";
+import type { Conversation, Remains } from "../conversation.js";
 import type { Printed } from "../drivers/driver.js";
 import { Ask, type AskMemo } from "./ask.js";
 import type { Ending, Signal } from "./turn-machine.js";
@@ -11,7 +11,9 @@ export interface OpenTurn {
 }
 
 export interface TurnLogMemo {
-  current: (Pick<Turn, "id" | "origin" | "createdAt"> & { ask?: AskMemo }) | null;
+  current:
+    | (Pick<Turn, "id" | "origin" | "createdAt"> & { ask?: AskMemo; remains?: Remains })
+    | null;
   latest: Pick<Turn, "id" | "origin"> | null;
   nextTypedId: string;
   typedLength?: number;
@@ -37,7 +39,13 @@ export class TurnLog {
     const { turn, ask } = this.current ?? {};
     return {
       current: turn
-        ? { id: turn.id, origin: turn.origin, createdAt: turn.createdAt, ask: ask?.memo }
+        ? {
+            id: turn.id,
+            origin: turn.origin,
+            createdAt: turn.createdAt,
+            ask: ask?.memo,
+            remains: this.conversation.remainsOf(turn),
+          }
         : null,
       latest: this.latest,
       nextTypedId: this.#nextTypedId,
@@ -49,12 +57,12 @@ export class TurnLog {
     this.latest = latest;
     this.#nextTypedId = nextTypedId;
     if (!current) return;
-    const { id, origin, createdAt, ask } = current;
+    const { id, origin, createdAt, ask, remains } = current;
     const stored = this.conversation.storedTurn(id);
-    const turn = stored ?? this.#running(id, origin, "", createdAt);
+    const turn = stored ?? this.#running(id, origin, remains?.prompt ?? "", createdAt);
     this.#typedLength = typedLength ?? turn.prompt.length;
     // Its session was deleted.
-    if (!stored && ask) this.conversation.forget([turn]);
+    if (remains || (!stored && ask)) this.conversation.forget([turn]);
     this.current = { turn, ask: ask && Ask.from(agentId, turn, ask) };
   }
 

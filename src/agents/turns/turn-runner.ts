@@ -5,9 +5,9 @@ import type { AgentInstance } from "../../store/instances.js";
 import type { Conversation } from "../conversation.js";
 import type { Driver, Obstacle } from "../drivers/driver.js";
 import type { HookCall } from "../kinds/adapter.js";
-import type { Ask, AskMemo, AskOptions } from "./ask.js";
+import type { Ask, AskOptions } from "./ask.js";
 import { watchClaim, watchTimeout } from "./deadlines.js";
-import { PromptQueue, type QueueRecord } from "./prompt-queue.js";
+import { PromptQueue, type QueuedMemo, type QueueRecord } from "./prompt-queue.js";
 import { type Step, TimedMachine, timeOfDay } from "./timed-machine.js";
 import { type OpenTurn, TurnLog, type TurnLogMemo, waitingForUser } from "./turn-log.js";
 import type { Ending, MachineState, Signal, TurnMachine } from "./turn-machine.js";
@@ -106,7 +106,7 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
   }
 
   /** Takes up the last service's prompts. None is sent, or times out, until `goOn`. */
-  restore(memo: RunnerMemo | undefined, prompts: AskMemo[]): void {
+  restore(memo: RunnerMemo | undefined, prompts: QueuedMemo[]): void {
     this.#held = true;
     this.handOff = memo?.handOff ?? null;
     if (memo) this.#log.restore(this.instance.id, memo);
@@ -167,6 +167,15 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
   /** A session's turns were deleted. Those under way go on, and must not write themselves back. */
   forgetSession(id: string): void {
     this.conversation.forget(this.openTurns.filter(({ sessionId }) => sessionId === id));
+    for (const ask of this.#queue.waiting) this.#queue.note(ask);
+    this.emit("progressed");
+  }
+
+  /** Changes what a prompt's sender keeps with it. */
+  amend(ask: Ask, sender: unknown): void {
+    ask.terms.sender = sender;
+    if (this.#queue.waiting.includes(ask)) this.#queue.note(ask);
+    else this.emit("progressed");
   }
 
   /** Returns the hook's answer. */

@@ -108,3 +108,21 @@ test("prompts typed into a running turn are stored once, though a crash has them
   await second.drivers.a.reply("done");
   expect(second.history.turn(id).prompt).toBe("one\n\nagain\n\nagain\n\nagain");
 });
+
+test("turns whose session was deleted go on after a crash, and are still not stored", async () => {
+  const first = await inProcess();
+  await settle(first.a.start());
+  first.drivers.a.submit({ prompt: "typed" });
+  await settle();
+  const { turn } = await first.ask(first.a, "queued");
+  await first.deleteSession(first.a);
+  const second = await first.crash();
+  await second.drivers.a.reply("1");
+  const { a, drivers, sent, history } = await second.crash();
+  const { result } = a.turns.claim(turn.id);
+  expect(a.turns.currentTurn.prompt).toBe("queued");
+  await drivers.a.reply("2");
+  expect(await result).toMatchObject({ status: "done", reply: "2" });
+  expect(sent).toEqual(["a: typed", "a: queued"]);
+  expect(await history.sessions(null, null)).toEqual([]);
+});
