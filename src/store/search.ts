@@ -9,8 +9,9 @@ const excerptMargin = 60;
 const indexedChars = 16;
 /** The index is asked about so many turns at once, divided by the length of the text. */
 const windowSize = 24_000;
-/** Pages of the index that one slice rewrites. */
-const mergePages = 24;
+/** Pages of the index that one slice rewrites: beside a turn's own work, and for a caller who waits. */
+const mergePages = 8;
+const rewritePages = 24;
 
 /** A turn that may have the text. */
 type Lead = { number: number; isSure: number };
@@ -64,14 +65,14 @@ export class Search {
 
   /** Deleted text lingers in the index until all of that is rewritten. */
   rewrite(): Promise<void> {
-    return this.#merge(-mergePages);
+    return this.#merge(-rewritePages);
   }
 
   /** A negative count begins a merge of the whole index, and fewer than two changes is its end. */
   async #merge(firstPages: number): Promise<void> {
     const changes = (): number =>
       this.database.all<{ count: number }>("SELECT total_changes() AS count")[0]?.count ?? 0;
-    for (let pages = firstPages; ; pages = mergePages) {
+    for (let pages = firstPages; ; pages = Math.abs(firstPages)) {
       await this.database.nextWritingSlice();
       const before = changes();
       this.database.run(`INSERT INTO turn_text (turn_text, rank) VALUES ('merge', ${pages})`);
