@@ -1,6 +1,3 @@
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
-
 /** Only glibc has these. */
 export interface Heap {
   /** Has `malloc` give large blocks back as they are freed. */
@@ -9,16 +6,8 @@ export interface Heap {
   trim?(): void;
 }
 
-/** It only saves memory, so all goes on where it is missing: off Linux, or with nothing built. */
-export function loadHeap(): Heap {
-  const require = createRequire(import.meta.url);
+export function loadHeap(file: string): Heap {
   const module = { exports: {} };
-  try {
-    const root = dirname(require.resolve("flickmux/package.json"));
-    const addonFile: string = require("node-gyp-build").path(root);
-    process.dlopen(module, join(dirname(addonFile), "flickmux_heap.so"));
-    return module.exports;
-  } catch {
-    return {};
-  }
+  process.dlopen(module, file);
+  return module.exports;
 }

@@ -7,13 +7,10 @@ import {
   renameSync,
   writeFileSync,
 } from "node:fs";
-import { createRequire } from "node:module";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname } from "node:path";
 import { toFailure } from "../protocol/errors.js";
-import { packageFile, rebuildCommand } from "./installation.js";
+import { besideAddon, rebuildCommand } from "./installation.js";
 import { hookProgramName, type Paths } from "./paths.js";
-
-const require = createRequire(import.meta.url);
 
 /**
  * The command that agents run as a hook. It names no path, so an upgrade or a move neither breaks it
@@ -27,8 +24,7 @@ export const hookCommand: string =
 
 /** This installation's program, which lies beside its addon. Throws if there is no addon. */
 export function installedHookProgram(): string {
-  const addon: string = require("node-gyp-build").path(packageFile(""));
-  return join(dirname(addon), hookProgramName);
+  return besideAddon(hookProgramName);
 }
 
 /** `env` with what `hookCommand` needs to find the program. */

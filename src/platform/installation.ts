@@ -14,6 +14,12 @@ export function packageFile(path: string): string {
   return join(dirname(manifestFile), path);
 }
 
+/** A file that was built along with the addon. Throws if there is no addon. */
+export function besideAddon(name: string): string {
+  const addon: string = require("node-gyp-build").path(packageFile(""));
+  return join(dirname(addon), name);
+}
+
 /** The script that is the `flickmux` command. */
 export const cliFile: string = fileURLToPath(new URL("../cli/main.js", import.meta.url));
 

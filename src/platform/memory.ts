@@ -1,6 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { loadHeap } from "../../bindings/heap.js";
+import { type Heap, loadHeap } from "../../bindings/heap.js";
+import { besideAddon } from "./installation.js";
 
 const quietMs = 15_000;
 
@@ -9,7 +10,7 @@ const quietMs = 15_000;
  * their half-empty pages, about 5 MiB each. Returns the function to call on any activity.
  */
 export function compactWhenQuiet(): () => void {
-  const heap = loadHeap();
+  const heap = heapIfBuilt();
   heap.keepSmall?.();
   setFlagsFromString("--expose-gc");
   const collect: () => void = runInNewContext("gc");
@@ -22,4 +23,13 @@ export function compactWhenQuiet(): () => void {
     heap.trim?.();
   }, quietMs).unref();
   return () => void timer.refresh();
+}
+
+/** It only saves memory, so all goes on where it is missing: off Linux, or with nothing built. */
+function heapIfBuilt(): Heap {
+  try {
+    return loadHeap(besideAddon("flickmux_heap.so"));
+  } catch {
+    return {};
+  }
 }
