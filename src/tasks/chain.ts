@@ -48,6 +48,11 @@ export function ended(card: Card, outcome: Partial<Card>): Card {
   return { ...card, ...outcome, endedAt: Date.now() };
 }
 
+/** Ends a card that was to be sent. */
+export function withheld(card: Card, status: Card["status"], why: string): Card {
+  return card.status === "running" ? ended(card, { status, message: `not sent: ${why}` }) : card;
+}
+
 /** A card and all that came of it. */
 export function branchOf(cards: CardOutline[], id: string): CardOutline[] {
   const ids = new Set([id]);

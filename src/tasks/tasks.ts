@@ -12,7 +12,7 @@ import type { Backlog } from "../store/backlog.js";
 import type { CardOutline, Cards } from "../store/cards.js";
 import type { History } from "../store/history.js";
 import type { Workspaces } from "../workspaces/workspaces.js";
-import { PartCounts, refuseDeadlock, type Wait } from "./askers.js";
+import { PartCounts, refuseDeadlock } from "./askers.js";
 import {
   branchOf,
   type Draft,
@@ -22,7 +22,9 @@ import {
   type Place,
   type TaskOutline,
   taskOf,
+  withheld,
 } from "./chain.js";
+import { inheritedWith, senderOf, type Terms, usualTerms } from "./terms.js";
 
 export interface Order extends Draft {
   /** The agent that is asking, if it is one. Its turn decides the count, whatever else is given. */
@@ -37,19 +39,6 @@ export interface Order extends Draft {
   timeoutMs?: number;
 }
 
-/** What holds for every hop of a relay. */
-interface Terms {
-  waiter: Wait["waiter"];
-  timeoutMs: number;
-}
-
-/** Those terms, as they pass to the next service with the card's prompt. */
-interface Sender {
-  waiter: { agentId: string; workspace: string; turnId?: string } | null;
-  /** Only if the stored card is erased, and has lost them. */
-  hopsLeft?: Card["hopsLeft"];
-}
-
 /** A card from when it is sent until its end is stored. */
 interface Running {
   card: Card;
@@ -61,9 +50,6 @@ interface Running {
   cancelled?: boolean;
 }
 
-/** Long enough for real work and for the user to answer a dialog. */
-const cardTimeoutMs = 3_600_000;
-const usualTerms: Terms = { waiter: null, timeoutMs: cardTimeoutMs };
 const cutShort = "the service ended first";
 const cancelled = { status: "cancelled", message: "cancelled" } as const;
 
@@ -131,8 +117,8 @@ export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
       asks.delete(card.id);
       if (card.prompt === "") this.#erased.add(card.taskId);
       if (open) {
-        const { hopsLeft = card.hopsLeft } = open.ask.terms.sender as Sender;
-        this.#follow({ card: { ...card, hopsLeft }, ...open, terms: this.#termsOf(open.ask) });
+        const { terms, hopsLeft = card.hopsLeft } = inheritedWith(open.ask, this.workspaces.agents);
+        this.#follow({ card: { ...card, hopsLeft }, ...open, terms });
       } else this.#close(card, survived);
     }
     // Their cards were cancelled at the last moment.
@@ -142,7 +128,7 @@ export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
 
   /** Throws, and stores nothing, if the order cannot be taken. */
   delegate(order: Order): Card {
-    const { asker, waits, timeoutMs = cardTimeoutMs } = order;
+    const { asker, waits, timeoutMs = usualTerms.timeoutMs } = order;
     const workspace = this.workspaces.find(order.workspace);
     const targets = [order.to, ...(order.hopsLeft ?? []).map(({ agent }) => agent)].map((id) =>
       workspace.agent(id),
@@ -235,7 +221,7 @@ export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
     for (const { card, target, ask, terms } of this.#running.values()) {
       if (!this.cards.isBeingErased(card.taskId)) continue;
       this.#erased.add(card.taskId);
-      target.turns.amend(ask, this.#senderOf(card, terms));
+      target.turns.amend(ask, senderOf(terms, card.hopsLeft));
     }
     return this.history.deletions.finish(async (taskIds) => {
       for (const taskId of taskIds) await this.#erase(taskId);
@@ -344,17 +330,6 @@ export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
     this.publish("card.changed", card, { workspace: card.workspace, agentId: card.to });
   }
 
-  #senderOf({ taskId, hopsLeft }: Card, { waiter }: Terms): Sender {
-    return {
-      waiter: waiter && {
-        agentId: waiter.agent.id,
-        workspace: waiter.agent.folder,
-        turnId: waiter.turnId,
-      },
-      hopsLeft: this.#erased.has(taskId) ? hopsLeft : undefined,
-    };
-  }
-
   #send(card: Card, terms: Terms): void {
     try {
       const target = this.workspaces.find(card.workspace).agent(card.to);
@@ -364,21 +339,13 @@ export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
         origin: "delegated",
         timeoutMs: terms.timeoutMs,
         waitOnDialog: true,
-        sender: this.#senderOf(card, terms),
+        sender: senderOf(terms, this.#erased.has(card.taskId) ? card.hopsLeft : undefined),
       });
       this.#follow({ card, target, ask, terms });
     } catch (error) {
       const failed = withheld(card, "failed", toFailure(error).message);
       this.backlog.keep(`card ${card.id}`, () => this.#commit([failed]));
     }
-  }
-
-  #termsOf({ terms: { sender, timeoutMs = cardTimeoutMs } }: Ask): Terms {
-    const { waiter } = sender as Sender;
-    const agent = this.workspaces.agents.find(
-      ({ id, folder }) => id === waiter?.agentId && folder === waiter.workspace,
-    );
-    return { waiter: agent ? { agent, turnId: waiter?.turnId } : null, timeoutMs };
   }
 
   #follow(running: Running): void {
@@ -434,9 +401,4 @@ export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
       this.#running.delete(over.id);
     });
   }
-}
-
-/** Ends a card that was to be sent. */
-function withheld(card: Card, status: Card["status"], why: string): Card {
-  return card.status === "running" ? ended(card, { status, message: `not sent: ${why}` }) : card;
 }

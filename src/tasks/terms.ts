@@ -1,0 +1,46 @@
+import type { Agent } from "../agents/agent.js";
+import type { Ask } from "../agents/turns/ask.js";
+import type { Hop } from "../protocol/tasks.js";
+import type { Wait } from "./askers.js";
+
+/** What holds for every hop of a relay. */
+export interface Terms {
+  waiter: Wait["waiter"];
+  timeoutMs: number;
+}
+
+/** Those terms, as they pass to the next service with the card's prompt. */
+export interface Sender {
+  waiter: { agentId: string; workspace: string; turnId?: string } | null;
+  /** Only if the stored card is erased, and has lost them. */
+  hopsLeft?: Hop[];
+}
+
+/** The time is long enough for real work and for the user to answer a dialog. */
+export const usualTerms: Terms = { waiter: null, timeoutMs: 3_600_000 };
+
+export function senderOf({ waiter }: Terms, hopsLeft?: Hop[]): Sender {
+  return {
+    waiter: waiter && {
+      agentId: waiter.agent.id,
+      workspace: waiter.agent.folder,
+      turnId: waiter.turnId,
+    },
+    hopsLeft,
+  };
+}
+
+/** What the last service left with a card's prompt. */
+export function inheritedWith(
+  { terms: { sender, timeoutMs = usualTerms.timeoutMs } }: Ask,
+  agents: readonly Agent[],
+): { terms: Terms; hopsLeft?: Hop[] } {
+  const { waiter, hopsLeft } = sender as Sender;
+  const agent = agents.find(
+    ({ id, folder }) => id === waiter?.agentId && folder === waiter.workspace,
+  );
+  return {
+    terms: { waiter: agent ? { agent, turnId: waiter?.turnId } : null, timeoutMs },
+    hopsLeft,
+  };
+}
