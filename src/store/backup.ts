@@ -19,7 +19,7 @@ import { tryLock } from "../platform/lock.js";
 import type { Paths } from "../platform/paths.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import { Connection, filesOf, isDamage, roomAdvice } from "./connection.js";
-import { finishAtOnce, pendingDeletions } from "./deletions.js";
+import { finishAtOnce } from "./deletions.js";
 import { migrations } from "./migrations.js";
 
 const secretName = /KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|AUTH/i;
@@ -47,9 +47,7 @@ export function backUp(paths: Paths, file: string): string[] {
       }
       // The agents' own transcripts do not travel, so there is nothing there to resume.
       sqlite.exec("UPDATE agents SET sessionId = NULL");
-      const any = (sql: string): boolean => sqlite.prepare(sql).all().length > 0;
-      const canHide = any("SELECT 1 FROM backup.sqlite_schema WHERE name = 'deleted_sessions'");
-      if (canHide && any(pendingDeletions)) sqlite.exec(finishAtOnce);
+      finishAtOnce(sqlite);
     });
     renameSync(draft, file);
   } catch (error) {

@@ -1,3 +1,4 @@
+import type Sqlite from "libsql";
 import { erasing } from "./cards.js";
 import type { Database } from "./database.js";
 import { overwriting, type Page, pagesOf } from "./pages.js";
@@ -12,19 +13,6 @@ const lastPages = 32;
 export type EraseTasks = (taskIds: string[]) => Promise<void>;
 
 type Pending = { id: string; through: number };
-
-export const pendingDeletions =
-  "SELECT id FROM deleted_sessions UNION SELECT id FROM deleted_tasks";
-/** What `Deletions` does in slices, for a copy of the database that nobody else is using. */
-export const finishAtOnce: string = `PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;
-  DELETE FROM cards WHERE number NOT IN (SELECT number FROM kept_cards);
-  UPDATE cards SET ${erasing} WHERE taskId IN (
-    SELECT taskId FROM cards JOIN turns USING (id)
-    WHERE turns.number NOT IN (SELECT number FROM kept_turns));
-  DELETE FROM turns WHERE number NOT IN (SELECT number FROM kept_turns);
-  DELETE FROM sessions WHERE id NOT IN (SELECT id FROM kept_sessions);
-  DELETE FROM deleted_sessions; DELETE FROM deleted_tasks;
-  INSERT INTO turn_text (turn_text) VALUES ('optimize')`;
 
 /**
  * Deletes sessions and tasks. One small write hides the rows from every reader, and stays until they
@@ -132,4 +120,21 @@ export class Deletions {
       pending,
     );
   }
+}
+
+/** What `Deletions` does in slices, for a copy of the database that is attached as `backup`. */
+export function finishAtOnce(sqlite: Sqlite.Database): void {
+  const finds = (sql: string): boolean => sqlite.prepare(sql).all().length > 0;
+  // An older format hides nothing.
+  if (!finds("SELECT 1 FROM backup.sqlite_schema WHERE name = 'deleted_sessions'")) return;
+  if (!finds("SELECT id FROM deleted_sessions UNION SELECT id FROM deleted_tasks")) return;
+  sqlite.exec(`PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;
+    DELETE FROM cards WHERE number NOT IN (SELECT number FROM kept_cards);
+    UPDATE cards SET ${erasing} WHERE taskId IN (
+      SELECT taskId FROM cards JOIN turns USING (id)
+      WHERE turns.number NOT IN (SELECT number FROM kept_turns));
+    DELETE FROM turns WHERE number NOT IN (SELECT number FROM kept_turns);
+    DELETE FROM sessions WHERE id NOT IN (SELECT id FROM kept_sessions);
+    DELETE FROM deleted_sessions; DELETE FROM deleted_tasks;
+    INSERT INTO turn_text (turn_text) VALUES ('optimize')`);
 }
