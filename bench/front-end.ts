@@ -1,8 +1,11 @@
-import { execFile, spawnSync } from "node:child_process";
+import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 import which from "which";
+import { limits } from "../src/client/index.js";
 import { type Desktop, line } from "./desktop/index.js";
 import { type Percentiles, percentiles } from "./percentiles.js";
 import type { ScratchService } from "./scratch-service.js";
@@ -33,20 +36,36 @@ export async function attach({ client, cli, home, env }: ScratchService): Promis
   return terminal;
 }
 
+/** A tmux of its own that runs `command`, with as much scrollback as ours. Null if none is installed. */
+export async function openTmux(
+  { home, env }: ScratchService,
+  command: string,
+): Promise<WatchedTerminal | null> {
+  const program = which.sync("tmux", { nothrow: true });
+  if (!program) return null;
+  const settings = join(home, "tmux.conf");
+  writeFileSync(
+    settings,
+    `set -g history-limit ${limits.scrollbackLines}\nset -g exit-unattached on\n`,
+  );
+  const args = ["-u", "-S", join(home, `tmux-${randomUUID().slice(0, 8)}`), "-f", settings];
+  const terminal = new WatchedTerminal(
+    [program, ...args, "new", `echo started; ${command}`],
+    home,
+    env,
+  );
+  await terminal.prints("started");
+  return terminal;
+}
+
 /** Milliseconds until the terminal front end has written the answer to a swipe, and to a key. */
 export async function measureFrontEnd(
   service: ScratchService,
   desktop: Desktop,
 ): Promise<FrontEndLatency> {
-  const { home, env } = service;
   const ours = await attach(service);
-  const tmuxArgs = ["-u", "-S", join(home, "tmux"), "-f", "/dev/null"];
-  const tmuxPath = which.sync("tmux", { nothrow: true });
-  const tmux = tmuxPath
-    ? new WatchedTerminal([tmuxPath, ...tmuxArgs, "new", "echo started; cat"], home, env)
-    : null;
+  const tmux = await openTmux(service, "cat");
   try {
-    await tmux?.prints("started");
     const repaints: number[] = [];
     for (let count = 0; count < switches; count++) {
       await desktop.mouse.drag(line([200, 400], [500, 400], 3), { stepMs: 10 });
@@ -59,7 +78,6 @@ export async function measureFrontEnd(
       echo: { flickmux: flickmux as Percentiles, tmux: theirs },
     };
   } finally {
-    if (tmuxPath) spawnSync(tmuxPath, [...tmuxArgs, "kill-server"]);
     await Promise.all([ours.stop(), tmux?.stop()]);
   }
 }

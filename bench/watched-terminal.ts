@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { type IPty, spawn } from "node-pty";
 
-const giveUpMs = 10_000;
+const giveUpMs = 60_000;
 
 /** A program in a PTY, and the moment at which it prints something. */
 export class WatchedTerminal {
@@ -15,8 +15,9 @@ export class WatchedTerminal {
     this.#exited = new Promise((resolve) => this.#pty.onExit(resolve));
     this.#pty.onData((data) => {
       if (!this.#awaited) return;
-      this.#awaited.output += data;
-      if (!this.#awaited.output.includes(this.#awaited.text)) return;
+      const { text, output } = this.#awaited;
+      this.#awaited.output = output.slice(-text.length) + data;
+      if (!this.#awaited.output.includes(text)) return;
       this.#awaited = null;
       this.#sightings.emit("seen", process.hrtime.bigint());
     });

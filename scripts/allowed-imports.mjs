@@ -8,17 +8,17 @@ export const allowedImports = {
   protocol: "| leven msgpackr zod",
   "../bindings": "protocol | node-gyp-build",
   platform: "protocol ../bindings/heap.js | @exodus/bytes env-paths libsql node-gyp-build which",
-  screen: "protocol platform/slices.js | @xterm/addon-serialize @xterm/addon-unicode11 @xterm/headless",
+  screen: "protocol platform/slices.js | @xterm/headless get-east-asian-width",
   transport: "protocol platform/slices.js | zeromq",
 
   client: "protocol platform transport",
   "frontends/mcp": "client | @modelcontextprotocol/server zod",
-  "frontends/terminal": "client protocol platform screen | @xterm/headless",
+  "frontends/terminal": "client protocol platform screen",
   "frontends/panel": "client protocol | ws",
-  "frontends/panel/page": "client protocol frontends/panel/messages.js | @preact/signals @xterm/addon-fit @xterm/addon-unicode11 @xterm/xterm marked preact vite",
+  "frontends/panel/page": "client protocol frontends/panel/messages.js screen/widths.js | @preact/signals @xterm/addon-fit @xterm/xterm marked preact vite",
 
   host: "protocol platform screen",
-  "host/process": "protocol platform screen host | node-pty",
+  "host/process": "protocol platform screen host | @xterm/headless node-pty",
 
   "agents/kinds": "protocol platform screen | @xterm/headless smol-toml yaml zod",
   config: "protocol platform agents/kinds/profile.js agents/kinds/profiles.js | @exodus/bytes chokidar jsonc-parser leven which zod",
@@ -32,7 +32,7 @@ export const allowedImports = {
   input: "protocol platform transport ../bindings config gestures desktop | birpc uiohook-napi",
   actions: "protocol platform screen config agents workspaces tasks gestures input/messages.js input/supervisor.js",
 
-  service: "protocol platform transport ../bindings/process.js host agents/kinds config store agents workspaces tasks gestures input actions | zod",
+  service: "protocol platform screen/keys.js transport ../bindings/process.js host agents/kinds config store agents workspaces tasks gestures input actions | zod",
   autostart: "protocol platform | atomically plist which",
   doctor: "protocol platform agents/kinds config input autostart | which",
   // The single files are for what must work with no service, and for starting one.

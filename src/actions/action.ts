@@ -1,3 +1,4 @@
+import type { Agent } from "../agents/agent.js";
 import type { Scene } from "../gestures/bindings.js";
 import type { Supervisor } from "../input/supervisor.js";
 import type { Action, ActionName } from "../protocol/actions.js";
@@ -21,6 +22,8 @@ export interface Surroundings {
 
 export interface ActionContext extends Surroundings {
   workspace: Workspace;
+  /** The agent that it is about, where it names none. */
+  subject: Agent;
   /** The binding's target when the gesture began. */
   window: Window | null;
   /** Absent for a request or a submitted stroke, which mean whatever has the focus. */

@@ -1,7 +1,7 @@
 import type { DesktopAction } from "../gestures/action-traits.js";
 import type { Action, ActionName } from "../protocol/actions.js";
 import type { ActionContext, ActionDefinition } from "./action.js";
-import { submit, toggle } from "./controls.js";
+import { split, submit, toggle } from "./controls.js";
 import { clear, copyReply, interrupt } from "./conversation.js";
 import { delegateReply } from "./delegate.js";
 import { launch } from "./launch.js";
@@ -28,6 +28,7 @@ const actions: { [Name in ActionName]: ActionDefinition<Name> } = {
   "panel.submit": submit,
   "panel.menu": toggle("menu"),
   "panel.sidebar": toggle("sidebar"),
+  "panel.split": split,
   "session.clear": clear,
   "reply.copy": copyReply,
   "reply.delegate": delegateReply,

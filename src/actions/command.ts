@@ -16,7 +16,7 @@ export interface Command extends Place {
 
 /** A window's title is chosen by whatever page it shows, so it arrives only as a variable. */
 export function commandFor(
-  { window, workspace }: ActionContext,
+  { window, workspace, subject }: ActionContext,
   { command, cwd = "." }: { command: string[]; cwd?: string },
   env: NodeJS.ProcessEnv,
 ): Command {
@@ -29,7 +29,7 @@ export function commandFor(
     env: {
       ...env,
       FLICKMUX_WORKSPACE: workspace.folder,
-      FLICKMUX_ACTIVE_AGENT: workspace.active.id,
+      FLICKMUX_ACTIVE_AGENT: subject.id,
       FLICKMUX_WINDOW_CLASS: asData(window?.class),
       FLICKMUX_WINDOW_TITLE: asData(window?.title),
     },

@@ -1,3 +1,4 @@
+import type { Agent } from "../agents/agent.js";
 import { refuse } from "../protocol/errors.js";
 import { progressOf } from "../workspaces/drafts.js";
 import type { ActionDefinition } from "./action.js";
@@ -15,10 +16,25 @@ export function toggle(part: "menu" | "sidebar"): ActionDefinition {
   };
 }
 
+/** Adds a pane or, once there is no room or no agent left, goes back to one. */
+export const split: ActionDefinition = {
+  run({ workspace }) {
+    const set = (agents: readonly Agent[]): string => {
+      workspace.setPanes(agents.filter((agent) => workspace.agents.includes(agent)));
+      return (
+        workspace.panes.agents.map(({ definition }) => definition.name).join(" | ") || "One pane"
+      );
+    };
+    const before = workspace.panes.agents;
+    const next = workspace.panes.withOneMore(workspace.active, workspace.following);
+    if (before.length + next.length === 0) refuse("There is no other agent to show");
+    return { message: set(next), undo: () => set(before) };
+  },
+};
+
 /** Sends the active agent's draft, or else what the user has typed into the agent itself. */
 export const submit: ActionDefinition = {
-  async run({ workspace, publish }) {
-    const agent = workspace.active;
+  async run({ workspace, subject: agent, publish }) {
     const { name } = agent.definition;
     const draft = workspace.drafts.of(agent);
     let message = `Sent to ${name}`;

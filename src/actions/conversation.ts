@@ -19,8 +19,7 @@ export async function changeSession(agent: Agent, session?: Session): Promise<vo
 }
 
 export const clear: ActionDefinition = {
-  async run({ workspace, publish }) {
-    const agent = workspace.active;
+  async run({ workspace, subject: agent, publish }) {
     const before = agent.conversation.session;
     if (agent.halfTyped) refuse(`${agent.definition.name} has text in its input box`);
     await changeSession(agent);
@@ -37,8 +36,7 @@ export function lastReplyOf(agent: Agent): string {
 }
 
 export const copyReply: ActionDefinition = {
-  async run({ workspace, publish, env }) {
-    const agent = workspace.active;
+  async run({ workspace, subject: agent, publish, env }) {
     await copyToClipboard(env, lastReplyOf(agent));
     publish("reply.copy", {}, workspace.scope(agent));
     return { message: "Reply copied" };
@@ -46,10 +44,11 @@ export const copyReply: ActionDefinition = {
 };
 
 export const interrupt: ActionDefinition = {
-  run({ workspace: { active } }) {
-    const { name } = active.definition;
-    if (active.state !== "working" && active.state !== "blocked") refuse(`${name} is not working`);
-    active.interrupt();
+  run({ subject }) {
+    const { name } = subject.definition;
+    if (subject.state !== "working" && subject.state !== "blocked")
+      refuse(`${name} is not working`);
+    subject.interrupt();
     return { message: `Interrupted ${name}` };
   },
 };

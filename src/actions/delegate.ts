@@ -6,11 +6,10 @@ const defaultTemplate = "Review this reply from {agent}:\n\n{reply}";
 
 /** Sends the active agent's last reply to another. */
 export const delegateReply: ActionDefinition<"reply.delegate"> = {
-  async run({ workspace, tasks }, { agent, prompt: template = defaultTemplate }) {
-    const { active } = workspace;
+  async run({ workspace, subject, tasks }, { agent, prompt: template = defaultTemplate }) {
     const fields: Record<string, string> = {
-      reply: lastReplyOf(active),
-      agent: active.definition.name,
+      reply: lastReplyOf(subject),
+      agent: subject.definition.name,
     };
     const whole = template.includes("{reply}") ? template : `${template}\n\n{reply}`;
     const prompt = whole.replace(/\{(reply|agent)\}/g, (_, field: string) => fields[field] ?? "");

@@ -48,7 +48,8 @@ export class Dispatcher {
 
   /** Reports what the input process has done by itself. */
   record({ gesture, binding, outcome }: Reflex): void {
-    const context = { ...this.surroundings, workspace: this.workspaces.current, window: null };
+    const workspace = this.workspaces.current;
+    const context = { ...this.surroundings, workspace, subject: workspace.subject, window: null };
     this.#report(gesture, context, binding, outcome);
   }
 
@@ -72,6 +73,7 @@ export class Dispatcher {
     const context: ActionContext = {
       ...this.surroundings,
       workspace,
+      subject: workspace.subject,
       window,
       ...(source === "hook" && { scene }),
     };
@@ -88,7 +90,6 @@ export class Dispatcher {
     if (!binding) return report(whyUnbound(candidates));
     if (!this.#cooldown.admits(key, binding, cooldownMs)) return report(coolingDown);
 
-    const { active } = workspace;
     const takeBack = (): void => {
       this.#cooldown.forget(key);
       report(cancelled);
@@ -97,7 +98,7 @@ export class Dispatcher {
       if (escaped && !rollsBack(binding)) {
         if (await escaped) return takeBack();
         // What was meant for one agent must not reach another.
-        if (workspace.active !== active)
+        if (workspace.subject !== context.subject)
           return report({ outcome: "refused", message: "the agent changed" });
       }
       const effect = await perform(context, binding);

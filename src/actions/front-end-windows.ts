@@ -29,7 +29,8 @@ export class FrontEndWindows {
   ): void {
     const frontEnd = this.#frontEnds.get(id) ?? { workspace, reports: 0 };
     frontEnd.reports++;
-    const isFocused = focus !== "none" || opening;
+    const isFocused =
+      (focus !== "none" && (focusedAt == null || this.#frontEnds.has(id))) || opening;
     // One that comes back after a restart is elsewhere by now, and only its own word counts.
     const isBack = focusedAt != null && windowId != null && !this.#frontEnds.has(id);
     if ((!isFocused && !isBack) || windowId === null) return;

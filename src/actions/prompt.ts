@@ -21,7 +21,7 @@ const fields: Record<string, (context: ActionContext) => Promise<string> | strin
       (scene ? window : await input.process.call("focusedWindow"))?.title,
       "There is no window with a title",
     ),
-  reply: ({ workspace }) => lastReplyOf(workspace.active),
+  reply: ({ subject }) => lastReplyOf(subject),
 };
 
 const placeholder = new RegExp(`\\{(${Object.keys(fields).join("|")})\\}`, "g");
@@ -38,7 +38,7 @@ async function fill(template: string, context: ActionContext): Promise<string> {
 /** Sends a canned prompt to the agent that the binding names, or else the active one. */
 export const prompt: ActionDefinition<"prompt"> = {
   async run(context, { agent: id, prompt: template }) {
-    const agent = id === undefined ? context.workspace.active : context.workspace.agent(id);
+    const agent = id === undefined ? context.subject : context.workspace.agent(id);
     const { name, kind } = agent.definition;
     if (id === undefined && kind === "terminal") {
       refuse(`${name} is a terminal, and would run the prompt. To allow that, name it as "agent".`);

@@ -28,7 +28,7 @@ export function step(steps: number): ActionDefinition {
 /** Goes to the next agent that waits for the user or, failing that, has a reply not yet seen. */
 export const attend: ActionDefinition = {
   run({ workspace }) {
-    const inOrder = workspace.agents.map((_, steps) => workspace.neighbour(steps + 1));
+    const inOrder = [...workspace.following, workspace.active];
     const agent =
       inOrder.find(({ state }) => state === "blocked") ?? inOrder.find(({ unseen }) => unseen);
     return switchTo(workspace, agent ?? refuse("No agent needs you"));

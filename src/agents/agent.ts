@@ -3,12 +3,15 @@ import { EventEmitter, once } from "node:events";
 import type { AgentDefinition } from "../config/agents.js";
 import { now } from "../platform/clock.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
+import type { Alert } from "../protocol/frames.js";
 import type { AgentState, AgentStatus } from "../protocol/state.js";
+import type { Traits } from "../protocol/traits.js";
 import { Screen, type Size } from "../screen/screen.js";
 import type { AgentInstance } from "../store/instances.js";
 import { type AgentMemo, Checkpoint, type Inheritance } from "./checkpoint.js";
 import { Conversation } from "./conversation.js";
-import type { Driver, DriverListener, Obstacle, Origin, Terminal } from "./drivers/driver.js";
+import type { Driver, DriverListener, Obstacle, Origin } from "./drivers/driver.js";
+import { FolderCheck } from "./folder-check.js";
 import { identityOf } from "./folder-identity.js";
 import type { Habitat } from "./habitat.js";
 import type { Ask, AskOptions } from "./turns/ask.js";
@@ -19,6 +22,7 @@ interface AgentEvents {
   /** The status may have changed. */
   changed: [];
   output: [data: string];
+  alert: [alert: Alert];
   /** The screen changed in a way that output does not describe: it was replaced or resized. */
   repaint: [];
   /** It has stopped because the host died, and will resume its conversation when started. */
@@ -52,6 +56,7 @@ export class Agent extends EventEmitter<AgentEvents> {
   /** It has a reply that the user has not looked at. */
   unseen = false;
   readonly #checkpoint: Checkpoint;
+  readonly #folderCheck: FolderCheck;
   #life: Life | null = null;
   /** Drivers that have exited, and that the last checkpoint still names. */
   readonly #spent: Driver[] = [];
@@ -59,7 +64,7 @@ export class Agent extends EventEmitter<AgentEvents> {
   #size: Size = { cols: 80, rows: 24 };
   #exit: AgentStatus["exit"] = null;
   #asleep = false;
-  #work: boolean | Promise<void> | null = null;
+  #traits: Traits | undefined;
   #betweenLives: (() => void) | null = null;
 
   constructor(
@@ -74,6 +79,7 @@ export class Agent extends EventEmitter<AgentEvents> {
     this.conversation = new Conversation(seat, history, seats, backlog, publish);
     this.#checkpoint = new Checkpoint(habitat.host, instance, () => this.#memo());
     this.turns = new TurnRunner(instance, this.conversation, this.#checkpoint, () => this.#vet());
+    this.#folderCheck = new FolderCheck(instance, this);
     this.turns.observers.push(...habitat.observers);
     this.turns.on("changed", () => this.emit("changed"));
     this.turns.on("progressed", () => this.#checkpoint.soon());
@@ -107,11 +113,12 @@ export class Agent extends EventEmitter<AgentEvents> {
       kind,
       delegable,
       state: this.state,
-      pid: this.#terminal?.pid ?? null,
+      pid: this.terminal?.pid ?? null,
       exit: this.#exit,
       dialog: this.turns.machine?.dialog ?? null,
       unseen: this.unseen,
       sessionId: this.conversation.session.id,
+      ...(this.turns.handOff && { handOff: this.turns.handOff }),
     };
   }
 
@@ -121,7 +128,7 @@ export class Agent extends EventEmitter<AgentEvents> {
   }
 
   get halfTyped(): boolean {
-    return this.#terminal?.halfTyped ?? false;
+    return this.terminal?.halfTyped ?? false;
   }
 
   get isStopping(): boolean {
@@ -135,8 +142,15 @@ export class Agent extends EventEmitter<AgentEvents> {
   }
 
   get screen(): Screen {
-    this.#screen ??= new Screen(this.#size.cols, this.#size.rows);
+    this.#screen ??= Object.assign(new Screen(this.#size.cols, this.#size.rows), {
+      onAlert: (alert: Alert) => this.emit("alert", alert),
+    });
     return this.#screen;
+  }
+
+  /** While it runs, if it has one. */
+  get terminal(): Driver["terminal"] {
+    return this.#life?.driver.terminal;
   }
 
   /** Resolves when its status is whole. */
@@ -182,7 +196,7 @@ export class Agent extends EventEmitter<AgentEvents> {
   start(): void {
     if (this.#life?.stopping) this.#life.stopping = "start";
     else if (!this.#life) this.#begin();
-    else if (this.#asleep) this.#terminal?.setSuspended(false);
+    else if (this.#asleep) this.terminal?.setSuspended(false);
     if (!this.isStopping) this.#asleep = false;
     this.emit("changed");
   }
@@ -198,7 +212,7 @@ export class Agent extends EventEmitter<AgentEvents> {
   /** The user's own keys. */
   type(data: string | Uint8Array): void {
     if (this.#asleep) this.start();
-    this.#running().terminal?.type(data, this.state === "blocked");
+    this.#running().terminal?.type(data);
   }
 
   interrupt(): void {
@@ -208,10 +222,17 @@ export class Agent extends EventEmitter<AgentEvents> {
   resize({ cols, rows }: Size): void {
     if (cols === this.#size.cols && rows === this.#size.rows) return;
     this.#size = { cols, rows };
-    this.#screen?.terminal.resize(cols, rows);
-    this.#terminal?.resize(this.#size);
+    this.#screen?.resize(this.#size);
+    this.terminal?.resize(this.#size);
     this.#checkpoint.soon();
     this.emit("repaint");
+  }
+
+  /** Says what the terminal is like that shows it. */
+  describe(traits: Traits): void {
+    if (traits === this.#traits) return;
+    this.#traits = traits;
+    this.terminal?.describe(traits);
   }
 
   /** It takes a moment to find out whether it has work running, and then `stillWanted` is asked. */
@@ -220,11 +241,11 @@ export class Agent extends EventEmitter<AgentEvents> {
     const maySleep = (): boolean =>
       this.#life === life && this.state === "idle" && this.atRest && !this.conversation.scheduled;
     if (this.definition.sleep === "never" || !maySleep()) return;
-    if ((await this.#terminal?.hasBackgroundWork()) || !maySleep() || !stillWanted()) return;
+    if ((await this.terminal?.hasBackgroundWork()) || !maySleep() || !stillWanted()) return;
     this.#asleep = true;
     // Exiting would lose what the user has half typed.
     if (this.definition.sleep === "exit" && !this.halfTyped) void this.stop();
-    else this.#terminal?.setSuspended(true);
+    else this.terminal?.setSuspended(true);
     this.emit("changed");
   }
 
@@ -238,10 +259,6 @@ export class Agent extends EventEmitter<AgentEvents> {
     if (this.#life) await this.#stop("start");
     else this.start();
     await this.spawned();
-  }
-
-  get #terminal(): Driver["terminal"] {
-    return this.#life?.driver.terminal;
   }
 
   async #stop(then: "stop" | "start"): Promise<void> {
@@ -266,31 +283,7 @@ export class Agent extends EventEmitter<AgentEvents> {
   /** Why it must not have a prompt now, though its input is ready. Throws if it never can. */
   #vet(): Obstacle {
     if (this.isStopping) return "it is restarting";
-    const { cwd } = this.instance;
-    const identity = identityOf(cwd);
-    if (!this.#terminal || identity === this.#life?.identity) return null;
-    if (!identity) throw new Error(`its workspace, ${cwd}, no longer exists`);
-    const replaced = `${cwd} is not the folder that it started in`;
-    const hasWork = this.turns.machine?.background || this.#hasWork(this.#terminal);
-    if (hasWork instanceof Promise) return hasWork;
-    if (hasWork) {
-      throw new Error(
-        `${replaced}, and it has work running there. To end that: flickmux agents restart ${this.id}`,
-      );
-    }
-    void this.restart();
-    return `it is restarting, since ${replaced}`;
-  }
-
-  /** A promise until it is known. The answer holds for those who waited, and is then forgotten. */
-  #hasWork(terminal: Terminal): boolean | Promise<void> {
-    this.#work ??= terminal.hasBackgroundWork().then((found) => {
-      this.#work = found;
-      setImmediate(() => {
-        this.#work = null;
-      });
-    });
-    return this.#work;
+    return this.#folderCheck.obstacle(this.#life?.identity ?? null);
   }
 
   #begin(): void {
@@ -328,6 +321,7 @@ export class Agent extends EventEmitter<AgentEvents> {
         this.emit("output", data);
         this.#checkpoint.later();
       },
+      isBlocked: () => this.state === "blocked",
       repaint: () => this.emit("repaint"),
       signal: (signal) => this.isStopping || turns.signal(signal),
       hook: (call) => (this.isStopping ? undefined : turns.hook(call)),
@@ -335,8 +329,9 @@ export class Agent extends EventEmitter<AgentEvents> {
       caughtUp: () => turns.onCaughtUp(),
       exit: (reason, code, lost = false) => this.#onExit(reason, code, lost),
     };
-    const { host, drive } = this.habitat;
-    const driver = drive({ definition, instance, host, screen, listener }, origin);
+    const { host, drive, seats } = this.habitat;
+    const traits = this.#traits ?? seats.lastTraits();
+    const driver = drive({ definition, instance, host, screen, traits, listener }, origin);
     const spawning = driver.terminal?.pid === null;
     const life: Life = { driver, definition, identity, spawning, stopping: null };
     const onSpawned = (): void => {
@@ -392,5 +387,10 @@ export class Agent extends EventEmitter<AgentEvents> {
 }
 
 function lastOutputOf(screen: Screen): string {
-  return screen.text().split("\n").slice(-lastOutputLines).join("\n").slice(-4000);
+  return screen
+    .text(4 * lastOutputLines)
+    .split("\n")
+    .slice(-lastOutputLines)
+    .join("\n")
+    .slice(-4000);
 }

@@ -49,7 +49,9 @@ export async function candidates(program: Program, words: string[]): Promise<Can
       .map(({ long = "", description }) => ({ word: long, about: description }));
   } else {
     const subcommands = position === 0 ? help.visibleCommands(command) : [];
-    const argument = command.registeredArguments[position];
+    const last = command.registeredArguments.at(-1);
+    const isMore = last?.variadic && last.name() === "agent";
+    const argument = command.registeredArguments[position] ?? (isMore ? last : undefined);
     all = [
       ...subcommands.map((next) => ({ word: next.name(), about: next.description() })),
       ...(argument ? await valuesOf(argument) : []),

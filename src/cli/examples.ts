@@ -8,7 +8,15 @@ export const firstSteps: string[] = [
 
 /** The end of each command's `--help`. */
 export const examples: Record<string, string[]> = {
-  attach: ["flickmux attach    # Ctrl-] then d detaches"],
+  attach: [
+    "flickmux attach    # Ctrl-] then d detaches",
+    "flickmux attach codex    # this terminal stays on Codex",
+  ],
+  panes: ["flickmux panes claude codex", "flickmux panes claude    # one pane again"],
+  read: ["flickmux read claude", "flickmux read shell --scrollback 500"],
+  send: ['flickmux send shell "make test" --enter', 'flickmux send claude --keys "down enter"'],
+  wait: ["flickmux wait claude --timeout 300"],
+  interrupt: ["flickmux interrupt claude"],
   serve: ["FLICKMUX_HOME=/tmp/trial flickmux serve    # an independent instance"],
   restart: ["flickmux restart    # after an upgrade; running turns go on"],
   panel: ["flickmux panel", "flickmux panel --no-open --port 8123"],
@@ -18,6 +26,8 @@ export const examples: Record<string, string[]> = {
     'flickmux ask claude "Why does the build fail?" --timeout 120',
     'flickmux ask auto --with diff "Review this"',
     "flickmux ask codex - --json < prompt.txt",
+    'flickmux ask shell "make test" --exit-status',
+    'flickmux ask claude "Fix the tests" --no-wait',
   ],
   relay: [
     'flickmux relay --via codex,claude --instruct "claude=Review this change" "Add a --verbose flag"',
@@ -30,6 +40,7 @@ export const examples: Record<string, string[]> = {
     "flickmux history claude",
     'flickmux history search "race condition" --all',
     "flickmux history export claude > notes.md",
+    "flickmux history resume 3f2a91c0",
   ],
   agents: ["flickmux agents restart claude --fresh", "flickmux agents setup hermes"],
   backup: ["flickmux backup flickmux.backup"],

@@ -1,34 +1,20 @@
 import { resolvePaths } from "../platform/paths.js";
 import { FlickmuxError, hasCode } from "../protocol/errors.js";
 import type { ServiceEvent } from "../protocol/events.js";
-import type { RequestId, ServiceFrame, TerminalChunk } from "../protocol/frames.js";
+import type { RequestId, ServiceFrame, TerminalChunk, TerminalNews } from "../protocol/frames.js";
 import type { GestureMessage } from "../protocol/gestures.js";
-import type { KeyStamp } from "../protocol/key-queue.js";
-import { limits } from "../protocol/limits.js";
 import type { Method, RequestOf, ResponseOf } from "../protocol/methods.js";
 import { type Connection, readConnection } from "../transport/connection-file.js";
 import { ControlSocket } from "../transport/control-socket.js";
 import { Subscription } from "../transport/subscription.js";
 import { Follower, type StateListener } from "./follower.js";
+import { type TerminalOptions, TerminalStream, type TerminalView } from "./terminal-stream.js";
 
 export interface ConnectOptions {
   /** The instance's folder. Default: `FLICKMUX_HOME`, else the user's own instance. */
   home?: string;
   /** An absolute folder that requests act on. Default: the service's current workspace. */
   workspace?: string;
-}
-
-export interface TerminalSize {
-  cols: number;
-  rows: number;
-}
-
-/** A live view of the workspace's active agent. */
-export interface TerminalView {
-  /** Input names its agent, so a key pressed during a switch goes to the screen it was meant for. */
-  write(agent: string, data: string | Uint8Array, stamp?: KeyStamp): Promise<unknown>;
-  resize(size: TerminalSize): Promise<unknown>;
-  close(): Promise<unknown>;
 }
 
 interface Pending {
@@ -52,7 +38,7 @@ export class Client {
   readonly options: ConnectOptions;
   readonly #control: ControlSocket;
   readonly #pending = new Map<RequestId | null, Pending>();
-  readonly #streams = new Map<RequestId, (chunk: TerminalChunk) => void>();
+  readonly #streams = new Map<RequestId, TerminalStream>();
   readonly #subscriptions: { close(): void }[] = [];
   #lastId = 0;
 
@@ -101,29 +87,17 @@ export class Client {
    * returns a promise, credit waits for it: a slow consumer then skips to a fresh screen.
    */
   async openTerminal(
-    size: TerminalSize & { scrollback?: number; usedAt?: number },
+    options: TerminalOptions,
     onChunk: (chunk: TerminalChunk) => unknown,
+    onNews: (news: TerminalNews) => void = () => {},
   ): Promise<TerminalView> {
-    const stream = ++this.#lastId;
+    const id = ++this.#lastId;
     const workspace = this.options.workspace ?? (await this.request("state.get", {})).workspace;
-    let consumed = 0;
-    this.#streams.set(stream, async (chunk) => {
-      await onChunk(chunk);
-      consumed += Buffer.byteLength(chunk.data);
-      if (consumed < limits.streamCreditBytes / 4 || !this.#streams.has(stream)) return;
-      this.request("terminal.credit", { stream, bytes: consumed }).catch(ignoreLostService);
-      consumed = 0;
-    });
-    await this.#request(stream, "terminal.open", { workspace, ...size });
-    return {
-      write: (agent, data, stamp) =>
-        this.request("terminal.write", { workspace, agent, data, stream, stamp }),
-      resize: (next) => this.request("terminal.resize", { stream, ...next }),
-      close: () => {
-        this.#streams.delete(stream);
-        return this.request("terminal.close", { stream });
-      },
-    };
+    const stream = new TerminalStream(this, { id, workspace }, { onChunk, onNews });
+    this.#streams.set(id, stream);
+    void stream.closed.then(() => this.#streams.delete(id));
+    await this.#request(id, "terminal.open", { workspace, ...options });
+    return stream;
   }
 
   /** Rejects with the code `not_running` once `closed` settles. It is for `acrossRestarts`. */
@@ -170,7 +144,7 @@ export class Client {
 
   #receive(frame: ServiceFrame): void {
     if (frame.type === "stream") {
-      this.#streams.get(frame.id)?.(frame.payload);
+      this.#streams.get(frame.id)?.receive(frame.payload);
     } else if (frame.type === "response") {
       this.#pending.get(frame.id)?.resolve(frame.payload);
     } else if (frame.type === "error") {
@@ -181,6 +155,7 @@ export class Client {
 
   #abandon(): void {
     for (const subscription of this.#subscriptions) subscription.close();
+    for (const stream of this.#streams.values()) stream.abandon();
     for (const { reject } of this.#pending.values()) reject(wentAway());
   }
 }

@@ -7,9 +7,10 @@ import { profileOf } from "../agents/kinds/profiles.js";
 import { userShell } from "../platform/login-shell.js";
 import { codingKinds, isCodingKind } from "../protocol/kinds.js";
 import { limits } from "../protocol/limits.js";
-import { AgentKind } from "../protocol/state.js";
+import { AgentKind, type TerminalSettings } from "../protocol/state.js";
 import { type Delegation, delegationFields } from "./delegation.js";
 import { parseJsonc, readText } from "./jsonc.js";
+import { terminalFields } from "./terminal.js";
 import { WindowRule } from "./window-rule.js";
 
 const AgentEntry = z.strictObject({
@@ -34,6 +35,10 @@ const AgentEntry = z.strictObject({
     .max(600_000)
     .optional()
     .describe("Silence that ends a terminal agent's turn."),
+  shellIntegration: z
+    .boolean()
+    .optional()
+    .describe("Has bash, zsh or fish mark where each command ends. Default: true."),
   delegable: z
     .boolean()
     .optional()
@@ -54,6 +59,7 @@ export const AgentsFile = z
       .default(true)
       .describe("Tell the next coding agent what you were asking the last."),
     notifications: z.boolean().default(true),
+    ...terminalFields,
     ...delegationFields,
     agents: z
       .array(AgentEntry)
@@ -99,6 +105,7 @@ export interface AgentDefinition {
   env: Record<string, string>;
   configDir: string | null;
   silenceMs: number;
+  shellIntegration: boolean;
   sleep: "suspend" | "exit" | "never";
   sleepAfterMs: number;
   delegable: boolean;
@@ -112,6 +119,7 @@ export interface AgentDefinition {
 export interface AgentsConfig {
   agents: AgentDefinition[];
   delegation: Delegation;
+  terminal: TerminalSettings;
 }
 
 /** The agents that `file` lists or, without a list, the ones found on `env`'s PATH. */
@@ -127,6 +135,7 @@ export function parseAgentsFile(file: string, text: string, env: NodeJS.ProcessE
     agents: (settings.agents ?? discoverAgents(env)).map((entry) =>
       define(entry, settings, folder),
     ),
+    terminal: { prefix: settings.prefix, mouse: settings.mouse },
     delegation: {
       maxTurns,
       maxSiblings,
@@ -175,6 +184,7 @@ function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentD
     env: Object.fromEntries(Object.entries(env).map(([name, value]) => [name, expandHome(value)])),
     configDir,
     silenceMs: entry.silenceMs ?? 2000,
+    shellIntegration: entry.shellIntegration ?? true,
     // In a shell, a quiet build looks idle.
     sleep: entry.sleep ?? (coding && canSuspend ? "suspend" : "never"),
     sleepAfterMs: (entry.sleepAfterSeconds ?? 300) * 1000,

@@ -16,6 +16,7 @@ import type { InputStatus } from "../protocol/state.js";
 import { checkHookProgram, checkSetup } from "./agent-hooks.js";
 import { checkAgent, profileFix } from "./agents.js";
 import { checkCommands } from "./commands.js";
+import { checkDesktopTools } from "./desktop-tools.js";
 import { type Finding, failure, isOlder, ok, restart, warning } from "./finding.js";
 import { checkAddon, checkMouseHook } from "./mouse-hook.js";
 import { checkServiceFiles } from "./node.js";
@@ -62,6 +63,7 @@ export async function* examine(
   const login = await loginEnvironment();
   if (login.problem) yield warning("login shell", login.problem, profileFix);
   const env = openedFrom(process.env, login.env);
+  yield* checkDesktopTools(env);
   if (gestures) yield* checkCommands(gestures, env);
   const file = yield* checkFile(
     paths,

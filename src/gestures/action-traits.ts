@@ -22,6 +22,7 @@ export const traits: Record<ActionName, Traits> = {
   "panel.submit": { label: "Submit", escape: "waits" },
   "panel.menu": { label: "Menu", escape: "rolls back" },
   "panel.sidebar": { label: "Sidebar", escape: "rolls back" },
+  "panel.split": { label: "Side by side", escape: "rolls back" },
   "session.clear": { label: "Clear conversation", escape: "waits" },
   "reply.copy": { label: "Copy reply" },
   "reply.delegate": { label: "Send reply to", escape: "waits" },

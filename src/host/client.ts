@@ -43,6 +43,10 @@ export class HostClient implements Host {
     return this.#line && { pid: this.#line.welcome.pid, version: this.#line.welcome.version };
   }
 
+  get bypassSocket(): string | undefined {
+    return this.#line?.welcome.bypass;
+  }
+
   spawn(spec: RunSpec, listener: RunListener): Run {
     const run = this.#track(randomUUID(), listener);
     this.#order({ type: "spawn", run: run.id, spec });

@@ -1,3 +1,4 @@
+import type { Traits } from "../protocol/traits.js";
 import type { Size, Snapshot } from "../screen/screen.js";
 import type { Entry, LineModes, RunSpec } from "./protocol.js";
 
@@ -18,6 +19,9 @@ export interface Run {
   readonly spawned: Promise<void>;
   write(data: string | Uint8Array): void;
   resize(size: Size): void;
+  describe(traits: Traits): void;
+  /** Lets whoever has the ticket type into it. Null ends that, which a `shut` entry confirms. */
+  setBypass(ticket: string | null): void;
   signal(group: number, name: NodeJS.Signals): void;
   /** Lets the hook call with this number go on. */
   answer(seq: number, text: string): void;
@@ -47,6 +51,8 @@ export interface Notes {
 export interface Host extends Notes {
   /** A folder that only the user can enter, for a `RunSpec`'s files. */
   readonly folder: string;
+  /** Where a bypass begins, if this host has them. */
+  readonly bypassSocket: string | undefined;
   spawn(spec: RunSpec, listener: RunListener): Run;
   /** Takes over a run of the last service. Null if the host has none with that id. */
   attach(id: string, after: number, listener: RunListener): Run | null;

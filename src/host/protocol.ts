@@ -1,5 +1,6 @@
 // What the service and the host say to each other. A running host may be older than its service, so
 // nothing here may change its meaning. Each side ignores a type or a field that it does not know.
+import type { Traits } from "../protocol/traits.js";
 import type { Size, Snapshot } from "../screen/screen.js";
 
 /** Raised only for a change that an older peer would misread. `claim`, `welcome` and `end` stay. */
@@ -16,6 +17,8 @@ export interface RunSpec {
   size: Size;
   /** Text by path. Only the user can read these files, and they go with the run. */
   files: Record<string, string>;
+  /** Of the terminal that is likely to show it. */
+  traits?: Traits | undefined;
 }
 
 /** How the kernel treats what is typed. */
@@ -32,6 +35,10 @@ export type Happening =
   | { type: "output"; data: string; cut?: true }
   /** The caller waits for an `answer` for as long as a service is there to give one. */
   | { type: "hook"; payload: string }
+  /** Keys that came by the bypass, and have been typed. */
+  | { type: "typed"; base64: string }
+  /** No more will come with this ticket. */
+  | { type: "shut"; ticket: string }
   | { type: "exit"; reason: string; code: number | null };
 
 /** Numbered from 1 within its run. `at` is on the clock of platform/clock.ts. */
@@ -43,6 +50,9 @@ export type RunOrder =
   | { type: "attach"; after: number }
   | { type: "write"; base64: string }
   | { type: "resize"; size: Size }
+  | { type: "describe"; traits: Traits }
+  /** Opens the bypass to whoever has this ticket. Null shuts it, and so does the service's going. */
+  | { type: "bypass"; ticket: string | null }
   | { type: "signal"; group: number; name: NodeJS.Signals }
   | { type: "answer"; seq: number; text: string }
   /** Is replied to with `LineModes`, or null. */
@@ -71,6 +81,8 @@ export interface Welcome {
   version: string;
   runs: { id: string; pid: number | null }[];
   notes: Record<string, unknown>;
+  /** The socket of protocol/bypass.ts. A host that has none ignores `bypass`. */
+  bypass?: string | undefined;
 }
 
 export type RunReport =

@@ -11,10 +11,10 @@ import { flagsToStopLast, isInUnit, wordsToSetApart } from "../platform/apart.js
 import type { Paths } from "../platform/paths.js";
 import { privateFolderOf, removePrivateFolder } from "../platform/private-folder.js";
 import { birthMark, isSuspended, signal, untilEnded } from "../platform/processes.js";
+import { Wire } from "../platform/wire.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import { readAddress } from "./address.js";
 import { hostProtocol, type Order, type Report, type Welcome } from "./protocol.js";
-import { Wire } from "./wire.js";
 
 /** A host that has been claimed. */
 export interface Line {

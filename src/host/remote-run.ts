@@ -1,3 +1,4 @@
+import type { Traits } from "../protocol/traits.js";
 import type { Size } from "../screen/screen.js";
 import type { Run, RunListener } from "./host.js";
 import type { LineModes, RunOrder, RunReport } from "./protocol.js";
@@ -63,6 +64,14 @@ export class RemoteRun implements Run {
 
   resize({ cols, rows }: Size): void {
     this.channel.order({ type: "resize", size: { cols, rows } });
+  }
+
+  describe(traits: Traits): void {
+    this.channel.order({ type: "describe", traits });
+  }
+
+  setBypass(ticket: string | null): void {
+    this.channel.order({ type: "bypass", ticket });
   }
 
   signal(group: number, name: NodeJS.Signals): void {

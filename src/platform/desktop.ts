@@ -7,15 +7,27 @@ import { setClipboard, showToast } from "./powershell.js";
 
 type CommandLine = [program: string, ...args: string[]];
 
+function firstInstalled(env: NodeJS.ProcessEnv, choices: CommandLine[]): CommandLine | undefined {
+  return choices.find(([program]) => which.sync(program, { path: env.PATH, nothrow: true }));
+}
+
+/** The programs that would show a notification and set the clipboard, if there are any. */
+export function desktopTools(
+  env: NodeJS.ProcessEnv,
+): Record<"notifier" | "clipboard", string | undefined> {
+  return {
+    notifier: firstInstalled(env, notifiers("", "", false))?.[0],
+    clipboard: firstInstalled(env, copiers(env))?.[0],
+  };
+}
+
 /** Runs the first of these programs that is installed. False if there is none, or it fails. */
 async function runFirst(
   env: NodeJS.ProcessEnv,
   choices: CommandLine[],
   input = "",
 ): Promise<boolean> {
-  const choice = choices.find(([program]) =>
-    which.sync(program, { path: env.PATH, nothrow: true }),
-  );
+  const choice = firstInstalled(env, choices);
   if (!choice) return false;
   const [program, ...args] = choice;
   // Detached and with no output pipe: xclip stays behind to serve the clipboard.
@@ -33,14 +45,18 @@ async function runFirst(
   return code === 0;
 }
 
-export async function copyToClipboard(env: NodeJS.ProcessEnv, text: string): Promise<void> {
+function copiers(env: NodeJS.ProcessEnv): CommandLine[] {
   const choices: CommandLine[] = [];
   if (process.platform === "darwin") choices.push(["pbcopy"]);
   if (process.platform === "win32") choices.push(setClipboard());
   if (env.WAYLAND_DISPLAY) choices.push(["wl-copy"]);
   if (env.DISPLAY)
     choices.push(["xclip", "-selection", "clipboard"], ["xsel", "--clipboard", "--input"]);
-  if (await runFirst(env, choices, text)) return;
+  return choices;
+}
+
+export async function copyToClipboard(env: NodeJS.ProcessEnv, text: string): Promise<void> {
+  if (await runFirst(env, copiers(env), text)) return;
   throw new FlickmuxError(
     "refused",
     "Cannot reach a clipboard: it needs a display, and xclip, xsel or wl-copy.",
@@ -61,6 +77,10 @@ export function notify(
   body: string,
   { brief = false }: { brief?: boolean } = {},
 ): Promise<boolean> {
+  return runFirst(env, notifiers(title, body, brief));
+}
+
+function notifiers(title: string, body: string, brief: boolean): CommandLine[] {
   const plain = (text: string): string => text.replace(/\p{Cc}+/gu, " ");
   // notify-send reads backslash escapes in a body, and notification servers read markup.
   const inert = plain(body)
@@ -69,9 +89,9 @@ export function notify(
     .replaceAll("<", "&lt;");
   const script =
     "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run";
-  return runFirst(env, [
+  return [
     ["notify-send", "--app-name=flickmux", ...(brief ? fleeting : []), "--", plain(title), inert],
     ["osascript", "-e", script, "--", plain(title), plain(body)],
     ...(process.platform === "win32" ? [showToast(plain(title), plain(body))] : []),
-  ]);
+  ];
 }

@@ -10,6 +10,7 @@ export const PlainAction = z.enum([
   "panel.submit",
   "panel.menu",
   "panel.sidebar",
+  "panel.split",
   "session.clear",
   "reply.copy",
   "undo",

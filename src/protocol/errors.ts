@@ -12,6 +12,7 @@ export const errorCodes = {
   not_found: "No session or task has that id.",
   storage: "The database cannot be read or written.",
   refused: "The action does not apply in the present state.",
+  timeout: "What a command waited for did not happen in time.",
   input_unavailable: "The input process is restarting.",
   already_running: "Another service owns this state folder.",
   not_running: "No service is running, or it went away before answering.",

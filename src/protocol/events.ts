@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { ActionName } from "./actions.js";
-import { AgentStatus, InputStatus } from "./state.js";
+import { AgentStatus, InputStatus, TerminalSettings } from "./state.js";
 import { Card, TaskSummary } from "./tasks.js";
 import { Turn } from "./turns.js";
 
@@ -42,6 +42,8 @@ export const eventTopics = {
   "panel.submit": empty.describe("A prompt was submitted."),
   "panel.menu": z.object({ open: z.boolean() }),
   "panel.sidebar": z.object({ open: z.boolean() }),
+  "panes.changed": z.object({ panes: z.array(z.string()) }),
+  "terminal.changed": TerminalSettings.describe("agents.json was saved."),
   "draft.changed": z.object({ text: z.string() }),
   "turn.changed": Turn,
   "card.changed": Card,

@@ -9,7 +9,9 @@ export const limits = {
   streamCreditBytes: 256 * 1024,
   terminalCols: 1000,
   terminalRows: 500,
-  scrollbackLines: 2000,
+  scrollbackLines: 10_000,
+  /** Agents side by side. */
+  panes: 3,
   agents: 100,
   promptBytes: 1024 * 1024,
   queuedPrompts: 100,

@@ -1,6 +1,10 @@
 import type { RequestOf } from "./methods.js";
+import type { State, TerminalSettings } from "./state.js";
 
-/** The keys that run an action when they follow Ctrl-]. */
+/** The coding agents, shells and tmux leave Ctrl-] almost unused. */
+export const usualTerminal: TerminalSettings = { prefix: "ctrl+]", mouse: true };
+
+/** The keys that run an action when they follow the prefix. */
 export const actionKeys: ReadonlyMap<string, RequestOf<"action.run">> = new Map([
   ["n", { action: "agent.next" }],
   ["p", { action: "agent.previous" }],
@@ -9,6 +13,8 @@ export const actionKeys: ReadonlyMap<string, RequestOf<"action.run">> = new Map(
   ["m", { action: "panel.menu" }],
   ["?", { action: "panel.menu" }],
   ["l", { action: "panel.sidebar" }],
+  ["|", { action: "panel.split" }],
+  ["%", { action: "panel.split" }],
   ["s", { action: "panel.submit" }],
   ["c", { action: "session.clear" }],
   ["y", { action: "reply.copy" }],
@@ -17,8 +23,16 @@ export const actionKeys: ReadonlyMap<string, RequestOf<"action.run">> = new Map(
 
 export const keyHint = "d detach · n p next, previous · 1-9 agent · ? all keys";
 
-export const keyLegend: string[] = [
-  "After Ctrl-]:  d detach   n p next, previous   a who needs you   m menu",
-  "l states   s submit   i interrupt   c clear   u undo   y copy reply",
-  "r delegate reply   z pause gestures   [ scroll back   : any action",
+// biome-ignore format: a table
+export const keyLegend: [key: string, label: string][] = [
+  ["d", "detach"], ["n", "next agent"], ["p", "previous agent"], ["a", "who needs you"],
+  ["|", "side by side"], ["x", "close pane"], ["l", "all states"], ["z", "pause gestures"],
+  ["s", "submit"], ["i", "interrupt"], ["c", "clear"], ["u", "undo"],
+  ["[", "scroll back"], ["/", "search"], ["y", "copy reply"], ["r", "delegate reply"],
+  ["h", "drop hand-off"], [":", "any action"],
 ];
+
+/** As people write it: `Ctrl-]`. */
+export function prefixName({ terminal = usualTerminal }: Pick<State, "terminal">): string {
+  return terminal.prefix.replace("ctrl+", "Ctrl-");
+}

@@ -30,6 +30,10 @@ export function reduce(before: State, event: ServiceEvent): State {
       const drafts = Object.entries({ ...state.drafts, [event.agentId ?? ""]: event.payload.text });
       return { ...state, drafts: Object.fromEntries(drafts.filter(([, text]) => text !== "")) };
     }
+    case "panes.changed":
+      return { ...state, panes: event.payload.panes };
+    case "terminal.changed":
+      return { ...state, terminal: event.payload };
     case "input.changed":
       return { ...state, input: event.payload };
     default:

@@ -47,6 +47,18 @@ export function parseShortcuts(text: string): Shortcut[] {
   return words.map(parseShortcut);
 }
 
+/** Also as tmux and the manuals of terminal programs write them: `C-c`, `^C` and `Ctrl-C`. */
+export function parseTerminalKeys(text: string): Shortcut[] {
+  const short: Record<string, string> = { C: "ctrl", M: "alt", S: "shift" };
+  const spellOut = (held: string): string =>
+    held.replace(/(\w+)-/g, (_, one) => `${short[one] ?? one}+`);
+  return parseShortcuts(
+    text
+      .replace(/(?<!\S)\^(?=\S)/g, "ctrl+")
+      .replace(/(?<!\S)(?:(?:[CMS]|[Cc]trl|[Aa]lt|[Ss]hift)-(?=\S))+/g, spellOut),
+  );
+}
+
 function parseShortcut(word: string): Shortcut {
   // A plus at the very end is the key itself, as in "ctrl++".
   const parts = word.split(/\+(?!$)/);

@@ -31,6 +31,10 @@ export const AgentStatus = z.object({
   delegable: z.boolean().describe("It takes work from other agents."),
   unseen: z.boolean().describe("It replied while it was out of view."),
   sessionId: z.string(),
+  handOff: z
+    .string()
+    .optional()
+    .describe("Context that will go along with the user's next prompt."),
 });
 export type AgentStatus = z.infer<typeof AgentStatus>;
 
@@ -61,6 +65,12 @@ export const InputStatus = z.object({
 });
 export type InputStatus = z.infer<typeof InputStatus>;
 
+export const TerminalSettings = z.object({
+  prefix: z.string().describe('The key that comes before flickmux\'s own, such as "ctrl+]".'),
+  mouse: z.boolean().describe("The attached terminal takes the wheel, clicks and selections."),
+});
+export type TerminalSettings = z.infer<typeof TerminalSettings>;
+
 /** One workspace as of the event `seq`. */
 export const State = z.object({
   epoch: z.string(),
@@ -69,6 +79,8 @@ export const State = z.object({
   activeAgent: z.string(),
   agents: z.array(AgentStatus),
   panel: z.object({ menu: z.boolean(), sidebar: z.boolean() }),
+  panes: z.array(z.string()).optional().describe("The agents that are side by side, if any are."),
+  terminal: TerminalSettings.optional(),
   drafts: z.record(z.string(), z.string()).describe("Unsent text by agent id."),
   input: InputStatus,
   storageProblem: z

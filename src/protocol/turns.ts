@@ -11,10 +11,14 @@ export type Step = z.infer<typeof Step>;
 
 export const Evidence = z
   .enum(["hook", "status", "idle"])
-  .describe("What ended the turn: the agent's hook, its OSC 7501 status, or silence.");
+  .describe(
+    "What ended the turn: the agent's hook, its OSC 7501 status or a shell's OSC 133 mark, or silence.",
+  );
 export type Evidence = z.infer<typeof Evidence>;
 
 const endings = ["done", "failed", "interrupted", "exited", "timeout", "cancelled"] as const;
+
+const exitCode = z.int().optional().describe("Of the command, where a shell has told it.");
 
 /** One prompt and its outcome. */
 export const Turn = z.object({
@@ -33,6 +37,7 @@ export const Turn = z.object({
     .string()
     .nullable()
     .describe("Why it is waiting, why it did not succeed, or why a reply is in doubt."),
+  exitCode,
   steps: z.array(Step),
   createdAt: z.number(),
   startedAt: z.number().nullable(),
@@ -46,6 +51,7 @@ export const AskResult = z.object({
   reply: z.string().nullable(),
   evidence: Evidence.nullable(),
   message: z.string().nullable(),
+  exitCode,
   agentId: z.string(),
   turnId: z.string(),
 });

@@ -1,67 +1,48 @@
 import { createRequire } from "node:module";
-import type { SerializeAddon } from "@xterm/addon-serialize";
 import type { Terminal } from "@xterm/headless";
+import { cell, type Internals, type LinkTable, type Rows } from "./internals.js";
+import { linkTable } from "./links.js";
+import { type DrawnRow, drawRow, type RowOptions, rowWithBreak, runsOn } from "./rows.js";
+import type { Scrollback } from "./scrollback.js";
+import { useWidths } from "./widths.js";
+import { Wishes } from "./wishes.js";
 
 const require = createRequire(import.meta.url);
-
-/** Rows of the screen, both ends included. */
-export interface Rows {
-  start: number;
-  end: number;
-}
-
-interface Line {
-  clone(): Line;
-}
-
-/** State that xterm.js keeps but does not expose. Its version is pinned for this reason. */
-interface Internals {
-  buffer: { scrollTop: number; scrollBottom: number; savedX: number; savedY: number };
-  buffers: {
-    normal: { lines: { length: number; get(row: number): Line; push(line: Line): void } };
-  };
-  coreMouseService: { activeEncoding: string };
-  _inputHandler: {
-    parse(data: string): void;
-    eraseInDisplay(parameters: { params: number[] }): boolean;
-    _parser: { reset(): void };
-    onRequestRefreshRows(listener: (rows?: Rows) => void): unknown;
-  };
-  coreService: { isCursorHidden: boolean };
-}
 
 /** One xterm.js terminal, with its faults mended and what it does not keep. */
 export class Emulator {
   readonly terminal: Terminal;
   readonly internals: Internals;
-  readonly serializer: SerializeAddon;
-  cursorStyle = 0;
-  changed: Rows = { start: 0, end: Infinity };
+  readonly links: LinkTable = linkTable();
+  readonly wishes: Wishes;
+  #changed: Rows = { start: 0, end: Infinity };
 
-  constructor(cols: number, rows: number, scrollback: number) {
-    // Loaded on first use: a service with no agent running has no need of their memory.
+  /** It keeps `keptRows` above the screen. Those that leave at the top go to `scrollback`. */
+  constructor(
+    cols: number,
+    rows: number,
+    private readonly keptRows: number,
+    private readonly scrollback?: Scrollback,
+  ) {
+    // Loaded on first use: a service with no agent running has no need of its memory.
     const xterm: typeof import("@xterm/headless") = require("@xterm/headless");
-    const serialize: typeof import("@xterm/addon-serialize") = require("@xterm/addon-serialize");
-    const unicode: typeof import("@xterm/addon-unicode11") = require("@xterm/addon-unicode11");
-
     this.terminal = new xterm.Terminal({
       cols,
       rows,
-      scrollback,
+      scrollback: keptRows,
       allowProposedApi: true,
       logLevel: "off",
+      windowOptions: { getWinSizeChars: true, pushTitle: true, popTitle: true },
     });
     this.internals = (this.terminal as unknown as { _core: Internals })._core;
-    this.serializer = new serialize.SerializeAddon();
-    this.terminal.loadAddon(this.serializer);
-    // The default tables predate emoji being two cells wide.
-    this.terminal.loadAddon(new unicode.Unicode11Addon());
-    this.terminal.unicode.activeVersion = "11";
+    this.wishes = new Wishes(this.terminal);
+    useWidths(this.terminal);
+    Object.assign(this.internals._oscLinkService, this.links);
     this.internals._inputHandler.onRequestRefreshRows(
       ({ start, end } = { start: 0, end: Infinity }) => {
-        this.changed = {
-          start: Math.min(start, this.changed.start),
-          end: Math.max(end, this.changed.end),
+        this.#changed = {
+          start: Math.min(start, this.#changed.start),
+          end: Math.max(end, this.#changed.end),
         };
       },
     );
@@ -69,12 +50,10 @@ export class Emulator {
     this.terminal.parser.registerCsiHandler({ final: "J" }, ([extent]) => {
       const { cursorX, cursorY } = this.terminal.buffer.active;
       const atEnd = cursorX >= this.terminal.cols - 1 && cursorY === this.terminal.rows - 1;
-      return extent === 1 && atEnd && this.internals._inputHandler.eraseInDisplay({ params: [2] });
+      return extent === 1 && atEnd && this.#erase(2);
     });
-    this.terminal.parser.registerCsiHandler({ intermediates: " ", final: "q" }, ([style]) => {
-      this.cursorStyle = Number(style ?? 0);
-      return false;
-    });
+    this.#keepDisputedEmoji();
+    if (scrollback) this.#feed(scrollback);
   }
 
   write(data: string): void {
@@ -88,7 +67,46 @@ export class Emulator {
     }
   }
 
-  /** These rows count from the top of the scrollback. Wrapped lines are joined. */
+  resize(cols: number, rows: number): void {
+    const { terminal, keptRows } = this;
+    if (cols === terminal.cols && rows === terminal.rows) return;
+    const { normal } = this.internals.buffers;
+    // Or the rows that a smaller screen pushes out would be dropped unseen.
+    terminal.options.scrollback = normal.lines.length * Math.ceil(terminal.cols / (cols - 1));
+    if (cols !== terminal.cols) this.scrollback?.endLine();
+    terminal.resize(cols, rows);
+    this.#keep(normal.lines.length - rows - keptRows);
+    terminal.options.scrollback = keptRows;
+  }
+
+  /** Moves all up to the cursor, which is at the bottom, to the scrollback, and starts at the top. */
+  giveUpRows(): void {
+    const { buffer } = this.internals;
+    const last = buffer.ybase + buffer.y;
+    this.#keep(last);
+    this.scrollback?.add(buffer.x > 0 ? this.row(last, this.terminal).text : "");
+    this.#erase(2);
+    this.#erase(3);
+    this.write("\x1b[H");
+  }
+
+  /** The rows that output may have changed since the last call. */
+  takeChangedRows(): Rows {
+    const changed = this.#changed;
+    this.#changed = { start: Infinity, end: 0 };
+    return changed;
+  }
+
+  /** Here and below, rows count from the top of those that it keeps. */
+  row(row: number, options: RowOptions): DrawnRow {
+    return drawRow(this.internals.buffer.lines.get(row), this.links, options);
+  }
+
+  runsOn(row: number): boolean {
+    return runsOn(this.internals.buffer, row, this.terminal.cols);
+  }
+
+  /** Wrapped lines are joined. */
   textOf({ start, end }: Rows): string {
     const buffer = this.terminal.buffer.active;
     const parts: string[] = [];
@@ -100,13 +118,53 @@ export class Emulator {
     return parts.join("");
   }
 
-  /** The normal buffer's lines from `start` on, to be read at leisure. Copying is quick. */
-  copyLines(start: number): Emulator {
-    const { lines } = this.internals.buffers.normal;
-    const copy = new Emulator(this.terminal.cols, this.terminal.rows, lines.length);
-    const copied = copy.internals.buffers.normal.lines;
-    copied.length = 0;
-    for (let row = start; row < lines.length; row++) copied.push(lines.get(row).clone());
-    return copy;
+  #erase(extent: number): boolean {
+    return this.internals._inputHandler.eraseInDisplay({ params: [extent] });
+  }
+
+  /** Gives the scrollback its first `count` rows. */
+  #keep(count: number): void {
+    const { normal } = this.internals.buffers;
+    for (let row = 0; row < count; row++)
+      this.scrollback?.add(rowWithBreak(normal, row, this.links, this.terminal.cols));
+  }
+
+  #feed(scrollback: Scrollback): void {
+    const { internals, terminal } = this;
+    const service = internals._bufferService;
+    const scroll = service.scroll.bind(service);
+    const isNormal = (): boolean => internals.buffer === internals.buffers.normal;
+    service.scroll = (...details) => {
+      const { scrollTop, lines } = internals.buffer;
+      if (scrollTop === 0 && lines.isFull && isNormal()) this.#keep(1);
+      scroll(...details);
+    };
+    terminal.parser.registerCsiHandler({ final: "J" }, ([extent]) => {
+      if (extent === 3 && isNormal()) scrollback.clear();
+      return false;
+    });
+    terminal.parser.registerEscHandler({ final: "c" }, () => {
+      scrollback.clear();
+      return false;
+    });
+  }
+
+  /**
+   * A program that gives ❤️ one cell goes on in what is here its second, which would erase it. So it
+   * shrinks instead.
+   */
+  #keepDisputedEmoji(): void {
+    const { internals } = this;
+    const handler = internals._inputHandler;
+    const print = handler.print.bind(handler);
+    const one = 1 << cell.widthShift;
+    handler.print = (data, start, end) => {
+      const { x, y, ybase, lines } = internals.buffer;
+      const { _data: cells, _combined: combined } = lines.get(ybase + y);
+      const before = cells[3 * x - 3] ?? 0;
+      const isWideCluster = before >> cell.widthShift === 2 && before & cell.isCombined;
+      if (isWideCluster && combined[x - 1]?.[1] === "\ufe0f") cells[3 * x - 3] = before - one;
+      print(data, start, end);
+    };
   }
 }

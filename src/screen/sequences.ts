@@ -11,8 +11,11 @@ const longestHeld = 64 * 1024;
  * otherwise get the second half of one and show it as text.
  */
 export function splitUnfinished(output: string): [whole: string, rest: string] {
-  const start = output.search(unfinished);
-  if (start < 0 || output.length - start > longestHeld) return [output, ""];
+  // Such a sequence has at most two escapes in it.
+  const from = Math.max(0, output.lastIndexOf("\x1b", output.lastIndexOf("\x1b") - 1));
+  const found = output.includes("\x1b") ? output.slice(from).search(unfinished) : -1;
+  const start = from + found;
+  if (found < 0 || output.length - start > longestHeld) return [output, ""];
   return [output.slice(0, start), output.slice(start)];
 }
 

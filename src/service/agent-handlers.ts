@@ -17,6 +17,7 @@ type Names =
   | "turn.queue"
   | "turn.running"
   | "turn.withdraw"
+  | "handOff.drop"
   | "draft.set"
   | "draft.submit"
   | "session.resume";
@@ -31,7 +32,6 @@ export function agentHandlers({ workspaces, surroundings, history }: Parts): Han
       const restart = agent.state === "exited";
       surroundings.undo.push(switchTo(workspaces.use(request.workspace), agent));
       if (restart) agent.start();
-      await workspaces.find(request.workspace).viewers.shown();
       await agent.spawned();
       return agent.status;
     },
@@ -69,6 +69,13 @@ export function agentHandlers({ workspaces, surroundings, history }: Parts): Han
         agent.emit("changed");
       }
       return { backup };
+    },
+
+    "handOff.drop": (request) => {
+      const agent = agentOf(request);
+      agent.turns.handOff = null;
+      agent.emit("changed");
+      return {};
     },
 
     "draft.set": (request) => {

@@ -4,16 +4,18 @@ import type { State } from "../protocol/state.js";
 import type { Workspace } from "../workspaces/workspace.js";
 import { agentHandlers } from "./agent-handlers.js";
 import { askerOf } from "./asker.js";
+import { FocusReports } from "./focus-reports.js";
 import { gestureHandlers } from "./gesture-handlers.js";
 import { historyHandlers } from "./history-handlers.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
+import { scriptHandlers } from "./script-handlers.js";
 import { taskHandlers } from "./task-handlers.js";
 import { terminalHandlers } from "./terminal-handlers.js";
 
 export function createHandlers(parts: Parts): Handlers {
   const { config, events, workspaces, input, environments, shutdown, surroundings } = parts;
-  const frontEnds = new Set<string>();
+  const focus = new FocusReports(parts);
 
   function stateOf(workspace: Workspace): State {
     return {
@@ -23,6 +25,8 @@ export function createHandlers(parts: Parts): Handlers {
       activeAgent: workspace.active.id,
       agents: workspace.agents.map((agent) => agent.status),
       panel: workspace.controls,
+      panes: workspace.panes.ids,
+      terminal: config.agentsFile.terminal,
       drafts: workspace.drafts.all,
       input: input.status,
       configProblems: config.problems,
@@ -31,7 +35,8 @@ export function createHandlers(parts: Parts): Handlers {
   }
 
   return {
-    ...terminalHandlers(parts),
+    ...terminalHandlers(parts, focus),
+    ...scriptHandlers(parts),
     ...gestureHandlers(parts),
     ...agentHandlers(parts),
     ...historyHandlers(parts),
@@ -113,27 +118,15 @@ export function createHandlers(parts: Parts): Handlers {
     },
 
     "focus.set": async (request, { peer }) => {
-      const workspace = workspaces.find(request.workspace);
-      workspaces.setFocus(peer.id, workspace, request.focus, request.focusedAt);
-      parts.frontEndWindows.note(peer.id, workspace, request);
-      if (!frontEnds.has(peer.id)) {
-        frontEnds.add(peer.id);
-        peer.onGone(() => {
-          frontEnds.delete(peer.id);
-          workspaces.forgetFrontEnd(peer.id);
-          parts.frontEndWindows.forget(peer.id);
-          void input.update({ focus: workspaces.focus });
-        });
-      }
-      await input.update({ focus: workspaces.focus });
+      await focus.take(peer, request);
       return {};
     },
 
     "action.run": async (request) => {
       const workspace = workspaces.use(request.workspace);
-      const { message } = await perform({ ...surroundings, workspace, window: null }, request);
-      await workspace.viewers.shown();
-      return { message };
+      const subject = request.on == null ? workspace.active : workspace.agent(request.on);
+      const context = { ...surroundings, workspace, subject, window: null };
+      return { message: (await perform(context, request)).message };
     },
 
     "config.reload": async () => {

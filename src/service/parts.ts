@@ -127,6 +127,7 @@ export function assemble(foundation: Foundation): Parts {
     if (part === "agentsFile") {
       workspaces.redefine(config.agentsFile.agents);
       mailbox.open(config.agentsFile.delegation.mailbox);
+      publish("terminal.changed", config.agentsFile.terminal);
     }
     if (part === "gestures") void input.configure().then(() => publish("gestures.changed", {}));
     if (part === "problems") {

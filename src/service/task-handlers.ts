@@ -1,5 +1,5 @@
 import type { Agent } from "../agents/agent.js";
-import { type Ask, resultOf } from "../agents/turns/ask.js";
+import { type Ask, type AskOptions, resultOf } from "../agents/turns/ask.js";
 import { nextSlice } from "../platform/slices.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { Method, ParsedRequestOf } from "../protocol/methods.js";
@@ -13,7 +13,17 @@ import { askerOf } from "./asker.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
 
-type Names = Extract<Method, `task.${string}` | "agent.ask" | "agent.route" | "turn.wait">;
+type Names = Extract<
+  Method,
+  `task.${string}` | "agent.ask" | "agent.route" | "turn.start" | "turn.wait"
+>;
+
+interface Taken {
+  agent: Agent;
+  asking: Pick<AskOptions, "prompt" | "turnId" | "timeoutMs">;
+  /** Null if it is the user who asks. */
+  delegate: (() => Card) | null;
+}
 
 const alreadySent = (turnId: string): FlickmuxError =>
   new FlickmuxError("refused", `The turn ${turnId} exists, and is not sent again.`);
@@ -60,7 +70,16 @@ export function taskHandlers({
     const [card = sent] = await cards.fill(task.cards.filter(({ id }) => id === sent.id));
     const { status, reply, evidence, message } = card;
     const outcome = status === "running" || status === "max_turns_exceeded" ? "failed" : status;
-    return { status: outcome, reply, evidence, message, agentId: agent.id, turnId: sent.id };
+    const { exitCode } = history.turn(sent.id) ?? {};
+    const result = {
+      status: outcome,
+      reply,
+      evidence,
+      message,
+      agentId: agent.id,
+      turnId: sent.id,
+    };
+    return exitCode === undefined ? result : { ...result, exitCode };
   }
 
   function promptOf(
@@ -72,6 +91,22 @@ export function taskHandlers({
 
   const millisecondsOf = (seconds?: number | null): number | undefined =>
     seconds ? seconds * 1000 : undefined;
+
+  /** An agent that runs `flickmux ask` is delegating, and is counted as such. */
+  async function take(request: ParsedRequestOf<"turn.start">, waits: boolean): Promise<Taken> {
+    const agent = workspaces.use(request.workspace).agent(request.agent);
+    const prompt = await promptOf(request);
+    const turnId = request.turnId ?? undefined;
+    const timeoutMs = millisecondsOf(request.timeoutSeconds);
+    const asker = askerOf(workspaces, request.caller);
+    const order = { id: turnId, workspace: agent.folder, to: agent.id, prompt, timeoutMs, waits };
+    const delegate = asker && ((): Card => tasks.delegate({ ...order, from: asker.id, asker }));
+    return { agent, asking: { prompt, turnId, timeoutMs }, delegate };
+  }
+
+  function requireNew({ turnId }: Taken["asking"]): void {
+    if (turnId && history.isTaken(turnId)) throw alreadySent(turnId);
+  }
 
   return {
     "agent.route": (request) => {
@@ -86,25 +121,24 @@ export function taskHandlers({
     },
 
     "agent.ask": async (request, { peer }) => {
-      const agent = workspaces.use(request.workspace).agent(request.agent);
-      const prompt = await promptOf(request);
-      const turnId = request.turnId ?? undefined;
-      const timeoutMs = millisecondsOf(request.timeoutSeconds);
-      if (turnId && history.isTaken(turnId)) throw alreadySent(turnId);
+      const { agent, asking, delegate } = await take(request, true);
+      requireNew(asking);
+      if (delegate) return outcomeOfCard(peer, agent, delegate());
+      const terms = { waitOnDialog: request.waitOnDialog ?? false, needsCaller: true };
+      return outcomeOf(peer, agent, agent.ask({ ...asking, origin: "asked", ...terms }));
+    },
 
-      const asker = askerOf(workspaces, request.caller);
-      if (!asker) {
-        const waitOnDialog = request.waitOnDialog ?? false;
-        const terms = { timeoutMs, waitOnDialog, needsCaller: true };
-        return outcomeOf(peer, agent, agent.ask({ prompt, origin: "asked", turnId, ...terms }));
+    "turn.start": async (request) => {
+      const { agent, asking, delegate } = await take(request, false);
+      requireNew(asking);
+      if (delegate) {
+        const card = delegate();
+        const { status, message } = await tasks.dispatched(card);
+        return { agentId: agent.id, turnId: card.id, status, message };
       }
-      // An agent that runs `flickmux ask` is delegating, and is counted as such.
-      const order = { workspace: agent.folder, from: asker.id, to: agent.id, prompt, timeoutMs };
-      return outcomeOfCard(
-        peer,
-        agent,
-        tasks.delegate({ ...order, id: turnId, asker, waits: true }),
-      );
+      const { turn, dispatched } = workspaces.find(agent.folder).drafts.queue(agent, asking);
+      await dispatched;
+      return { agentId: agent.id, turnId: turn.id, status: turn.status, message: turn.message };
     },
 
     "turn.wait": (request, { peer }) => {

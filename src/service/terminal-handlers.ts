@@ -1,11 +1,15 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { FlickmuxError } from "../protocol/errors.js";
+import type { Agent } from "../agents/agent.js";
+import { FlickmuxError, refuse } from "../protocol/errors.js";
 import type { RequestId } from "../protocol/frames.js";
 import { limits } from "../protocol/limits.js";
 import type { Method } from "../protocol/methods.js";
+import type { Traits } from "../protocol/traits.js";
+import { isByHand } from "../screen/keys.js";
 import type { Peer } from "../transport/control-server.js";
 import { Viewer } from "../workspaces/viewer.js";
 import type { Workspace } from "../workspaces/workspace.js";
+import type { FocusReports } from "./focus-reports.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
 import { refuseIfChanged, Typists } from "./typists.js";
@@ -14,15 +18,18 @@ import { refuseIfChanged, Typists } from "./typists.js";
 const confirmAfterMs = 3;
 
 interface Stream {
+  id: RequestId;
+  peer: Peer;
   workspace: Workspace;
   viewer: Viewer;
+  takesBypass: boolean;
   close(): void;
 }
 
-export function terminalHandlers({
-  workspaces,
-  host,
-}: Parts): Handlers<Extract<Method, `terminal.${string}`>> {
+export function terminalHandlers(
+  { workspaces, host, seats, backlog }: Parts,
+  focus: FocusReports,
+): Handlers<Extract<Method, `terminal.${string}` | "panes.set">> {
   const streams = new Map<string, Stream>();
   const typists = new Typists(host);
   const keyOf = (peer: Peer, id: RequestId): string => `${peer.id} ${id}`;
@@ -33,15 +40,35 @@ export function terminalHandlers({
     throw new FlickmuxError("unknown_stream", `No stream has the id ${id}. Use terminal.open.`);
   }
 
+  function describe(viewer: Viewer, traits: Traits | null | undefined): void {
+    if (!traits || Object.keys(traits.colours).length === 0) return;
+    viewer.traits = traits;
+    backlog.keep("traits", () => seats.saveTraits(traits));
+  }
+
+  /** The user is at this front end. */
+  function use({ workspace, viewer, peer }: Stream): void {
+    workspace.viewers.use(viewer);
+    workspaces.use(workspace.folder);
+    focus.onKeys(peer);
+  }
+
+  function offerBypass(stream: Stream, agent: Agent): void {
+    const grant = agent.terminal?.openBypass(stream, (keys) => isByHand(keys) && use(stream));
+    const payload = grant && ({ kind: "bypass", agentId: agent.id, ...grant } as const);
+    if (payload) stream.peer.send({ type: "stream", id: stream.id, payload });
+  }
+
   return {
-    "terminal.open": async (request, { peer, requestId: id }) => {
+    "terminal.open": (request, { peer, requestId: id }) => {
       const key = keyOf(peer, id);
       const workspace = workspaces.use(request.workspace);
-      const viewer = new Viewer(
-        request,
-        (payload) => peer.send({ type: "stream", id, payload }),
-        request.scrollback ?? 0,
-      );
+      const pinned = request.agent == null ? null : workspace.agent(request.agent);
+      const viewer = new Viewer(request, (payload) => peer.send({ type: "stream", id, payload }), {
+        ...request,
+        pinned,
+      });
+      describe(viewer, request.traits);
       const unwatch = peer.onGone(close);
       function close(): void {
         unwatch();
@@ -49,23 +76,28 @@ export function terminalHandlers({
         workspace.viewers.remove(viewer);
       }
       streams.get(key)?.close();
-      streams.set(key, { workspace, viewer, close });
+      streams.set(key, { id, peer, workspace, viewer, takesBypass: !!request.bypass, close });
       workspace.viewers.add(viewer, request.usedAt);
-      await viewer.shown();
       return {};
     },
 
-    "terminal.resize": async ({ stream, cols, rows }, { peer }) => {
+    "terminal.resize": ({ stream, cols, rows }, { peer }) => {
       const { workspace, viewer } = streamOf(peer, stream);
       viewer.size = { cols, rows };
       workspace.viewers.use(viewer);
-      await viewer.shown();
+      workspace.viewers.arrange();
+      return {};
+    },
+
+    "terminal.describe": ({ stream, traits }, { peer }) => {
+      const { workspace, viewer } = streamOf(peer, stream);
+      describe(viewer, traits);
+      workspace.viewers.arrange();
       return {};
     },
 
     "terminal.credit": ({ stream, bytes }, { peer }) => {
-      const { workspace, viewer } = streamOf(peer, stream);
-      viewer.grant(workspace.active, bytes);
+      streamOf(peer, stream).viewer.grant(bytes);
       return {};
     },
 
@@ -75,26 +107,37 @@ export function terminalHandlers({
     },
 
     "terminal.write": async (request, { peer }) => {
+      const { data, stamp } = request;
       const stream = request.stream == null ? null : streamOf(peer, request.stream);
-      stream?.workspace.viewers.use(stream.viewer);
-      const workspace = workspaces.use(stream?.workspace.folder ?? request.workspace);
-      const agent = workspace.agent(request.agent);
-      const { stamp } = request;
+      const text = typeof data === "string" ? data : Buffer.from(data.subarray(0, 256)).toString();
+      // Late keys say nothing of where the user is now.
+      const isPresent = stream !== null && !stamp?.seen && isByHand(text.slice(0, 256));
+      if (isPresent) use(stream);
+      const agent = (stream?.workspace ?? workspaces.use(request.workspace)).agent(request.agent);
       if (stamp && typists.isRepeat(stamp)) return {};
       if (stamp?.seen) refuseIfChanged(agent.status, stamp.seen);
-      agent.type(request.data);
+      agent.type(data);
       if (stamp) typists.typed(stamp);
+      if (isPresent && stream.takesBypass) offerBypass(stream, agent);
       await host.delivered();
       if (stamp) await delay(confirmAfterMs);
       return {};
     },
 
-    "terminal.read": async ({ workspace, agent, format }) => {
+    "terminal.read": async ({ workspace, agent, format, scrollback }) => {
       const { screen } = workspaces.find(workspace).agent(agent);
       const { cols, rows } = screen.terminal;
-      const data =
-        format === "text" ? screen.textInSlices() : screen.snapshotInSlices(limits.scrollbackLines);
-      return { data: await data, cols, rows };
+      const lines = scrollback ?? limits.scrollbackLines;
+      const data = format === "text" ? await screen.textInSlices(lines) : screen.snapshot(lines);
+      return { data, cols, rows };
+    },
+
+    "panes.set": (request) => {
+      const workspace = workspaces.use(request.workspace);
+      const twice = request.agents.find((id, at) => request.agents.indexOf(id) !== at);
+      if (twice) refuse(`${twice} is named twice, and an agent has only one pane.`);
+      workspace.setPanes(request.agents.map((id) => workspace.agent(id)));
+      return { panes: workspace.panes.ids };
     },
   };
 }

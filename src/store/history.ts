@@ -8,7 +8,11 @@ import { pagesOf, reading } from "./pages.js";
 import { Search } from "./search.js";
 import type { Seat, Seats } from "./seats.js";
 
-type TurnRow = Omit<Turn, "steps"> & { steps: string; newerSteps: string };
+type TurnRow = Omit<Turn, "steps" | "exitCode"> & {
+  steps: string;
+  newerSteps: string;
+  exitCode: number | null;
+};
 
 /** Which of a session's turns are wanted: the `last` so many of those `before` one. */
 export interface Span {
@@ -17,7 +21,7 @@ export interface Span {
 }
 
 const turnColumns = `id, sessionId, origin, prompt, handOff, status, reply, evidence, message, steps,
-  createdAt, startedAt, endedAt`;
+  createdAt, startedAt, endedAt, exitCode`;
 /** Those of `kept_turns`, in a form with which an index skips the deleted ones at once. */
 const keptOf = (session: string): string =>
   `sessionId = ${session}
@@ -106,9 +110,10 @@ export class History {
         `INSERT INTO turns (${turnColumns}) VALUES (${turnColumns.replace(/\w+/g, ":$&")})
          ON CONFLICT (id) DO UPDATE SET sessionId = :sessionId, prompt = :prompt,
            handOff = :handOff, status = :status, reply = :reply, evidence = :evidence,
-           message = :message, steps = :steps, startedAt = :startedAt, endedAt = :endedAt
+           message = :message, steps = :steps, startedAt = :startedAt, endedAt = :endedAt,
+           exitCode = :exitCode
          WHERE turns.endedAt IS NULL`,
-        { ...turn, steps: JSON.stringify(turn.steps) },
+        { ...turn, steps: JSON.stringify(turn.steps), exitCode: turn.exitCode ?? null },
       );
       if (changed) this.database.run("DELETE FROM steps WHERE turnId = :id", { id: turn.id });
     });
@@ -258,9 +263,9 @@ export class History {
        FROM kept_turns WHERE ${where}`,
       parameters,
     );
-    return rows.map(({ newerSteps, ...row }) => {
+    return rows.map(({ newerSteps, exitCode, ...row }) => {
       const steps: Step[] = Object.assign(JSON.parse(row.steps), JSON.parse(newerSteps));
-      return { ...row, steps: steps.filter(Boolean) };
+      return { ...row, steps: steps.filter(Boolean), ...(exitCode !== null && { exitCode }) };
     });
   }
 }

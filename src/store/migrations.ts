@@ -171,4 +171,10 @@ export const migrations: readonly string[] = [
      INSERT INTO turn_text (rowid, prompt, reply)
        SELECT new.number, new.prompt, new.reply WHERE NOT (${isLong("new")});
    END;`,
+
+  `ALTER TABLE turns ADD COLUMN exitCode INTEGER;
+   -- The ids of the agents that are side by side, as JSON.
+   ALTER TABLE workspaces ADD COLUMN panes TEXT NOT NULL DEFAULT '[]';
+   -- One row: what the terminal that was attached last said of itself, as JSON.
+   CREATE TABLE last_terminal (one INTEGER PRIMARY KEY CHECK (one = 1), traits TEXT NOT NULL);`,
 ];

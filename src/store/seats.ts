@@ -1,10 +1,11 @@
 import { limits } from "../protocol/limits.js";
+import type { Traits } from "../protocol/traits.js";
 import type { Database } from "./database.js";
 
 /** One agent in one workspace. */
 export type Seat = { workspace: string; agentId: string };
 
-/** Where the user left things: the workspaces, the active agent of each, and every agent's draft. */
+/** Where the user left things: the workspaces, the layout of each, and every agent's draft. */
 export class Seats {
   constructor(private readonly database: Database) {}
 
@@ -17,16 +18,27 @@ export class Seats {
       .reverse();
   }
 
-  activeAgent(workspace: string): string | undefined {
-    const sql = "SELECT activeAgent FROM workspaces WHERE folder = :workspace";
-    return this.database.all<{ activeAgent: string }>(sql, { workspace })[0]?.activeAgent;
+  /** The active agent, and those that are side by side. */
+  layout(workspace: string): { activeAgent?: string; panes: string[] } {
+    const sql = "SELECT activeAgent, panes FROM workspaces WHERE folder = :workspace";
+    const [row] = this.database.all<{ activeAgent: string; panes: string }>(sql, { workspace });
+    return { ...row, panes: JSON.parse(row?.panes ?? "[]") };
   }
 
-  saveActive(seat: Seat): void {
-    this.database.run("INSERT OR REPLACE INTO workspaces VALUES (:workspace, :agentId, :now)", {
-      ...seat,
-      now: Date.now(),
-    });
+  saveLayout(active: Seat, panes: readonly string[]): void {
+    const sql = "INSERT OR REPLACE INTO workspaces VALUES (:workspace, :agentId, :now, :panes)";
+    this.database.run(sql, { ...active, now: Date.now(), panes: JSON.stringify(panes) });
+  }
+
+  /** For an agent that starts with no terminal showing it. */
+  lastTraits(): Traits | undefined {
+    const [row] = this.database.all<{ traits: string }>("SELECT traits FROM last_terminal");
+    return row && JSON.parse(row.traits);
+  }
+
+  saveTraits(traits: Traits): void {
+    const sql = "INSERT OR REPLACE INTO last_terminal VALUES (1, :json)";
+    this.database.run(sql, { json: JSON.stringify(traits) });
   }
 
   drafts(workspace: string): Record<string, string> {

@@ -3,6 +3,8 @@ import type { TurnObserver } from "../agents/turns/turn-observer.js";
 import { notify } from "../platform/desktop.js";
 import type { Turn } from "../protocol/turns.js";
 
+const fleetingMs = 1500;
+
 export interface Sight {
   /** A front end is showing the agent. */
   shown(): boolean;
@@ -14,6 +16,7 @@ export interface Sight {
 export class Attention implements TurnObserver {
   #sleep: NodeJS.Timeout | undefined;
   #dialog: string | null = null;
+  #calling: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly agent: Agent,
@@ -29,7 +32,8 @@ export class Attention implements TurnObserver {
     if (sight.seen()) agent.unseen = false;
 
     const { dialog, state } = agent.status;
-    if (dialog && !this.#dialog && !sight.seen()) this.#notify("needs you", dialog);
+    if (dialog && !this.#dialog) this.#onDialog();
+    if (!dialog) clearTimeout(this.#calling);
     this.#dialog = dialog;
 
     if (state !== "idle" || sight.shown() || !agent.atRest) {
@@ -38,6 +42,16 @@ export class Attention implements TurnObserver {
     } else {
       this.#sleep ??= setTimeout(() => this.#putToSleep(), agent.definition.sleepAfterMs).unref();
     }
+  }
+
+  /** An agent that is starting may show a question for a moment, and answer it itself. */
+  #onDialog(): void {
+    const call = (): void => {
+      const { dialog } = this.agent.status;
+      if (dialog && !this.sight.seen()) this.#notify("needs you", dialog);
+    };
+    if (this.agent.turns.currentTurn) call();
+    else this.#calling = setTimeout(call, fleetingMs).unref();
   }
 
   /** Tells of a prompt that nobody waits for, and that has gone back to its draft. */
@@ -52,13 +66,13 @@ export class Attention implements TurnObserver {
     if (this.agent.definition.sleep !== "never") this.#sleep?.refresh();
   }
 
-  afterEnd({ origin, status, evidence, reply, message }: Turn): void {
-    // A delegated reply goes to the agent that asked, and a shell going quiet is no news.
-    const news = origin === "asked" || (origin === "typed" && evidence !== "idle");
+  afterEnd({ origin, status, evidence, exitCode, reply, message }: Turn): void {
+    // A delegated reply goes to the agent that asked, and a shell's prompt coming back is no news.
+    const isShell = evidence === "idle" || exitCode !== undefined;
+    const news = origin === "asked" || (origin === "typed" && !isShell);
     if (this.sight.seen() || !news || (status !== "done" && status !== "failed")) return;
     this.agent.unseen = true;
-    if (evidence !== "idle")
-      this.#notify(status === "done" ? "finished" : "failed", message ?? reply ?? "");
+    if (!isShell) this.#notify(status === "done" ? "finished" : "failed", message ?? reply ?? "");
   }
 
   #notify(what: string, detail: string): void {

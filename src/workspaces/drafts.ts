@@ -1,6 +1,6 @@
 import type { Agent } from "../agents/agent.js";
 import type { Habitat } from "../agents/habitat.js";
-import type { Ask } from "../agents/turns/ask.js";
+import type { Ask, AskOptions } from "../agents/turns/ask.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { Turn } from "../protocol/turns.js";
 
@@ -41,6 +41,15 @@ export class Drafts {
     }
     this.#watch(agent, ask);
     this.set(agent, "");
+    return ask;
+  }
+
+  /** Queues a prompt that nobody waits for, and leaves the draft alone. */
+  queue(agent: Agent, options: Pick<AskOptions, "prompt" | "turnId" | "timeoutMs">): Ask {
+    const terms = { waitOnDialog: true, timeoutMs: options.timeoutMs ?? timeoutMs };
+    const ask = agent.ask({ ...options, ...terms, origin: "asked" });
+    if (ask.unsent) throw notSent(agent, ask.turn);
+    this.#watch(agent, ask);
     return ask;
   }
 

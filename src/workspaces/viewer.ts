@@ -1,85 +1,97 @@
 import type { Agent } from "../agents/agent.js";
-import type { TerminalChunk } from "../protocol/frames.js";
+import type { Alert, TerminalChunk, TerminalNews } from "../protocol/frames.js";
 import { limits } from "../protocol/limits.js";
+import type { Traits } from "../protocol/traits.js";
 import type { Size } from "../screen/screen.js";
 
+/** A bell that rings again sooner is not passed on. */
+const bellMs = 100;
+
+export interface ViewerOptions {
+  /** It stays on this one. */
+  pinned?: Agent | null;
+  scrollback?: number | null;
+  panes?: boolean | null;
+  alerts?: boolean | null;
+}
+
 /**
- * One front end's stream of an agent's terminal. A viewer that runs out of credit is sent nothing
- * until it grants more, and then gets a fresh screen. It never holds the agent back.
+ * One front end's stream of terminals. A viewer that runs out of credit is sent nothing until it
+ * grants more, and then gets fresh screens. It never holds an agent back.
  */
 export class Viewer {
   usedAt: number = Date.now();
+  traits: Traits | null = null;
+  agents: readonly Agent[] = [];
+  #focus: Agent | null = null;
   #credit: number = limits.streamCreditBytes;
   #offset = 0;
-  #behind = false;
-  /** A screen that is being made, and the output that is to follow it. */
-  #coming: { giveUp: AbortController; output: string; sent: Promise<void> } | null = null;
+  /** Those of its agents whose output it has missed. */
+  readonly #behind = new Set<Agent>();
+  /** The last of each kind that it had no credit for. */
+  readonly #missed = new Map<Alert["alert"], [Agent, Alert]>();
+  #rangAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     public size: Size,
-    private readonly send: (chunk: TerminalChunk) => void,
-    private readonly scrollback = 0,
+    private readonly send: (payload: TerminalChunk | TerminalNews) => void,
+    readonly options: ViewerOptions = {},
   ) {}
+
+  /** Sends the screens that it does not have yet. */
+  arrange(agents: readonly Agent[], focus: Agent): void {
+    const before = this.agents;
+    const isSame = agents.length === before.length && agents.every((one, at) => one === before[at]);
+    if (isSame && focus === this.#focus) return;
+    [this.agents, this.#focus] = [agents, focus];
+    if (this.options.panes)
+      this.send({ kind: "layout", focus: focus.id, panes: agents.map(({ id }) => id) });
+    for (const agent of before) if (!agents.includes(agent)) this.#behind.delete(agent);
+    for (const agent of agents) if (!before.includes(agent)) this.show(agent);
+  }
 
   show(agent: Agent): void {
     // Scrollback would only slow a viewer that is already too slow.
-    const scrollback = this.#behind ? 0 : this.scrollback;
-    this.close();
-    this.#behind = this.#credit <= 0;
-    if (this.#behind) return;
-    const { cols, rows } = agent.screen.terminal;
-    const send = (data: string): void =>
-      this.send({ kind: "screen", cols, rows, ...this.#spend(agent, data) });
-    const giveUp = new AbortController();
-    const snapshot = agent.screen.snapshotInSlices(scrollback, giveUp.signal);
-    if (typeof snapshot === "string") {
-      send(snapshot);
+    const scrollback = this.#behind.delete(agent) ? 0 : (this.options.scrollback ?? 0);
+    if (this.#credit <= 0) {
+      this.#behind.add(agent);
       return;
     }
-    const sent = snapshot.then((data) => {
-      if (giveUp.signal.aborted) return;
-      const output = this.#coming?.output;
-      this.#coming = null;
-      send(data);
-      if (output) this.forward(agent, output);
-    });
-    this.#coming = { giveUp, output: "", sent };
-  }
-
-  /** Resolves when no screen is still being made for it. */
-  async shown(): Promise<void> {
-    while (this.#coming) await this.#coming.sent;
-  }
-
-  /** Gives up a screen that is being made. */
-  close(): void {
-    this.#coming?.giveUp.abort();
-    this.#coming = null;
+    const { cols, rows } = agent.screen.terminal;
+    const data = agent.screen.snapshot(scrollback);
+    this.send({ kind: "screen", cols, rows, ...this.#spend(agent, data) });
   }
 
   forward(agent: Agent, output: string): void {
-    if (this.#coming) {
-      this.#coming.output += output;
-      if (this.#coming.output.length < limits.streamCreditBytes) return;
-      // It would be behind at once, so it gets what a viewer that is behind gets.
-      this.#behind = true;
-      this.show(agent);
+    if (this.#credit <= 0) this.#behind.add(agent);
+    if (!this.#behind.has(agent)) this.send({ kind: "output", ...this.#spend(agent, output) });
+  }
+
+  alert(agent: Agent, alert: Alert): void {
+    if (alert.alert === "bell") {
+      if (performance.now() - this.#rangAt < bellMs) return;
+      this.#rangAt = performance.now();
+    }
+    if (this.#credit <= 0) {
+      this.#missed.set(alert.alert, [agent, alert]);
       return;
     }
-    this.#behind ||= this.#credit <= 0;
-    if (!this.#behind) this.send({ kind: "output", ...this.#spend(agent, output) });
+    this.#missed.delete(alert.alert);
+    this.#credit -= Buffer.byteLength(alert.data);
+    this.send({ kind: "alert", agentId: agent.id, ...alert });
   }
 
-  grant(agent: Agent, bytes: number): void {
+  grant(bytes: number): void {
     this.#credit = Math.min(this.#credit + bytes, limits.streamCreditBytes);
-    if (this.#behind) this.show(agent);
+    for (const missed of [...this.#missed.values()]) this.alert(...missed);
+    for (const agent of [...this.#behind]) this.show(agent);
   }
 
-  #spend(agent: Agent, data: string): { agentId: string; offset: number; data: string } {
+  #spend(agent: Agent, data: string): Omit<Extract<TerminalChunk, { kind: "output" }>, "kind"> {
     const offset = this.#offset;
     const bytes = Buffer.byteLength(data);
     this.#offset += bytes;
     this.#credit -= bytes;
-    return { agentId: agent.id, offset, data };
+    return { agentId: agent.id, offset, data, seq: agent.terminal?.drawn ?? 0 };
   }
 }

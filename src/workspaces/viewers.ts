@@ -1,71 +1,102 @@
 import type { Agent } from "../agents/agent.js";
+import type { Alert } from "../protocol/frames.js";
+import { layOut } from "../protocol/panes.js";
 import type { Size } from "../screen/screen.js";
 import type { Viewer } from "./viewer.js";
 
-/** The front ends that show a workspace's active agent. The one that was used last sets its size. */
+interface Layout {
+  readonly active: Agent;
+  readonly panes: { readonly agents: readonly Agent[] };
+}
+
+/** The front ends that show a workspace's agents. Of those that show one, the last used sets its size. */
 export class Viewers {
-  /** They are open, and have reported that another window has the focus. */
-  userIsAway = false;
   /** In order of use. */
   #viewers: Viewer[] = [];
 
-  constructor(private readonly active: () => Agent) {}
+  constructor(private readonly layout: Layout) {}
+
+  /** One of them has agents side by side. */
+  get showPanes(): boolean {
+    return this.#viewers.some(({ agents }) => agents.length > 1);
+  }
 
   shows(agent: Agent): boolean {
-    return agent === this.active() && this.#viewers.length > 0;
+    return this.#viewers.some(({ agents }) => agents.includes(agent));
   }
 
-  /** Passes on what the agent draws, whenever it is the active one. */
+  /** Passes on what the agent draws, to whichever of them shows it. */
   follow(agent: Agent): void {
-    agent.on("repaint", () => this.shows(agent) && this.repaint());
-    agent.on("lost", () => this.shows(agent) && this.prepare(agent));
-    agent.on("output", (data) => {
-      if (agent !== this.active()) return;
-      for (const viewer of this.#viewers) viewer.forward(agent, data);
-    });
+    const each = (act: (viewer: Viewer) => void): void => {
+      for (const viewer of this.#viewers) if (viewer.agents.includes(agent)) act(viewer);
+    };
+    agent.on("repaint", () => each((viewer) => viewer.show(agent)));
+    agent.on("output", (data) => each((viewer) => viewer.forward(agent, data)));
+    agent.on("alert", (alert) => this.#alert(agent, alert));
+    agent.on("lost", () => this.shows(agent) && wake(agent));
   }
 
-  /** Makes an agent fit to be shown. One that has exited stays so, with its last output. */
-  prepare(agent: Agent, size: Size | undefined = this.#size): void {
-    if (size) agent.resize(size);
-    if (agent.state === "stopped" || agent.state === "asleep") agent.start();
-  }
-
-  repaint(): void {
-    for (const viewer of this.#viewers) viewer.show(this.active());
+  /** Gives each viewer the agents that it should have, and each of those its size. */
+  arrange(): void {
+    const before = this.#viewers.flatMap(({ agents }) => agents);
+    const plans = this.#viewers.map((viewer) => ({ viewer, ...this.#planFor(viewer) }));
+    const fitted = new Set<Agent>();
+    for (const { viewer, sizes } of plans.toReversed()) {
+      for (const [agent, size] of sizes) {
+        if (fitted.has(agent)) continue;
+        fitted.add(agent);
+        agent.resize(size);
+        if (viewer.traits) agent.describe(viewer.traits);
+      }
+    }
+    for (const { viewer, sizes, focus } of plans) {
+      for (const agent of sizes.keys()) if (!viewer.agents.includes(agent)) wake(agent);
+      viewer.arrange([...sizes.keys()], focus);
+    }
+    for (const agent of new Set([...before, ...fitted])) agent.emit("changed");
   }
 
   /** `usedAt` is given by one that comes back after a restart, and that takes its old place. */
   add(viewer: Viewer, usedAt?: number | null): void {
-    const agent = this.active();
     const later = this.#viewers.filter((other) => usedAt != null && other.usedAt > usedAt);
     viewer.usedAt = usedAt ?? viewer.usedAt;
-    this.prepare(agent, (later.at(-1) ?? viewer).size);
     this.#viewers = [...this.#viewers.filter((other) => !later.includes(other)), viewer, ...later];
-    viewer.show(agent);
-    agent.emit("changed");
+    this.arrange();
   }
 
   /** Makes this viewer's size the one that counts. */
   use(viewer: Viewer): void {
     viewer.usedAt = Date.now();
+    if (this.#viewers.at(-1) === viewer || !this.#viewers.includes(viewer)) return;
     this.#viewers = [...this.#viewers.filter((other) => other !== viewer), viewer];
-    this.active().resize(viewer.size);
-  }
-
-  /** Resolves when each has been sent its screen. */
-  async shown(): Promise<void> {
-    for (const viewer of this.#viewers) await viewer.shown();
+    this.arrange();
   }
 
   remove(viewer: Viewer): void {
-    viewer.close();
     this.#viewers = this.#viewers.filter((other) => other !== viewer);
-    if (this.#size) this.active().resize(this.#size);
-    this.active().emit("changed");
+    this.arrange();
+    for (const agent of viewer.agents) agent.emit("changed");
   }
 
-  get #size(): Size | undefined {
-    return this.#viewers.at(-1)?.size;
+  #planFor({ options, size }: Viewer): { sizes: Map<Agent, Size>; focus: Agent } {
+    const focus = options.pinned ?? this.layout.active;
+    const agents = options.panes && !options.pinned ? this.layout.panes.agents : [];
+    const ids = agents.map(({ id }) => id);
+    const sizes = layOut(ids, focus.id, size).map(
+      (pane) => [agents[ids.indexOf(pane.agentId)] ?? focus, pane] as const,
+    );
+    return { sizes: new Map(sizes), focus };
   }
+
+  /** One terminal gets it. Only an agent that is in view may write to the clipboard. */
+  #alert(agent: Agent, alert: Alert): void {
+    const willing = this.#viewers.filter(({ options }) => options.alerts);
+    const showing = willing.findLast(({ agents }) => agents.includes(agent));
+    (showing ?? (alert.alert === "notification" ? willing.at(-1) : undefined))?.alert(agent, alert);
+  }
+}
+
+/** One that has exited stays so, with its last output. */
+export function wake(agent: Agent): void {
+  if (agent.state === "stopped" || agent.state === "asleep") agent.start();
 }

@@ -5,19 +5,24 @@ import type { AgentDefinition } from "../config/agents.js";
 import type { State } from "../protocol/state.js";
 import { Attention } from "./attention.js";
 import { Drafts } from "./drafts.js";
+import type { FrontEnd } from "./front-ends.js";
 import { HandOffs } from "./hand-off.js";
+import { Panes } from "./panes.js";
 import { Roster } from "./roster.js";
-import { Viewers } from "./viewers.js";
+import { Viewers, wake } from "./viewers.js";
 
 /** A project folder, and which of its agents is active. */
 export class Workspace {
   readonly controls: State["panel"] = { menu: false, sidebar: false };
   readonly drafts: Drafts;
-  readonly viewers: Viewers = new Viewers(() => this.#active);
+  readonly panes = new Panes();
+  readonly viewers: Viewers = new Viewers(this);
   readonly #roster: Roster;
   readonly #handOffs = new HandOffs();
   readonly #attention = new WeakMap<Agent, Attention>();
   #active!: Agent;
+  /** The last had the focus most recently. */
+  #frontEnds: FrontEnd[] = [];
 
   constructor(
     readonly folder: string,
@@ -34,8 +39,10 @@ export class Workspace {
       const agent = this.#roster.takeOver(one);
       if (agent) this.drafts.takeOver(agent);
     }
-    const stored = habitat.seats.activeAgent(folder);
-    this.#active = this.agents.find(({ id }) => id === stored) ?? this.#roster.at(0);
+    const { activeAgent, panes } = habitat.seats.layout(folder);
+    const listed = (stored?: string): Agent[] => this.agents.filter(({ id }) => id === stored);
+    this.panes.set(panes.flatMap(listed));
+    this.#active = listed(activeAgent)[0] ?? this.panes.agents[0] ?? this.#roster.at(0);
   }
 
   get agents(): readonly Agent[] {
@@ -46,25 +53,37 @@ export class Workspace {
     return this.#active;
   }
 
+  /** What a gesture acts on: the active agent, unless the front end used last stays on another. */
+  get subject(): Agent {
+    return this.#frontEnds.at(-1)?.pinned ?? this.#active;
+  }
+
   get env(): NodeJS.ProcessEnv {
     return this.habitat.environmentOf(this.folder);
+  }
+
+  /** The other agents, from the one after the active one on. */
+  get following(): Agent[] {
+    const at = this.agents.indexOf(this.#active);
+    return [...this.agents.slice(at + 1), ...this.agents.slice(0, at)];
   }
 
   agent(id: string): Agent {
     return this.#roster.find(id);
   }
 
-  /** The agent `steps` places after the active one, wrapping around. */
+  /** The agent `steps` places after the active one, wrapping around. Panes in view are all there is. */
   neighbour(steps: number): Agent {
-    return this.#roster.at(this.agents.indexOf(this.#active) + steps);
+    const row = this.viewers.showPanes ? this.panes.agents : this.agents;
+    return row.at((row.indexOf(this.#active) + steps) % row.length) ?? this.#active;
   }
 
-  switchTo(agent: Agent): void {
+  switchTo(agent: Agent, panes?: readonly Agent[]): void {
     const from = this.#active;
-    this.viewers.prepare(agent);
+    this.#active = agent;
+    this.#rearrange(() => (panes ? this.panes.set(panes) : this.panes.onSwitch(from, agent)));
+    wake(agent);
     if (agent !== from) {
-      this.#active = agent;
-      this.viewers.repaint();
       this.habitat.publish("agent.switched", { from: from.id, to: agent.id }, this.scope(agent));
       this.#handOffs.onSwitch(from, agent);
       this.remember();
@@ -73,10 +92,19 @@ export class Workspace {
     for (const one of [from, agent]) one.emit("changed");
   }
 
+  /** The first becomes the active agent, unless that is among them. */
+  setPanes(agents: readonly Agent[]): void {
+    const active = agents.includes(this.#active) ? this.#active : (agents[0] ?? this.#active);
+    if (active === this.#active) this.#rearrange(() => this.panes.set(agents));
+    else this.switchTo(active, agents);
+  }
+
   redefine(definitions: AgentDefinition[]): void {
     this.#roster.define(definitions);
     const agents = this.agents.map((agent) => agent.status);
     this.habitat.publish("agents.changed", { agents }, { workspace: this.folder });
+    const kept = this.panes.agents.filter((agent) => this.agents.includes(agent));
+    if (kept.length < this.panes.agents.length) this.setPanes(kept);
     if (!this.agents.includes(this.#active)) this.switchTo(this.#roster.at(0));
   }
 
@@ -88,24 +116,44 @@ export class Workspace {
   /** Stores it, so that after a restart the user's keys still go to the agent that they saw. */
   remember(): void {
     const { backlog, seats } = this.habitat;
-    backlog.keep(`workspace ${this.folder}`, () => seats.saveActive(this.scope()));
+    backlog.keep(`workspace ${this.folder}`, () => seats.saveLayout(this.scope(), this.panes.ids));
   }
 
-  setUserAway(away: boolean): void {
-    this.viewers.userIsAway = away;
-    this.#active.emit("changed");
+  setFrontEnds(frontEnds: FrontEnd[]): void {
+    this.#frontEnds = frontEnds;
+    for (const agent of this.agents) if (this.viewers.shows(agent)) agent.emit("changed");
   }
 
   scope(agent: Agent = this.#active): { workspace: string; agentId: string } {
     return { workspace: this.folder, agentId: agent.id };
   }
 
+  #rearrange(change: () => unknown): void {
+    const before = `${this.panes.ids}`;
+    change();
+    this.viewers.arrange();
+    if (before === `${this.panes.ids}`) return;
+    this.habitat.publish("panes.changed", { panes: this.panes.ids }, { workspace: this.folder });
+    this.remember();
+  }
+
+  /** The front ends that show it have all reported that another window has the focus. */
+  #isUserAwayFrom(agent: Agent): boolean {
+    const isInLayout = agent === this.#active || this.panes.agents.includes(agent);
+    const showing = this.#frontEnds.filter(({ pinned }) =>
+      pinned ? pinned === agent : isInLayout,
+    );
+    return showing.length > 0 && showing.every(({ focus }) => focus === "none");
+  }
+
   #follow(agent: Agent): void {
-    const { viewers } = this;
-    const shown = (): boolean => viewers.shows(agent);
-    const seen = (): boolean => shown() && !viewers.userIsAway;
+    const shown = (): boolean => this.viewers.shows(agent);
+    const seen = (): boolean => shown() && !this.#isUserAwayFrom(agent);
     this.#attention.set(agent, new Attention(agent, { shown, seen }, () => this.env));
-    viewers.follow(agent);
+    this.viewers.follow(agent);
     this.#handOffs.follow(agent);
+    agent.turns.on("delegated", () => {
+      if (this.viewers.showPanes) this.#rearrange(() => this.panes.reveal(agent, this.#active));
+    });
   }
 }

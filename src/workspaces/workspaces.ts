@@ -7,6 +7,7 @@ import type { Habitat } from "../agents/habitat.js";
 import type { AgentDefinition } from "../config/agents.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { Focus } from "../protocol/methods.js";
+import { type FrontEnd, FrontEnds } from "./front-ends.js";
 import { Workspace } from "./workspace.js";
 
 /** How many workspaces a start lists again. An older one still has its active agent when opened. */
@@ -18,8 +19,7 @@ const stopMs = 4000;
 /** Every workspace in use, and which of them a gesture acts on. */
 export class Workspaces {
   readonly #byFolder = new Map<string, Workspace>();
-  /** Connected front ends that have had focus; the last had it most recently. */
-  #frontEnds = new Map<string, { workspace: Workspace; focus: Focus; at: number }>();
+  readonly #frontEnds = new FrontEnds();
   #usedLast: Workspace;
   #remembered: Workspace | undefined;
 
@@ -42,7 +42,7 @@ export class Workspaces {
 
   /** That of the front end focused last, else the one used last. */
   get current(): Workspace {
-    return [...this.#frontEnds.values()].at(-1)?.workspace ?? this.#usedLast;
+    return this.#byFolder.get(this.#frontEnds.latest?.workspace ?? "") ?? this.#usedLast;
   }
 
   get all(): Workspace[] {
@@ -54,7 +54,7 @@ export class Workspaces {
   }
 
   get focus(): Focus {
-    return [...this.#frontEnds.values()].at(-1)?.focus ?? "none";
+    return this.#frontEnds.latest?.focus ?? "none";
   }
 
   find(folder: string | null | undefined): Workspace {
@@ -70,25 +70,18 @@ export class Workspaces {
     return workspace;
   }
 
-  /** `focusedAt` is given by one that comes back after a restart, and that takes its old place. */
-  setFocus(frontEnd: string, workspace: Workspace, focus: Focus, focusedAt?: number | null): void {
-    const known = this.#frontEnds.get(frontEnd);
-    const at = focus === "none" ? (known?.at ?? focusedAt) : Date.now();
-    if (at == null) return;
-    if (focus !== "none") {
-      this.#usedLast = workspace;
-      this.#frontEnds.delete(frontEnd);
-      // Only one window has focus, whether or not the others have said so.
-      for (const other of this.#frontEnds.values()) other.focus = "none";
-    }
-    this.#frontEnds.set(frontEnd, { workspace, focus, at });
-    if (focus === "none" && !known)
-      this.#frontEnds = new Map([...this.#frontEnds].sort(([, a], [, b]) => a.at - b.at));
+  hasFocus(frontEnd: string): boolean {
+    return this.#frontEnds.get(frontEnd)?.focus === "input";
+  }
+
+  setFocus(id: string, frontEnd: FrontEnd, focusedAt?: number | null): void {
+    this.#frontEnds.note(id, frontEnd, focusedAt);
+    if (frontEnd.focus !== "none") this.#usedLast = this.find(frontEnd.workspace);
     this.#noteWhereUserIs();
   }
 
-  forgetFrontEnd(frontEnd: string): void {
-    this.#frontEnds.delete(frontEnd);
+  forgetFrontEnd(id: string): void {
+    this.#frontEnds.forget(id);
     this.#noteWhereUserIs();
   }
 
@@ -110,10 +103,7 @@ export class Workspaces {
   }
 
   #noteWhereUserIs(): void {
-    for (const workspace of this.all) {
-      const own = [...this.#frontEnds.values()].filter((one) => one.workspace === workspace);
-      workspace.setUserAway(own.length > 0 && own.every(({ focus }) => focus === "none"));
-    }
+    for (const workspace of this.all) workspace.setFrontEnds(this.#frontEnds.of(workspace.folder));
   }
 
   #open(folder: string): Workspace {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { HookSocket } from "../../src/host/process/hook-socket.js";
 import { HostServer } from "../../src/host/process/server.js";
-import { Wire } from "../../src/host/wire.js";
+import { Wire } from "../../src/platform/wire.js";
 import { Feed } from "../support/feed.js";
 import { isRunning, scratchFolder } from "../support/instance.js";
 

@@ -1,15 +1,18 @@
 import type { AgentDefinition } from "../../config/agents.js";
 import type { Host } from "../../host/host.js";
+import type { Traits } from "../../protocol/traits.js";
 import type { Turn } from "../../protocol/turns.js";
 import type { Screen, Size } from "../../screen/screen.js";
 import type { AgentInstance } from "../../store/instances.js";
 import type { HookCall } from "../kinds/adapter.js";
-import type { Signal } from "../turns/turn-machine.js";
+import type { Signal } from "../turns/signals.js";
 
 /** What a driver reports to its agent. */
 export interface DriverListener {
   /** For viewers. The driver writes it to the agent's screen in the same tick. */
   output(data: string): void;
+  /** Whether the user's keys would now answer a dialog. */
+  isBlocked(): boolean;
   /** The screen was replaced. */
   repaint(): void;
   signal(signal: Signal): void;
@@ -39,6 +42,12 @@ export interface Printed {
 
 export type Prompt = Pick<Turn, "id" | "prompt">;
 
+/** What a front end needs to type on the bypass. */
+export interface BypassGrant {
+  socket: string;
+  ticket: string;
+}
+
 /** The part of a driver whose agent is a program in a terminal. */
 export interface Terminal {
   readonly pid: number | null;
@@ -46,11 +55,16 @@ export interface Terminal {
   readonly spawned: Promise<void>;
   /** The user has typed something and not submitted it. */
   readonly halfTyped: boolean;
+  /** The number of the last output that is on the screen, or is being written to it. */
+  readonly drawn: number;
   /** Whether programs that it started are running between its turns. */
   hasBackgroundWork(): Promise<boolean>;
-  /** The user's own keys. With `inDialog` they answer a dialog and are no prompt. */
-  type(data: string | Uint8Array, inDialog: boolean): void;
+  /** The user's own keys. */
+  type(data: string | Uint8Array): void;
+  /** Lets `holder` type straight into it, until a prompt is due. `onKeys` hears of that afterwards. */
+  openBypass(holder: object, onKeys: (typed: string) => void): BypassGrant | null;
   resize(size: Size): void;
+  describe(traits: Traits): void;
   setSuspended(suspended: boolean): void;
   /** What was printed since the last prompt. */
   takePrinted(): Promise<Printed>;
@@ -87,6 +101,7 @@ export interface DriverContext {
   instance: AgentInstance;
   host: Host;
   screen: Screen;
+  traits: Traits | undefined;
   listener: DriverListener;
 }
 

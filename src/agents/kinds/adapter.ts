@@ -14,6 +14,8 @@ export interface LaunchContext {
   args: string[];
   /** The agent's working directory. */
   folder: string;
+  /** What it would start with. */
+  env: NodeJS.ProcessEnv;
   /** A path that only the user can read, free for one of this launch's `files`. */
   privateFile: string;
   /** Reads JSON that the user wrote. Its errors give `source`, the line and the cause. */

@@ -87,6 +87,8 @@ export class Ask {
 
 /** What the caller of a turn that has ended is told. */
 export function resultOf(agentId: string, turn: Turn): AskResult {
-  const { status, reply, evidence, message, id: turnId } = turn;
-  return { status: status as AskResult["status"], reply, evidence, message, agentId, turnId };
+  const { reply, evidence, message, exitCode, id: turnId } = turn;
+  const status = turn.status as AskResult["status"];
+  const result = { status, reply, evidence, message, agentId, turnId };
+  return exitCode === undefined ? result : { ...result, exitCode };
 }

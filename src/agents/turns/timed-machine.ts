@@ -1,6 +1,7 @@
 import { now } from "../../platform/clock.js";
 import type { Driver } from "../drivers/driver.js";
-import type { Ending, Signal, TurnMachine } from "./turn-machine.js";
+import type { Ending, Signal } from "./signals.js";
+import type { TurnMachine } from "./turn-machine.js";
 
 export interface Step {
   signal: Signal;

@@ -3,7 +3,7 @@ import type { Turn } from "../../protocol/turns.js";
 import type { Conversation, Remains } from "../conversation.js";
 import type { Printed } from "../drivers/driver.js";
 import { Ask, type AskMemo } from "./ask.js";
-import type { Ending, Signal } from "./turn-machine.js";
+import type { Ending, Signal } from "./signals.js";
 
 export interface OpenTurn {
   turn: Turn;
@@ -107,7 +107,7 @@ export class TurnLog {
 
   /** Stores the end, and answers the caller. Returns whether that is news. */
   end({ turn, ask }: OpenTurn, ending: Ending, printed: Printed | null, endedAt: number): boolean {
-    const { status, evidence, reply, message, unsent = false } = ending;
+    const { status, evidence, reply, message, exitCode, unsent = false } = ending;
     const prompt = turn.prompt || printed?.prompt;
     // No echo means a password.
     if (!prompt && !ask) return false;
@@ -123,6 +123,7 @@ export class TurnLog {
         step.endedAt ? step : { ...step, status: "failed", endedAt },
       ),
       endedAt,
+      ...(exitCode !== undefined && { exitCode }),
     });
     if (ask) ask.unsent = unsent && isNews;
     ask?.answer(turn.status as Ending["status"], turn.message);

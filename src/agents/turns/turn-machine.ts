@@ -1,50 +1,5 @@
 import type { Evidence } from "../../protocol/turns.js";
-import type { HookSignal } from "../kinds/adapter.js";
-
-/** OSC 7501. A record with an `id` is about a sub-task or a start-up dialog. */
-export interface StatusSignal {
-  type: "status";
-  state: "idle" | "working" | "blocked" | "done" | "error" | "clear";
-  message: string;
-  id: string;
-  /** Nobody has pressed a key since the prompt, so an `idle` does not stand for an interrupt. */
-  unprovoked?: boolean;
-}
-
-export type Signal =
-  | HookSignal
-  | StatusSignal
-  /** A prompt was submitted: by flickmux, or by the user in an agent that has no hooks to say so. */
-  | { type: "sent" }
-  /** The prompt was left in the input box, with its Enter not pressed. */
-  | { type: "withheld"; status: "interrupted" | "failed"; message: string }
-  /** Its hooks are on, so a turn that they do not report has gone wrong. */
-  | { type: "hooked" }
-  /** An agent with no status has gone back to its input box, and stayed there. */
-  | { type: "rested" }
-  /** A question that only the screen tells of has opened or, with null, closed. */
-  | { type: "popup"; message: string | null }
-  /** The input box is on the screen, which is all that an agent with no status shows of being ready. */
-  | { type: "ready" }
-  /** The interrupt key was pressed. The user's may only have closed a picker. */
-  | { type: "escape"; byUser: boolean }
-  | { type: "output" }
-  /** The deadline has come. */
-  | { type: "tick" };
-
-export interface Ending {
-  status: "done" | "failed" | "interrupted" | "exited";
-  evidence: Evidence | null;
-  /** Absent when no hook gave it, and the printed text has to serve. */
-  reply?: string;
-  message?: string;
-  /** Work that runs in the background may yet add to the reply. */
-  provisional?: boolean;
-  /** The agent is known not to have taken the prompt. */
-  unsent?: boolean;
-  /** Nothing at all was heard of the prompt, as when the agent has no hooks. */
-  unconfirmed?: boolean;
-}
+import type { CommandSignal, Ending, Signal, StatusSignal } from "./signals.js";
 
 export type Phase =
   | "starting"
@@ -58,6 +13,8 @@ export type Phase =
   | "ending"
   /** The turn is over, and an agent with no status needs a moment to show its input box again. */
   | "settling";
+
+const ourEscape = { type: "escape", byUser: false } as const;
 
 const startMs = 30_000;
 const acceptMs = 15_000;
@@ -96,6 +53,8 @@ export interface MachineState {
   popup: string | null;
   /** By id, the latest last. */
   dialogs: [id: string, message: string][];
+  /** A shell has marked the beginning of a command, and will mark its end. */
+  inCommand?: boolean;
 }
 
 /** Works out from an agent's signals when it is ready and how each turn ended. It has no clock. */
@@ -112,6 +71,7 @@ export class TurnMachine {
   #prompted = false;
   #flushed = false;
   #early = false;
+  #inCommand = false;
   #popup: string | null = null;
   #dialogs = new Map<string, string>();
 
@@ -137,6 +97,7 @@ export class TurnMachine {
     machine.#prompted = state.prompted;
     machine.#flushed = state.flushed;
     machine.#early = state.early;
+    machine.#inCommand = state.inCommand ?? false;
     machine.#popup = state.popup;
     machine.#dialogs = new Map(state.dialogs);
     return machine;
@@ -158,6 +119,7 @@ export class TurnMachine {
       prompted: this.#prompted,
       flushed: this.#flushed,
       early: this.#early,
+      inCommand: this.#inCommand,
       popup: this.#popup,
       dialogs: [...this.#dialogs],
     };
@@ -169,7 +131,7 @@ export class TurnMachine {
   }
 
   get bySilence(): boolean {
-    return !this.hooks && !this.#speaksStatus;
+    return !this.hooks && !this.#speaksStatus && !this.#inCommand;
   }
 
   /** Returns the turn's ending if this signal brought it. */
@@ -189,6 +151,7 @@ export class TurnMachine {
       case "sent":
         this.#early ||= this.#starting && this.bySilence;
         if (this.bySilence) this.#enter("working", now + this.silenceMs);
+        else if (this.#inCommand && !this.#speaksStatus) this.#enter("working", this.deadline);
         else if (this.phase !== "working") this.#enter("sent", now + acceptMs);
         return null;
       case "withheld": {
@@ -234,7 +197,10 @@ export class TurnMachine {
           { status: "failed", evidence: "hook", message: signal.message },
           now,
         );
+      case "command":
+        return this.#onCommand(signal, now);
       case "interrupted":
+        if (this.#inCommand && !this.#speaksStatus) return this.step(ourEscape, now);
         // Ctrl-C throws away a line that a plain program has not read yet.
         if (this.phase === "sent" && !this.hooks) {
           this.#flushed = true;
@@ -250,6 +216,32 @@ export class TurnMachine {
 
   get #starting(): boolean {
     return this.phase === "starting" || this.phase === "unknown";
+  }
+
+  #onCommand(signal: CommandSignal, now: number): Ending | null {
+    this.#inCommand = signal.stage === "began";
+    const isInterrupted = this.#ending?.status === "interrupted";
+    switch (signal.stage) {
+      case "ready":
+        return this.#starting ? this.#end(null) : null;
+      case "began":
+        if (!isInterrupted) this.#enter("working");
+        return null;
+      case "lost":
+        return this.#end(this.#ending ?? { status: "done", evidence: "idle" });
+    }
+    // Whatever the command said of itself has ended with it.
+    this.#speaksStatus = this.#statusBusy = false;
+    this.#dialogs.clear();
+    const { exitCode } = signal;
+    const status = isInterrupted && exitCode !== 0 ? "interrupted" : "done";
+    const message = status === "done" && exitCode !== 0 ? `exit status ${exitCode}` : undefined;
+    const ending: Ending = { status, evidence: "status", exitCode, message };
+    if (this.phase === "idle") return null;
+    if (signal.stage === "ended") return this.#end(this.#starting ? null : ending);
+    this.#ending = ending;
+    this.#enter("working", now + this.silenceMs);
+    return null;
   }
 
   #onPrompt(now: number): Ending | null {
@@ -343,8 +335,8 @@ export class TurnMachine {
     this.#speaksStatus = false;
     this.#statusBusy = false;
     this.#dialogs.clear();
-    if (this.phase !== "idle")
-      this.#enter(this.#starting ? "starting" : "working", now + this.silenceMs);
+    const deadline = this.#inCommand ? null : now + this.silenceMs;
+    if (this.phase !== "idle") this.#enter(this.#starting ? "starting" : "working", deadline);
     return null;
   }
 
@@ -372,7 +364,8 @@ export class TurnMachine {
       case "working":
         return this.#end(this.#verified(this.#ending ?? { status: "done", evidence: "idle" }));
       case "ending":
-        return this.#end(this.#verified(this.#ending));
+        // A command may outlast its interrupt.
+        return this.#end(this.#verified(this.#ending), this.#inCommand ? "working" : "idle");
       case "settling":
       case "idle":
       case "unknown":

@@ -8,9 +8,10 @@ import type { HookCall } from "../kinds/adapter.js";
 import type { Ask, AskOptions } from "./ask.js";
 import { watchClaim, watchTimeout } from "./deadlines.js";
 import { PromptQueue, type QueuedMemo, type QueueRecord } from "./prompt-queue.js";
+import type { Ending, Signal } from "./signals.js";
 import { type Step, TimedMachine, timeOfDay } from "./timed-machine.js";
 import { type OpenTurn, TurnLog, type TurnLogMemo, waitingForUser } from "./turn-log.js";
-import type { Ending, MachineState, Signal, TurnMachine } from "./turn-machine.js";
+import type { MachineState, TurnMachine } from "./turn-machine.js";
 import { observe, type TurnObserver } from "./turn-observer.js";
 
 interface RunnerEvents {
@@ -20,6 +21,8 @@ interface RunnerEvents {
   progressed: [];
   /** The agent took a prompt that the user wrote. */
   prompted: [];
+  /** Another agent, or a relay, has given it work. */
+  delegated: [];
 }
 
 export interface RunnerMemo extends TurnLogMemo {
@@ -34,6 +37,8 @@ const obstacleRetryMs = 150;
 export class TurnRunner extends EventEmitter<RunnerEvents> {
   /** Context to go along with the user's next prompt. */
   handOff: string | null = null;
+  /** When its last turn ended, or 0. */
+  endedAt = 0;
   readonly observers: TurnObserver[] = [];
   readonly #queue: PromptQueue;
   readonly #log: TurnLog;
@@ -144,6 +149,7 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
   ask(options: AskOptions): Ask {
     const ask = this.#queue.add(options);
     if (!this.#held) this.#watch(ask);
+    if (options.origin === "delegated") this.emit("delegated");
     return ask;
   }
 
@@ -193,6 +199,7 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
       return undefined;
     this.handOff = null;
     this.conversation.update(currentTurn, { handOff });
+    this.emit("changed");
     return withContext(handOff);
   }
 
@@ -356,6 +363,7 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
   }
 
   #end(...[open, ...rest]: Parameters<TurnLog["end"]>): void {
+    this.endedAt = Date.now();
     if (this.#log.end(open, ...rest)) this.#observe("afterEnd", open.turn);
     this.emit("progressed");
   }

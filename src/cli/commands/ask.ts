@@ -1,13 +1,21 @@
 import { randomUUID } from "node:crypto";
-import type { Command } from "commander";
-import { acrossRestarts, type Turn } from "../../client/index.js";
+import { type Command, Option } from "commander";
+import {
+  type AskResult,
+  acrossRestarts,
+  type Client,
+  type RequestOf,
+  type Turn,
+} from "../../client/index.js";
 import { hasCode } from "../../protocol/errors.js";
 import { oneLine } from "../../screen/sequences.js";
 import { connectOrStart, using } from "../connection.js";
-import { type JsonOption, jsonFlag, report } from "../output.js";
+import { exitStatusFlag, type OutcomeOptions, reportOutcome } from "../outcome.js";
+import { jsonFlag, report } from "../output.js";
 import { positiveNumber, promptText, withFlag } from "../prompt-text.js";
 
-interface Options extends JsonOption {
+interface Options extends OutcomeOptions {
+  wait: boolean;
   timeout?: number;
   with?: string[];
   waitOnDialog?: boolean;
@@ -23,52 +31,58 @@ export function define(command: Command): void {
       positiveNumber,
     )
     .option("--wait-on-dialog", "let the user answer a dialog, instead of returning `blocked`")
+    .addOption(
+      new Option("--no-wait", "queue the prompt, and print its turn's id").conflicts("exitStatus"),
+    )
+    .option(...exitStatusFlag)
     .option(...withFlag)
     .option(...jsonFlag)
     .action(async (name: string, text: string, options: Options) => {
       const prompt = await promptText(text);
-      const turnId = randomUUID();
-      const result = await using(connectOrStart(), async (client) => {
+      await using(connectOrStart(), async (client) => {
         const { agent, rule } =
           name === "auto"
             ? await client.request("agent.route", { prompt })
             : { agent: name, rule: undefined };
         if (rule) console.error(oneLine(`auto: ${agent}, by ${rule}`));
-        const show = progress(agent);
         const { timeout: timeoutSeconds, waitOnDialog } = options;
-        const request = { agent, prompt, turnId, timeoutSeconds, waitOnDialog, with: options.with };
-        let present = client;
-        let hasArrived = false;
-        process.once("SIGINT", () =>
-          present.request("turn.withdraw", { agent, turnId }).finally(() => process.exit(130)),
-        );
-        const outcome = await acrossRestarts(client, async (service, again) => {
-          present = service;
-          await service.follow((_, event) => {
-            if (event?.topic !== "turn.changed" || event.payload.id !== turnId) return;
-            hasArrived = true;
-            show(event.payload);
-          });
-          if (!again) return service.request("agent.ask", request);
-          return service.request("turn.wait", { agent, turnId }).catch((error: unknown) => {
-            // The last service went away before it had stored the prompt.
-            if (hasCode(error, "not_found") && !hasArrived)
-              return service.request("agent.ask", request);
-            throw error;
-          });
-        });
-        return { ...outcome, rule };
+        const request = { agent, prompt, turnId: randomUUID(), timeoutSeconds, with: options.with };
+        if (options.wait) {
+          const outcome = await askAcrossRestarts(client, { ...request, waitOnDialog });
+          return reportOutcome(options, { ...outcome, rule });
+        }
+        const queued = await client.request("turn.start", request);
+        if (queued.message) console.error(oneLine(`${agent}: waiting, ${queued.message}`));
+        report(options, { ...queued, rule }, queued.turnId);
       });
-
-      if (options.json || result.reply) report(options, result, result.reply ?? "");
-      if (result.status === "done" && !result.message) return;
-      console.error(
-        oneLine(
-          `${result.agentId}: ${result.status}${result.message ? `: ${result.message}` : ""}`,
-        ),
-      );
-      if (result.status !== "done") process.exitCode = 1;
     });
+}
+
+function askAcrossRestarts(
+  client: Client,
+  request: RequestOf<"agent.ask"> & { turnId: string },
+): Promise<AskResult> {
+  const { agent, turnId } = request;
+  const show = progress(agent);
+  let present = client;
+  let hasArrived = false;
+  process.once("SIGINT", () =>
+    present.request("turn.withdraw", { agent, turnId }).finally(() => process.exit(130)),
+  );
+  return acrossRestarts(client, async (service, again) => {
+    present = service;
+    await service.follow((_, event) => {
+      if (event?.topic !== "turn.changed" || event.payload.id !== turnId) return;
+      hasArrived = true;
+      show(event.payload);
+    });
+    if (!again) return service.request("agent.ask", request);
+    return service.request("turn.wait", { agent, turnId }).catch((error: unknown) => {
+      // The last service went away before it had stored the prompt.
+      if (hasCode(error, "not_found") && !hasArrived) return service.request("agent.ask", request);
+      throw error;
+    });
+  });
 }
 
 /** Prints each new thing about a turn once. */

@@ -1,27 +1,35 @@
 import type { Command } from "commander";
+import type { Client } from "../../client/index.js";
 import { displayOffer } from "../../platform/display.js";
 import { resolvePaths } from "../../platform/paths.js";
+import { prefixName } from "../../protocol/prefix-keys.js";
 import { connectOrStart, using } from "../connection.js";
 import { unclaimedAgents } from "../unclaimed-agents.js";
 import { serve } from "./serve.js";
 
 export function define(command: Command): void {
-  command.action(() => {
-    if (process.stdin.isTTY && process.stdout.isTTY) return attachHere();
+  command.argument("[agent]", "stay on this one, whichever is active").action((agent?: string) => {
+    if (process.stdin.isTTY && process.stdout.isTTY) return attachHere(agent);
+    if (agent)
+      throw new Error(`There is no terminal to attach. To see its screen: flickmux read ${agent}`);
     console.error("There is no terminal to attach, so flickmux serves in the foreground.");
     return serve(process.env);
   });
 }
 
-async function attachHere(): Promise<void> {
+async function attachHere(agent: string | undefined): Promise<void> {
   const { attachTerminal } = await import("../../frontends/terminal/attach.js");
   const { detached, keysLost } = await using(connectOrStart(), async (client) => {
     // A terminal that showed itself would feed its own output back without end.
     if (process.env.FLICKMUX_CONNECTION === resolvePaths().connectionFile) {
-      throw new Error("This terminal is already inside flickmux. Ctrl-] then n switches agents.");
+      const prefix = prefixName(await client.request("state.get", {}));
+      throw new Error(
+        `This terminal is already inside flickmux. ${prefix} then n switches agents.`,
+      );
     }
+    if (agent) await requirePinnable(client, agent);
     await client.request("display.offer", displayOffer("terminal"));
-    return attachTerminal(client);
+    return attachTerminal(client, agent);
   });
   if (keysLost) console.error("The keys that you typed while the service was away were not sent.");
   const unclaimed = await unclaimedAgents();
@@ -31,4 +39,13 @@ async function attachHere(): Promise<void> {
       ? "Detached. The agents keep running: `flickmux` returns to them and `flickmux stop` ends them."
       : "The flickmux service has stopped.",
   );
+}
+
+async function requirePinnable(client: Client, agent: string): Promise<void> {
+  await client.request("terminal.read", { agent, scrollback: 0 });
+  // It would show the active agent instead.
+  if (!(await client.request("state.get", {})).panes)
+    throw new Error(
+      "The running service cannot keep a terminal on one agent. Run: flickmux restart",
+    );
 }

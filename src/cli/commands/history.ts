@@ -63,6 +63,17 @@ export function define(command: Command): void {
     );
 
   command
+    .command("resume <session>")
+    .description("go back to a session: its agent restarts on it, and becomes the active one")
+    .option(...jsonFlag)
+    .action((session: string, options: JsonOption) =>
+      using(connectOrStart(), async (client) => {
+        const agent = await client.request("session.resume", { session });
+        report(options, agent, `${agent.name} is back in ${agent.sessionId.slice(0, 8)}.`);
+      }),
+    );
+
+  command
     .command("delete <session>")
     .description("delete a session's prompts and replies, also from the cards of its tasks")
     .option(...jsonFlag)
@@ -114,10 +125,11 @@ function date(time: number): string {
   return new Date(time).toLocaleString("sv").slice(0, 16);
 }
 
-function notesOn({ handOff, steps, status, message }: Turn): string[] {
+function notesOn({ handOff, steps, status, message, exitCode }: Turn): string[] {
   return [
     ...(handOff ? [`hand-off: ${handOff}`] : []),
     ...steps.map((step) => `${step.status}: ${oneLine(step.title)}`),
+    ...(status === "done" && exitCode ? [`exit status ${exitCode}`] : []),
     ...(status === "done" ? [] : [`${status}${message ? `: ${message}` : ""}`]),
   ];
 }

@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { acrossRestarts, type Client } from "../../client/index.js";
 import { hasCode } from "../../protocol/errors.js";
 import { Attachment } from "./attachment.js";
-import { enterTerminal, leaveTerminal } from "./painter.js";
 
-const signals = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
+/** Each would end the process with no chance to give the terminal back. */
+const signals = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR2", "SIGALRM"] as const;
 
 export interface Parting {
   detached: boolean;
@@ -12,42 +12,51 @@ export interface Parting {
   keysLost: boolean;
 }
 
-/** Takes over this terminal until the user detaches or the service ends for good, then gives it back. */
-export async function attachTerminal(client: Client): Promise<Parting> {
+/**
+ * Takes over this terminal until the user detaches or the service ends for good, then gives it back.
+ * With `pinned`, it stays on that agent.
+ */
+export async function attachTerminal(client: Client, pinned?: string): Promise<Parting> {
   const { stdin, stdout } = process;
-  let attached = true;
   const leaving = new AbortController();
   const detach = (): void => leaving.abort();
   const detached = once(leaving.signal, "abort");
-  const attachment = new Attachment(client, {
-    size: () => ({ cols: stdout.columns || 80, rows: stdout.rows || 24 }),
-    write: (output) => void (attached && stdout.write(output)),
-    detach,
+  const size = (): { cols: number; rows: number } => ({
+    cols: stdout.columns || 80,
+    rows: stdout.rows || 24,
   });
+  const write = (output: string): void => void (output !== "" && stdout.write(output));
+  const attachment = new Attachment(client, { size, write, detach }, pinned);
 
-  function listen(): void {
-    stdout.on("resize", () => attachment.resize());
-    stdin.on("data", (bytes: Buffer) => attachment.receive(bytes.toString("latin1")));
-    stdin.on("end", detach);
+  function enter(): Promise<void> {
+    stdin.setRawMode(true);
+    return attachment.enter();
   }
 
   function restore(): void {
-    if (!attached) return;
-    attached = false;
-    stdout.write(leaveTerminal);
-    stdin.setRawMode(false).pause();
+    attachment.leave();
+    if (stdin.isRaw) stdin.setRawMode(false);
+  }
+
+  /** As `kill -TSTP` asks. Ctrl-Z itself is the agent's. */
+  function suspend(): void {
+    restore();
+    process.once("SIGCONT", enter);
+    process.kill(process.pid, "SIGSTOP");
   }
 
   // A closed window shows as an error on either stream, and a crash still runs "exit".
   for (const stream of [stdin, stdout]) stream.on("error", detach);
-  for (const signal of signals) process.once(signal, detach);
-  process.once("exit", restore);
-  stdin.setRawMode(true);
-  stdout.write(enterTerminal);
+  for (const signal of signals) process.on(signal, detach);
+  process.on("SIGTSTP", suspend).once("exit", restore);
+  stdout.on("resize", () => attachment.resize());
+  stdin
+    .on("data", (bytes: Buffer) => attachment.receive(bytes.toString("latin1")))
+    .on("end", detach);
   try {
+    await enter();
     const show = async (service: Client): Promise<void> => {
       await attachment.open(service);
-      if (stdin.listenerCount("data") === 0) listen();
       await Promise.race([detached, service.gone()]).finally(() => attachment.disconnect());
     };
     await acrossRestarts(client, show, leaving.signal);
@@ -56,6 +65,12 @@ export async function attachTerminal(client: Client): Promise<Parting> {
     if (!hasCode(error, "not_running")) throw error;
     return { detached: leaving.signal.aborted, keysLost: attachment.hasKeptKeys };
   } finally {
+    attachment.leave();
+    // Or the release of a key, or a move of the mouse, would be typed into the user's shell.
+    await attachment.drain();
     restore();
+    stdin.pause();
+    for (const signal of signals) process.off(signal, detach);
+    process.off("SIGTSTP", suspend);
   }
 }

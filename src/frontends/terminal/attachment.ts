@@ -1,290 +1,244 @@
 import { isDeepStrictEqual } from "node:util";
-import {
-  type Client,
-  type Focus,
-  limits,
-  type RequestOf,
-  type ServiceEvent,
-  type State,
-  type TerminalChunk,
-  type TerminalSize,
-  type TerminalView,
+import type {
+  Card,
+  Client,
+  ServiceEvent,
+  State,
+  TerminalChunk,
+  TerminalNews,
+  TerminalView,
 } from "../../client/index.js";
-import { actionFromWords } from "../../protocol/action-words.js";
-import { hasCode } from "../../protocol/errors.js";
-import { actionKeys, keyHint } from "../../protocol/prefix-keys.js";
+import { keyHint, usualTerminal } from "../../protocol/prefix-keys.js";
+import { parseShortcuts } from "../../protocol/shortcuts.js";
 import { isUnsent } from "../../protocol/unsent.js";
-import { Screen } from "../../screen/screen.js";
-import { CommandLine } from "./command-line.js";
+import { encodeKey, plainKeyboard } from "../../screen/keys.js";
+import { Commands } from "./commands.js";
+import { Desk, type Tty } from "./desk.js";
+import { Display } from "./display.js";
+import { Focus } from "./focus.js";
 import { InputOrder } from "./input-order.js";
-import { type Input, KeyReader, splitKeys } from "./keys.js";
+import { type Input, KeyReader, meaningOf } from "./key-reader.js";
+import { Keyboard } from "./keyboard.js";
 import { Menu } from "./menu.js";
-import type { Modal } from "./modal.js";
-import { Notices } from "./notices.js";
-import { ownWindow } from "./own-window.js";
-import { Painter } from "./painter.js";
-import { Scrollback } from "./scrollback.js";
-import { statusLine } from "./status-line.js";
-import { Typing } from "./typing.js";
+import { OuterModes } from "./outer-modes.js";
+import { Pointer } from "./pointer.js";
+import { Probe } from "./probe.js";
+import { senderOf } from "./side-by-side.js";
 
-export interface Tty {
-  size(): TerminalSize;
-  write(output: string): void;
-  detach(): void;
-}
+/** How long the first half of a sequence waits for the second. */
+const sequenceMs = 50;
 
-/** The first change is painted at once; a flood of output is then painted at about 120 Hz. */
-const frameMs = 8;
-/** How long a program's synchronized update may hold back painting. */
-const longestUpdateMs = 200;
-
-/** Shows a workspace's active agent on a terminal and routes that terminal's keys. */
+/** Connects a terminal to a workspace: its agents' screens one way, and the user's input the other. */
 export class Attachment {
-  readonly #keys = new KeyReader();
-  readonly #painter = new Painter();
-  readonly #notices = new Notices(() => this.#requestPaint());
-  readonly #typing = new Typing((why) => this.#notices.alarm(`keys lost: ${why}`));
-  readonly #order = new InputOrder(
-    (input) => this.#handle(input),
-    () => this.tty.detach(),
-  );
-  /** The next service is told of these, since the terminal that was used last counts. */
+  readonly #desk: Desk;
+  readonly #reader = new KeyReader();
+  readonly #modes = new OuterModes();
+  readonly #probe: Probe;
+  readonly #display: Display;
+  readonly #focus: Focus;
+  readonly #commands: Commands;
+  readonly #keyboard: Keyboard;
+  readonly #pointer: Pointer;
+  readonly #order: InputOrder;
+  /** The next service is told of this, since the terminal that was used last counts. */
   #usedAt = Date.now();
-  #focusedAt: number | undefined;
-  #focus: Focus = "none";
-  #state: State | null = null;
   #view: TerminalView | null = null;
-  #shown: { agentId: string; screen: Screen } | null = null;
-  #modal: Modal | null = null;
-  #typingInto = "";
-  #paintTimer: NodeJS.Timeout | undefined;
-  #paintedAt = 0;
+  #sequenceTimer: NodeJS.Timeout | undefined;
+  #hasLeft = false;
 
-  constructor(
-    private client: Client,
-    private readonly tty: Tty,
-  ) {}
+  constructor(client: Client, tty: Tty, pinned: string | undefined) {
+    const desk = new Desk(client, tty, pinned);
+    this.#desk = desk;
+    this.#probe = new Probe(tty.write);
+    this.#display = new Display(desk, this.#modes, this.#probe);
+    this.#focus = new Focus(desk);
+    this.#commands = new Commands(desk);
+    this.#keyboard = new Keyboard(desk, this.#modes, this.#commands);
+    this.#pointer = new Pointer(desk, this.#display, this.#commands);
+    this.#order = new InputOrder((input) => this.#handle(input), tty.detach);
+    desk.onChange = () => this.#hasLeft || this.#display.soon();
+    this.#probe.onChange = () => desk.attempt(this.#view?.describe(this.#probe.traits));
+  }
+
+  /** The service went away, and some of what was typed since has not reached it. */
+  get hasKeptKeys(): boolean {
+    return this.#desk.typing.isUnconfirmed || !this.#order.isEmpty;
+  }
+
+  /** Takes the terminal over. Resolves when it has said what it is like, or has had time to. */
+  async enter(): Promise<void> {
+    this.#hasLeft = false;
+    this.#desk.tty.write(this.#modes.enter());
+    if (this.#view) this.resize();
+    await this.#probe.ask();
+  }
+
+  /** Gives the terminal back. */
+  leave(): void {
+    if (this.#hasLeft) return;
+    this.#hasLeft = true;
+    this.#display.stop();
+    this.#desk.tty.write(this.#modes.leave());
+  }
+
+  /** Resolves when all that the terminal sent in our modes has been read. */
+  drain(): Promise<void> {
+    return this.#probe.drain();
+  }
 
   /** Called again with each service that takes over. The screen stays as it is until then. */
   async open(client: Client): Promise<void> {
-    this.client = client;
-    const opening = this.#state === null;
+    const desk = this.#desk;
+    desk.client = client;
+    const opening = desk.state === null;
     await client.follow((state, event) => this.#update(state, event));
-    // Some terminals report the focus only when it changes.
-    const report = { focus: this.#focus, windowId: ownWindow(process.env) };
-    this.#attempt(client.request("focus.set", { ...report, opening, focusedAt: this.#focusedAt }));
-    const size = this.#agentSize();
-    const usedAt = opening ? undefined : this.#usedAt;
-    this.#view = await client.openTerminal({ ...size, usedAt }, (chunk) => this.#show(chunk));
-    this.#typing.connect(this.#view);
+    this.#focus.introduce(opening);
+    const { size } = desk.stage;
+    const options = { ...size, agent: desk.pinned, panes: true, alerts: true, bypass: true };
+    const { traits } = this.#probe;
+    this.#view = await client.openTerminal(
+      { ...options, traits, usedAt: opening ? undefined : this.#usedAt },
+      (chunk) => this.#show(chunk),
+      (news) => this.#hear(news),
+    );
+    desk.typing.connect(this.#view);
+    if (traits !== this.#probe.traits) this.#probe.onChange();
+    this.#focus.tellAgents();
     this.#order.setAway(false);
-    if (isDeepStrictEqual(size, this.#agentSize())) this.#paint();
+    if (isDeepStrictEqual(size, desk.stage.size)) desk.onChange();
     else this.resize();
   }
 
   disconnect(): void {
     this.#view = null;
-    this.#typing.disconnect(this.#state ?? { agents: [] });
+    this.#desk.typing.disconnect(this.#desk.state ?? { agents: [] });
     this.#order.setAway(true);
-    this.#requestPaint();
-  }
-
-  /** The service went away, and some of what was typed since has not reached it. */
-  get hasKeptKeys(): boolean {
-    return this.#typing.isUnconfirmed || !this.#order.isEmpty;
+    this.#desk.onChange();
   }
 
   /** `bytes` has one byte a character, so that input in any encoding passes unchanged. */
   receive(bytes: string): void {
-    if (this.#order.isEmpty) this.#typing.catchUp();
-    for (const input of this.#keys.read(bytes)) this.#order.push(input);
+    clearTimeout(this.#sequenceTimer);
+    this.#take(this.#reader.read(bytes));
+    if (this.#reader.isWaiting)
+      this.#sequenceTimer = setTimeout(() => this.#take(this.#reader.flush()), sequenceMs).unref();
   }
 
   resize(): void {
+    const { stage, tty } = this.#desk;
     this.#usedAt = Date.now();
-    this.#painter.forget();
-    this.#attempt(this.#view?.resize(this.#agentSize()));
-    this.#paint();
+    stage.resize(tty.size());
+    this.#desk.attempt(this.#view?.resize(stage.size));
+    if (!this.#hasLeft) this.#display.repaint();
   }
 
-  #agentSize(): TerminalSize {
-    const { cols, rows } = this.tty.size();
-    return {
-      cols: Math.min(Math.max(cols, 2), limits.terminalCols),
-      rows: Math.min(Math.max(rows - 1, 1), limits.terminalRows),
-    };
+  #take(inputs: Input[]): void {
+    if (this.#order.isEmpty) this.#desk.typing.catchUp();
+    for (const input of inputs) {
+      if (input.type === "answer") this.#probe.take(input.text);
+      else if (!this.#hasLeft) this.#order.push(input);
+    }
   }
 
   #update(state: State, event: ServiceEvent | null): void {
-    const menuWasOpen = this.#state?.panel.menu ?? false;
-    this.#state = state;
-    if (state.panel.menu && !menuWasOpen) this.#modal = this.#menu(state);
-    if (!state.panel.menu && this.#modal instanceof Menu) this.#modal = null;
-    if (event?.workspace === state.workspace) this.#announce(event);
-    this.#requestPaint();
+    const desk = this.#desk;
+    const menuWasOpen = desk.state?.panel.menu ?? false;
+    desk.state = state;
+    const [prefix] = parseShortcuts((state.terminal ?? usualTerminal).prefix);
+    this.#reader.prefix = (prefix && encodeKey(prefix, plainKeyboard)) ?? this.#reader.prefix;
+    const isForOthers = desk.pinned && !this.#focus.hasIt;
+    if (state.panel.menu && !menuWasOpen && !isForOthers) this.#commands.openMenu(state, true);
+    if (!state.panel.menu && menuWasOpen && desk.modal instanceof Menu) desk.modal = null;
+    if (event?.workspace === state.workspace) this.#announce(event, state);
+    desk.onChange();
   }
 
-  #announce({ topic, payload, agentId }: ServiceEvent): void {
-    if (topic === "gesture.handled") this.#notices.show(`${payload.gesture}: ${payload.message}`);
+  #announce({ topic, payload, agentId }: ServiceEvent, state: State): void {
+    const { notices } = this.#desk;
+    if (topic === "gesture.handled") notices.show(`${payload.gesture}: ${payload.message}`);
     if (topic === "turn.changed" && isUnsent(payload))
-      this.#notices.alarm(`${agentId}: ${payload.message}`);
+      notices.alarm(`${agentId}: ${payload.message}`);
+    if (topic === "card.changed") this.#onCard(payload, state);
     if (topic === "run.failed") {
       // The line is cut at the terminal's edge, so the latest output goes first.
       const lines = payload.lastOutput.split("\n").filter(Boolean).reverse();
-      this.#notices.alarm([payload.reason, ...lines].join(" · "));
+      notices.alarm([payload.reason, ...lines].join(" · "));
+    }
+  }
+
+  #onCard(card: Card, state: State): void {
+    const { cards } = this.#display;
+    const isKnown = cards.get(card.to)?.id === card.id;
+    if (card.status !== "running") {
+      if (isKnown) cards.delete(card.to);
+    } else if (!isKnown) {
+      cards.set(card.to, card);
+      const target = this.#desk.statusOf(card.to)?.name ?? card.to;
+      this.#desk.notices.offer(`${senderOf(card, state)} → ${target}: ${card.title}`);
     }
   }
 
   #show(chunk: TerminalChunk): void {
-    if (chunk.kind === "screen") {
-      this.#shown?.screen.dispose();
-      this.#shown = { agentId: chunk.agentId, screen: new Screen(chunk.cols, chunk.rows) };
-      this.#shown.screen.terminal.onBell(() => this.tty.write("\x07"));
-      if (this.#modal instanceof Scrollback) this.#modal = null;
-    }
-    const echo = this.#painter.echo(chunk.kind === "output" && !this.#modal ? chunk.data : "");
-    if (echo) this.tty.write(echo);
-    this.#shown?.screen.write(chunk.data);
-    this.#requestPaint();
+    if (!this.#hasLeft)
+      this.#display.echo(chunk.agentId, chunk.kind === "output" ? chunk.data : "");
+    const before = this.#desk.stage.focused?.agentId;
+    this.#desk.stage.write(chunk);
+    if (chunk.kind === "screen") this.#onArranged(before);
+    this.#desk.onChange();
+  }
+
+  #hear(news: TerminalNews): void {
+    const { stage, tty } = this.#desk;
+    if (news.kind === "alert" && !this.#hasLeft) tty.write(news.data);
+    if (news.kind !== "layout") return;
+    const before = stage.focused?.agentId;
+    stage.arrange(news);
+    this.#onArranged(before);
+    this.#desk.onChange();
+  }
+
+  /** `before` had the focus. */
+  #onArranged(before: string | undefined): void {
+    const desk = this.#desk;
+    const covered = desk.modal?.cover?.agentId;
+    const hasMoved = desk.stage.focused?.agentId !== before;
+    if (covered && (hasMoved || !desk.stage.paneOf(covered))) desk.modal = null;
+    if (this.#view) this.#focus.tellAgents();
   }
 
   #handle(input: Input): Promise<unknown> | undefined {
-    const shown = this.#shown;
-    if (!shown) return undefined;
-    switch (input.type) {
-      case "prefix":
-        this.#notices.answer(keyHint);
-        break;
-      case "command":
-        this.#notices.answer(null);
-        return this.#obey(this.#command(input.key, shown.agentId));
-      case "focus":
-        if (input.focused) this.#focusedAt = Date.now();
-        this.#focus = input.focused ? "input" : "none";
-        this.#attempt(
-          this.client.request("focus.set", {
-            focus: this.#focus,
-            windowId: ownWindow(process.env),
-          }),
-        );
-        if (shown.screen.terminal.modes.sendFocusMode && !this.#modal)
-          this.#type(shown.agentId, input.bytes);
-        break;
-      case "typed":
-        this.#notices.keyTyped();
-        // A switch in the middle of a paste must not send its second half to another agent.
-        if (!input.continued) this.#typingInto = shown.agentId;
-        this.#usedAt = Date.now();
-        this.#type(this.#typingInto, input.bytes);
-        break;
+    const desk = this.#desk;
+    const pane = desk.stage.focused;
+    if (input.type === "focus") this.#focus.set(input.focused);
+    if (!pane || input.type === "focus" || input.type === "answer") return undefined;
+    if (isByHand(input)) {
+      this.#usedAt = Date.now();
+      this.#focus.onUse((input.type === "keys" || input.type === "paste") && !desk.modal);
     }
-    return undefined;
-  }
 
-  #type(agent: string, bytes: string): void {
-    if (this.#modal) {
-      // Keys after the one that ends it are dropped: they were not typed at the agent's screen.
-      if (!splitKeys(bytes).every((key) => this.#modal?.press(key))) this.#modal = null;
-      this.#requestPaint();
-    } else if (!this.#hasExited(agent)) {
-      this.#typing.type(this.#statusOf(agent) ?? { id: agent, pid: null, dialog: null }, bytes);
-    } else if (bytes === "\r") {
-      void this.#obey(this.client.request("agent.switch", { agent }));
+    let work: Promise<unknown> | undefined;
+    if (input.type === "prefix") {
+      desk.notices.answer(keyHint);
+    } else if (input.type === "command") {
+      desk.notices.answer(null);
+      const run = (): Promise<unknown> => this.#commands.run(input.key, pane);
+      work = this.#view?.bypassing?.then(run) ?? run();
+    } else if (input.type === "mouse") {
+      work = this.#pointer.handle(input.mouse);
+    } else {
+      desk.notices.keyTyped();
+      if (input.type === "paste") this.#keyboard.paste(input, pane);
+      else work = this.#keyboard.press(input.keys, pane);
     }
+    work ??= desk.takeWork();
+    return work && desk.obey(work);
   }
+}
 
-  async #command(key: string, agent: string): Promise<unknown> {
-    const numbered = /^[1-9]$/.test(key) && this.#state?.agents[Number(key) - 1];
-    if (numbered) return this.client.request("agent.switch", { agent: numbered.id });
-    const action = actionKeys.get(key);
-    if (action) return this.#act(action);
-    switch (key) {
-      case "d":
-        return this.tty.detach();
-      case "z":
-        return this.client.request("input.pause", { paused: !this.#state?.input.paused });
-      case ":":
-      case "r":
-        this.#modal = new CommandLine(key === "r" ? "reply.delegate " : "", (line) =>
-          this.#obey(this.#actOn(line)),
-        );
-        return this.#requestPaint();
-      case "[":
-      case "\x1b[5~":
-        this.#modal = new Scrollback(
-          await this.client.request("terminal.read", { agent, format: "ansi" }),
-        );
-        return this.#requestPaint();
-    }
-  }
-
-  async #act(action: RequestOf<"action.run">): Promise<void> {
-    const { message } = await this.client.request("action.run", action);
-    // Switches, the menu and the sidebar speak for themselves.
-    if (!/^(agent\.(next|previous)|panel\.(menu|sidebar))$/.test(action.action))
-      this.#notices.show(message);
-  }
-
-  /** The service checks what was typed, and its error is shown like any other. */
-  async #actOn(line: string): Promise<void> {
-    const [name = "", ...words] = line.split(/\s+/);
-    await this.#act(actionFromWords(name, words) as RequestOf<"action.run">);
-  }
-
-  #menu(opened: State): Menu {
-    return new Menu(
-      () => this.#state ?? opened,
-      (agent) => {
-        this.#attempt(this.#act({ action: "panel.menu" }));
-        if (agent) void this.#obey(this.client.request("agent.switch", { agent }));
-      },
-    );
-  }
-
-  #hasExited(agentId: string): boolean {
-    return this.#statusOf(agentId)?.state === "exited";
-  }
-
-  #statusOf(agentId: string): State["agents"][number] | undefined {
-    return this.#state?.agents.find(({ id }) => id === agentId);
-  }
-
-  /** For what the user has asked for. */
-  #obey(command: Promise<unknown>): Promise<unknown> {
-    return command.catch((error: Error) => {
-      if (!hasCode(error, "not_running")) return this.#notices.show(error.message);
-      this.#typing.goAstray();
-      this.#notices.alarm("the service went away, and your command may not have been done");
-    });
-  }
-
-  /** For a report, which the next service gets anew. */
-  #attempt(request: Promise<unknown> | undefined): void {
-    request?.catch(
-      (error: Error) => hasCode(error, "not_running") || this.#notices.show(error.message),
-    );
-  }
-
-  #requestPaint(): void {
-    const updating = this.#shown?.screen.terminal.modes.synchronizedOutputMode;
-    const wait = updating ? longestUpdateMs : this.#paintedAt + frameMs - performance.now();
-    if (updating && this.#paintTimer) return;
-    clearTimeout(this.#paintTimer);
-    if (wait <= 0) this.#paint();
-    else this.#paintTimer = setTimeout(() => this.#paint(), wait).unref();
-  }
-
-  #paint(): void {
-    this.#paintTimer = undefined;
-    if (!this.#state || !this.#shown) return;
-    const { agentId, screen } = this.#shown;
-    const modal = this.#modal;
-    const notice = this.#typing.notice ?? modal?.notice ?? this.#notices.text;
-    const status = statusLine(this.#state, agentId, notice);
-    const live = !modal && !this.#hasExited(agentId);
-    this.tty.write(
-      this.#painter.paint(modal?.screen ?? screen, status, this.tty.size(), live, modal?.rows?.()),
-    );
-    this.#paintedAt = performance.now();
-  }
+/** The wheel and a hovering pointer also reach a window that does not have the focus. */
+function isByHand(input: Input): boolean {
+  if (input.type === "mouse") return input.mouse.action === "press";
+  return (
+    input.type !== "keys" || input.keys.some((key) => key.length === 1 || meaningOf(key) !== "")
+  );
 }

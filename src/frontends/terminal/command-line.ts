@@ -1,4 +1,4 @@
-import type { Modal } from "./modal.js";
+import { edited, isCancel, type Modal, type Outcome } from "./modal.js";
 
 /** A line on which any action can be typed, with the words that it takes. */
 export class CommandLine implements Modal {
@@ -15,11 +15,13 @@ export class CommandLine implements Modal {
     return `action: ${this.#text}▏`;
   }
 
-  press(key: string): boolean {
+  press(key: string): Outcome {
     if (key === "\r" && this.#text.trim() !== "") this.run(this.#text.trim());
-    if (key === "\r" || key === "\x1b" || key === "\x03") return false;
-    if (key === "\x7f" || key === "\b") this.#text = this.#text.replace(/.$/u, "");
-    else if (key >= " ") this.#text += Buffer.from(key, "latin1").toString();
-    return true;
+    return key === "\r" || isCancel(key) ? "ends" : this.paste(key);
+  }
+
+  paste(text: string): Outcome {
+    this.#text = edited(this.#text, text);
+    return "stays";
   }
 }

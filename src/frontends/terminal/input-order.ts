@@ -1,4 +1,4 @@
-import type { Input } from "./keys.js";
+import type { Input } from "./key-reader.js";
 
 /** How long a detach waits for the input before it. */
 const patienceMs = 1000;
@@ -11,6 +11,8 @@ export class InputOrder {
   readonly #waiting: Input[] = [];
   #isBusy = false;
   #isAway = false;
+  /** Until the first screen has come, nobody knows whom keys are for. */
+  #hasOpened = false;
 
   constructor(
     /** Returns a promise if later input has to wait for it. That never rejects. */
@@ -23,6 +25,8 @@ export class InputOrder {
   }
 
   push(input: Input): void {
+    // With no service there is nothing under the pointer, and a click must not act much later.
+    if (input.type === "mouse" && (this.#isAway || !this.#hasOpened)) return;
     if (isDetach(input)) setTimeout(this.detach, patienceMs).unref();
     this.#waiting.push(input);
     this.#drain();
@@ -30,11 +34,16 @@ export class InputOrder {
 
   setAway(isAway: boolean): void {
     this.#isAway = isAway;
+    this.#hasOpened = true;
     this.#drain();
   }
 
   #drain(): void {
-    for (let [next] = this.#waiting; next && !this.#isBusy; [next] = this.#waiting) {
+    for (
+      let [next] = this.#waiting;
+      next && !this.#isBusy && this.#hasOpened;
+      [next] = this.#waiting
+    ) {
       if (this.#isAway && next.type === "command" && !isDetach(next)) return;
       this.#waiting.shift();
       const handled = this.handle(next);

@@ -17,6 +17,11 @@ export class Notices {
     if (this.#alarm !== "fresh") this.#set(text, null);
   }
 
+  /** For news that must not push an alarm aside. */
+  offer(text: string): void {
+    if (!this.#alarm) this.#set(text, null);
+  }
+
   /** For a failure that comes when the user may be looking elsewhere: it waits for a key. */
   alarm(text: string): void {
     this.#set(text, "fresh");

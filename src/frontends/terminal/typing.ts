@@ -46,6 +46,11 @@ export class Typing {
     this.#isAstray = false;
   }
 
+  /** For what the terminal says by itself, which is of no use late. */
+  report(agent: string, data: string): void {
+    this.#view?.write(agent, data).catch(() => {});
+  }
+
   /** `bytes` has one byte a character. */
   type(agent: Pick<AgentStatus, "id" | "pid" | "dialog">, bytes: string): void {
     const seen = this.#lastSeen?.find(({ id, pid }) => id === agent.id && pid !== null);

@@ -2,8 +2,10 @@ import { rmSync, writeFileSync } from "node:fs";
 import { signalGroup } from "../../platform/processes.js";
 import { toFailure } from "../../protocol/errors.js";
 import { Screen } from "../../screen/screen.js";
-import { splitAtWork, statusCode, statusQuery } from "../../screen/status-sequence.js";
+import { splitAtWork } from "../../screen/status-sequence.js";
 import type { Happening, LineModes, RunOrder, RunReport, RunSpec } from "../protocol.js";
+import { Answers } from "./answers.js";
+import { Bypass } from "./bypass.js";
 import { Feed } from "./feed.js";
 import type { HookSocket } from "./hook-socket.js";
 import { Journal } from "./journal.js";
@@ -20,18 +22,23 @@ const answerMs = 2500;
 
 /** One program with its terminal, its screen and its journal. It goes on with or without a service. */
 export class HeldRun {
+  bypass: Bypass | null = null;
   readonly #journal = new Journal();
+  readonly #answers: Answers;
   readonly #screen: Screen;
   readonly #pty: Pty | null = null;
   /** Hook calls that wait for the service, by their entry. */
   readonly #callers = new Map<number, (text: string) => void>();
   #attached: { feed: Feed; outlet: Outlet } | null = null;
+  /** The number of the last entry that is output. */
+  #printed = 0;
 
   constructor(spec: RunSpec, hooks: HookSocket, outlet: Outlet) {
     this.#screen = new Screen(spec.size.cols, spec.size.rows);
     const registration = hooks.register((payload) => this.#onHook(payload));
     const onExit = (reason: string, code: number | null): void => {
       registration.close();
+      this.#setBypass(null);
       for (const file of Object.keys(spec.files)) rmSync(file, { force: true });
       this.#record({ type: "exit", reason, code });
     };
@@ -45,13 +52,7 @@ export class HeldRun {
     }
     outlet.send({ type: "spawned", pid: this.pid });
     this.attach(outlet, null);
-
-    // This screen alone answers the program's queries, whether or not anyone is watching.
-    this.#screen.terminal.onData((answer) => this.#pty?.write(answer));
-    this.#screen.terminal.parser.registerOscHandler(statusCode, (body) => {
-      if (body === "?") this.#pty?.write(statusQuery);
-      return true;
-    });
+    this.#answers = new Answers(this.#screen, (answer) => this.#pty?.write(answer), spec.traits);
   }
 
   get pid(): number | null {
@@ -66,6 +67,7 @@ export class HeldRun {
 
   detach(): void {
     this.#attached = null;
+    this.#setBypass(null);
     for (const answer of this.#callers.values()) answer("");
   }
 
@@ -75,8 +77,14 @@ export class HeldRun {
         this.#pty?.write(Buffer.from(order.base64, "base64"));
         break;
       case "resize":
-        this.#screen.terminal.resize(order.size.cols, order.size.rows);
+        this.#screen.resize(order.size);
         this.#pty?.resize(order.size);
+        break;
+      case "describe":
+        this.#answers.describe(order.traits);
+        break;
+      case "bypass":
+        this.#setBypass(order.ticket);
         break;
       case "signal":
         if (this.#pty?.isRunning) signalGroup(order.group, order.name);
@@ -108,15 +116,32 @@ export class HeldRun {
 
   #onOutput(output: string): void {
     for (const data of splitAtWork(output)) {
-      this.#journal.add({ type: "output", data });
+      const { seq } = this.#journal.add({ type: "output", data });
+      this.bypass?.echo(this.#printed, seq, data);
+      this.#printed = seq;
+      const mayTell = !this.bypass?.isTelling;
       // An echo does not wait for the parsing. A screen would be sent without it.
-      if (this.#attached && !this.#attached.feed.isBehind) {
-        this.#attached.feed.pump();
-        this.#attached.outlet.flush();
-      }
+      if (mayTell && !this.#attached?.feed.isBehind) this.#tell();
       this.#screen.write(data);
-      this.#attached?.feed.pump();
+      if (mayTell) this.#attached?.feed.pump();
     }
+  }
+
+  #tell(): void {
+    this.#attached?.feed.pump();
+    this.#attached?.outlet.flush();
+  }
+
+  #setBypass(ticket: string | null): void {
+    const old = this.bypass;
+    const type = (base64: string): void => {
+      this.#pty?.write(Buffer.from(base64, "base64"));
+      this.#journal.add({ type: "typed", base64 });
+    };
+    const opens = ticket !== null && this.#pty?.isRunning;
+    this.bypass = opens ? new Bypass(ticket, { type, tell: () => this.#tell() }) : null;
+    old?.answer();
+    if (old) this.#record({ type: "shut", ticket: old.ticket });
   }
 
   #onHook(payload: string): Promise<string> {

@@ -23,14 +23,16 @@ keepLog(paths.logFile);
 process.on("uncaughtException", (error) => console.error(error));
 
 const hooks = new HookSocket(folder);
-const server = new HostServer(hooks, compactWhenQuiet());
+const bypass: Listener = new Listener(folder, "bypass", (socket) => server.acceptBypass(socket));
+const server = new HostServer(hooks, compactWhenQuiet(), bypass.path);
 const listener = new Listener(folder, "host", (socket) => server.accept(socket));
+const listeners = [listener, bypass, hooks.listener];
 const { pid } = process;
 const address: HostAddress = { pid, birthMark: birthMark(pid), socket: listener.path };
 
 async function openSockets(): Promise<void> {
   renewPrivateFolder(folder);
-  await Promise.all([listener.open(), hooks.listener.open()]);
+  await Promise.all(listeners.map((one) => one.open()));
 }
 
 function announce(): void {
@@ -66,8 +68,7 @@ const stopChecking = keepChecking(
 
 await server.ended;
 await stopChecking();
-listener.close();
-hooks.listener.close();
+for (const one of listeners) one.close();
 if (readAddress(paths)?.pid === pid) rmSync(paths.hostFile, { force: true });
 if (!existsSync(paths.stateDir)) removePrivateFolder(folder);
 process.exit();

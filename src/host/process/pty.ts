@@ -8,8 +8,8 @@ import { ticksNow } from "../../platform/process-table.js";
 import { hangUpGraceMs, killTree } from "../../platform/processes.js";
 import { markName } from "../../platform/strays.js";
 import type { Size } from "../../screen/screen.js";
-import { splitUnfinished } from "../../screen/sequences.js";
 import type { LineModes, RunSpec } from "../protocol.js";
+import { Gatherer } from "./gatherer.js";
 import { Offspring } from "./offspring.js";
 import { PtyInput } from "./pty-input.js";
 
@@ -68,15 +68,14 @@ export class Pty {
     // short, so a program's last output would be lost. With the far end held open there is none.
     this.#farEnd = unix && openSync(unix.ptsName, constants.O_RDWR | constants.O_NOCTTY);
 
-    let held = "";
-    this.#pty.onData((data) => {
-      const [whole, rest] = splitUnfinished(held + data);
-      held = rest;
-      if (whole !== "") onOutput(whole);
+    const output = new Gatherer((data) => {
+      onOutput(data);
       this.#offspring.onActivity();
     });
+    this.#pty.onData((data) => output.add(data));
     this.#exited = new Promise((done) => {
       this.#pty.onExit(async ({ exitCode, signal: fatal }) => {
+        output.flush();
         this.#running = false;
         clearTimeout(this.#force);
         releaseConsole(this.#pty);
@@ -114,9 +113,9 @@ export class Pty {
 
   write(data: string | Uint8Array): void {
     if (!this.#running) return;
-    this.#offspring.onActivity();
     if (this.#input) this.#input.write(Buffer.from(data));
     else this.#pty.write(typeof data === "string" ? data : Buffer.from(data));
+    this.#offspring.onActivity();
   }
 
   resize({ cols, rows }: Size): void {

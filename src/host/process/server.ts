@@ -1,7 +1,8 @@
 import type { Socket } from "node:net";
 import { manifest } from "../../platform/installation.js";
+import { Wire } from "../../platform/wire.js";
 import { hostProtocol, type Order, type Report, type RunOrder } from "../protocol.js";
-import { Wire } from "../wire.js";
+import { serveBypass } from "./bypass.js";
 import { HeldRun, type Outlet } from "./held-run.js";
 import type { HookSocket } from "./hook-socket.js";
 
@@ -28,6 +29,7 @@ export class HostServer {
   constructor(
     private readonly hooks: HookSocket,
     private readonly onActivity: () => void = () => {},
+    private readonly bypassSocket?: string,
   ) {
     this.ended = new Promise((resolve) => {
       this.#onEnded = resolve;
@@ -46,6 +48,13 @@ export class HostServer {
       else if (line === this.#service) this.#obey(order, line);
     });
     void line.closed.then(() => line === this.#service && this.#release());
+  }
+
+  acceptBypass(socket: Socket): void {
+    serveBypass(socket, (ticket) => {
+      for (const { bypass } of this.#runs.values()) if (bypass?.ticket === ticket) return bypass;
+      return undefined;
+    });
   }
 
   async end(): Promise<void> {
@@ -69,6 +78,7 @@ export class HostServer {
       version: manifest.version,
       runs: Array.from(this.#runs, ([id, { pid }]) => ({ id, pid })),
       notes: Object.fromEntries(this.#notes),
+      bypass: this.bypassSocket,
     });
   }
 

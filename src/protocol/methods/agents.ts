@@ -14,6 +14,20 @@ const context = z
   .nullish()
   .describe("diff, tree, file:PATH[:LINES] or screen:AGENT.");
 
+const asking = {
+  agent: z.string(),
+  prompt: z.string(),
+  turnId: z
+    .string()
+    .min(8)
+    .max(64)
+    .nullish()
+    .describe("To follow the turn's events. An id is used once."),
+  timeoutSeconds: seconds,
+  with: context,
+  caller,
+};
+
 export const agentMethods = {
   "agent.switch": {
     summary: "Makes an agent the active one, and starts it.",
@@ -22,21 +36,46 @@ export const agentMethods = {
   },
   "agent.ask": {
     summary: "Runs one turn, and answers with its outcome.",
+    request: request({ ...asking, waitOnDialog: z.boolean().nullish() }),
+    response: AskResult,
+  },
+  "turn.start": {
+    summary: "Queues a prompt that outlasts this client. `turn.wait` gives its outcome.",
+    request: request(asking),
+    response: Turn.pick({ status: true, message: true }).extend({
+      agentId: z.string(),
+      turnId: z.string(),
+    }),
+  },
+  "agent.send": {
+    summary: "Starts an agent if need be, and types text, keys and Enter into it, in that order.",
     request: request({
       agent: z.string(),
-      prompt: z.string(),
-      turnId: z
-        .string()
-        .min(8)
-        .max(64)
-        .nullish()
-        .describe("To follow the turn's events. An id is used once."),
-      timeoutSeconds: seconds,
-      with: context,
+      text: z.string().max(limits.promptBytes).nullish(),
+      keys: z.string().nullish().describe('Shortcuts, as in "ctrl+c up enter".'),
+      enter: z.boolean().nullish(),
       caller,
-      waitOnDialog: z.boolean().nullish(),
     }),
-    response: AskResult,
+    response: AgentStatus,
+  },
+  "agent.wait": {
+    summary:
+      "Answers when an agent is neither starting nor working, or as it stands at the timeout.",
+    request: request({
+      agent: z.string(),
+      timeoutSeconds: z.number().min(0).max(604_800).nullish(),
+    }),
+    response: AgentStatus.extend({ queued: z.int().describe("Prompts that something holds up.") }),
+  },
+  "agent.interrupt": {
+    summary: "Interrupts an agent's turn or, if that has yet to begin, withdraws its prompt.",
+    request: request({ agent: z.string(), caller }),
+    response: AgentStatus,
+  },
+  "handOff.drop": {
+    summary: "Sends the user's next prompt to an agent without its hand-off.",
+    request: request({ agent: z.string() }),
+    response: empty,
   },
   "agent.route": {
     summary: "The agent that `ask auto` would pick.",

@@ -6,10 +6,12 @@ import { StrokeTrial } from "../library.js";
 import { libraryMethods } from "./library.js";
 import { empty, request } from "./request.js";
 
+const on = z.string().nullish().describe("The agent to act on in place of the active one.");
+
 export const gestureMethods = {
   "action.run": {
     summary: "Runs an action at once.",
-    request: actionWith(request({}).shape),
+    request: actionWith(request({ on }).shape),
     response: z.object({ message: z.string() }),
   },
   "stroke.submit": {

@@ -82,6 +82,12 @@ export const serviceMethods = {
     summary: "Reports this front end's focus, until it disconnects.",
     request: request({
       focus: Focus,
+      agent: z
+        .string()
+        .nullish()
+        .describe(
+          "The agent that it stays on, which gestures then act on in place of the active one.",
+        ),
       focusedAt: z
         .number()
         .nullish()

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { RequestId } from "../frames.js";
 import { limits } from "../limits.js";
+import { Traits } from "../traits.js";
 import { empty, request } from "./request.js";
 
 const size = {
@@ -8,17 +9,21 @@ const size = {
   rows: z.int().min(1).max(limits.terminalRows),
 };
 
+const scrollback = z.int().min(0).max(limits.scrollbackLines).nullish();
+
 export const terminalMethods = {
   "terminal.open": {
     summary: "Streams the active agent's terminal under this request's id.",
     request: request({
       ...size,
-      scrollback: z
-        .int()
-        .min(0)
-        .max(limits.scrollbackLines)
-        .nullish()
-        .describe("Lines of scrollback to send with each screen, except after falling behind."),
+      scrollback: scrollback.describe(
+        "Lines of scrollback to send with each screen, except after falling behind.",
+      ),
+      agent: z.string().nullish().describe("Stay on this agent, whichever is the active one."),
+      panes: z.boolean().nullish().describe("Show the agents that are side by side."),
+      alerts: z.boolean().nullish().describe("Send bells, notifications and clipboard writes."),
+      bypass: z.boolean().nullish().describe("Offer the bypass."),
+      traits: Traits.nullish(),
       usedAt: z
         .number()
         .nullish()
@@ -31,6 +36,11 @@ export const terminalMethods = {
   "terminal.resize": {
     summary: "Changes a stream's size, and makes it the one that counts.",
     request: request({ stream: RequestId, ...size }),
+    response: empty,
+  },
+  "terminal.describe": {
+    summary: "Says that a stream's terminal has other colours now.",
+    request: request({ stream: RequestId, traits: Traits }),
     response: empty,
   },
   "terminal.credit": {
@@ -68,7 +78,18 @@ export const terminalMethods = {
   },
   "terminal.read": {
     summary: "An agent's screen with its scrollback.",
-    request: request({ agent: z.string(), format: z.enum(["text", "ansi"]).default("text") }),
+    request: request({
+      agent: z.string(),
+      format: z.enum(["text", "ansi"]).default("text"),
+      scrollback: scrollback.describe("Only so many lines of it."),
+    }),
     response: z.object({ data: z.string(), ...size }),
+  },
+  "panes.set": {
+    summary: "Puts agents side by side. With fewer than two, one fills the terminal again.",
+    request: request({
+      agents: z.array(z.string()).max(limits.panes, `at most ${limits.panes} agents`),
+    }),
+    response: z.object({ panes: z.array(z.string()) }),
   },
 };

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Adapter } from "../../kinds/adapter.js";
 import { profileOf } from "../../kinds/profiles.js";
-import type { StatusSignal } from "../../turns/turn-machine.js";
+import type { StatusSignal } from "../../turns/signals.js";
 import type {
   Driver,
   DriverContext,
@@ -89,7 +89,7 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
     return this.adapter.showsBackgroundWork?.(this.screen) ?? false;
   }
 
-  obstacle(): Obstacle {
+  protected ownObstacle(): Obstacle {
     if (this.adapter.readyAtFirstHook && !this.#state.hookHeard) return "it is starting";
     const { now } = this;
     if (now < this.#unsettledUntil) return delay(frameLagMs);

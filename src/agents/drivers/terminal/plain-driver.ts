@@ -2,7 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { LineModes } from "../../../host/protocol.js";
 import { familyOf, lineageOf } from "../../../platform/family.js";
 import { foregroundGroupOf, programOf } from "../../../platform/processes.js";
-import type { StatusSignal } from "../../turns/turn-machine.js";
+import type { StatusSignal } from "../../turns/signals.js";
 import type {
   Driver,
   DriverContext,
@@ -15,6 +15,7 @@ import type {
 import { InputBox, type InputBoxState } from "./input-box.js";
 import { type Look, OwnPrompt, type OwnPromptState } from "./own-prompt.js";
 import { PromptReturn, type PromptReturnState } from "./prompt-return.js";
+import type { Launcher } from "./run-spec.js";
 import { echoMs, TerminalDriver, userIsTyping } from "./terminal-driver.js";
 import { Transcript } from "./transcript.js";
 import { TypeAhead, type TypeAheadState } from "./type-ahead.js";
@@ -27,7 +28,7 @@ const recheckMs = 1000;
 
 const hides = (modes: LineModes | null): boolean => Boolean(modes?.collects && !modes.echoes);
 
-interface PlainMemo {
+export interface PlainMemo {
   prompt: OwnPromptState;
   return: PromptReturnState;
   ahead: TypeAheadState;
@@ -35,6 +36,8 @@ interface PlainMemo {
   lineStart: Look | null;
   unechoedAt: number | null;
   echoed: boolean;
+  /** A `ShellDriver`'s own part. */
+  shell?: unknown;
 }
 
 /** A shell, a REPL or any other program: prompts are lines, and the reply is what it prints. */
@@ -42,7 +45,7 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
   readonly hooks = false;
   readonly terminal: Terminal = this;
   readonly #prompt = new OwnPrompt(() => this.pid, this.inherited?.prompt);
-  readonly #silenceMs: number;
+  protected readonly silenceMs: number;
   readonly #return = new PromptReturn(this.inherited?.return);
   readonly #ahead = new TypeAhead(this.inherited?.ahead);
   /** Keys for a dialog count here too: where the kernel collects lines, they stay until an Enter. */
@@ -51,16 +54,16 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
   #lineStart = this.inherited?.lineStart ?? null;
   /** When something was last written that the program has not answered with any output. */
   #unechoedAt = this.inherited?.unechoedAt ?? null;
-  #outputAt = 0;
+  protected outputAt = 0;
   #modes: { value: LineModes | null; at: number } | null = null;
   #reading: Promise<void> | null = null;
   #interrupting: Promise<void> | null = null;
   /** It has shown what is typed, so that hiding it now means a password. */
   #echoed = this.inherited?.echoed ?? false;
 
-  constructor(context: DriverContext, origin: Origin) {
-    super(context, origin);
-    this.#silenceMs = context.definition.silenceMs;
+  constructor(context: DriverContext, origin: Origin, launcher?: Launcher) {
+    super(context, origin, launcher);
+    this.silenceMs = context.definition.silenceMs;
   }
 
   async hasBackgroundWork(): Promise<boolean> {
@@ -70,7 +73,7 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
     return (await familyOf(lineageOf(pid))).some((other) => !own.includes(other.pid));
   }
 
-  obstacle(): Obstacle {
+  protected ownObstacle(): Obstacle {
     if (this.#interrupting) return this.#interrupting;
     const { now } = this;
     const unechoedMs = now - (this.#unechoedAt ?? Number.NEGATIVE_INFINITY);
@@ -79,8 +82,8 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
     const why = this.#whyNotAtPrompt();
     if (why) return why;
     // A banner with no prompt after it may yet be followed by a login.
-    const unproven = !this.#prompt.isKnown && !this.speaksStatus && this.#look().cue === "";
-    if (unproven && now - this.#outputAt < this.#silenceMs) return delay(20);
+    const unproven = !this.#prompt.isKnown && !this.isVouchedFor && this.#look().cue === "";
+    if (unproven && now - this.outputAt < this.silenceMs) return delay(20);
 
     const modes = this.#modes;
     const hindrance = this.#whyNotByModes();
@@ -161,7 +164,7 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
   protected onOutput(data: string, statuses: readonly StatusSignal[]): void {
     this.#unechoedAt = null;
     for (const status of statuses) this.#ahead.follow(status, this.now);
-    this.#outputAt = this.now;
+    this.outputAt = this.now;
     this.#return.follow(data, this.#prompt.cues, () => this.screen.aroundCursor().cue);
   }
 
@@ -175,6 +178,23 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
       unechoedAt: this.#unechoedAt,
       echoed: this.#echoed,
     };
+  }
+
+  /** The program has said that it is ready for a line. */
+  protected get isVouchedFor(): boolean {
+    return this.speaksStatus;
+  }
+
+  /** The program itself, and none that it started, is at a line editor or its prompt. */
+  protected get awaitsLine(): boolean {
+    const look = this.#look();
+    const isEditing = look.pastes && !look.fullScreen && this.#prompt.isOwn(look);
+    return isEditing || this.#whyNotAtPrompt() === null;
+  }
+
+  /** The prompt at which the last line was entered. */
+  protected get lastCue(): string {
+    return this.#prompt.state.lastCue;
   }
 
   /** The process group that has the terminal. Null where the system does not tell. */
@@ -219,7 +239,7 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
 
   #whyNotAtPrompt(): string | null {
     const look = this.#look();
-    const evidence = { vouched: this.speaksStatus, returned: this.#return.seen };
+    const evidence = { vouched: this.isVouchedFor, returned: this.#return.seen };
     const why = this.#prompt.whyNot(look, evidence);
     if (!why || this.#prompt.isOwn(look)) return why;
     // The first program of a pipeline may have ended.

@@ -10,11 +10,13 @@ import { commandLine, withUsualNames } from "../../../platform/programs.js";
 import type { Adapter } from "../../kinds/adapter.js";
 import type { DriverContext, Origin } from "../driver.js";
 
+export type Launcher = Pick<Adapter, "launch">;
+
 /** What the host is to start for an agent. Throws if its command is missing. */
 export function runSpecOf(
-  { definition, instance: { cwd }, host, screen }: DriverContext,
+  { definition, instance: { cwd }, host, screen, traits }: DriverContext,
   { env: inherited, resumeId }: Extract<Origin, { env: unknown }>,
-  adapter?: Adapter,
+  launcher?: Launcher,
 ): RunSpec {
   const { command, args, configDir } = definition;
   // Codex refuses to start in a folder that does not exist.
@@ -26,10 +28,11 @@ export function runSpecOf(
     resumeId,
     args,
     folder: cwd,
+    env: { ...inherited, ...definition.env },
     privateFile,
     parseJsonc,
   };
-  const launch = adapter?.launch(context) ?? { args };
+  const launch = launcher?.launch(context) ?? { args };
   const env = withUsualNames({
     ...inherited,
     COLORTERM: "truecolor",
@@ -49,5 +52,6 @@ export function runSpecOf(
     env,
     size: { cols, rows },
     files: launch.files ?? {},
+    traits,
   };
 }

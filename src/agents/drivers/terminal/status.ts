@@ -1,4 +1,4 @@
-import type { StatusSignal } from "../../turns/turn-machine.js";
+import type { StatusSignal } from "../../turns/signals.js";
 
 const states = ["idle", "working", "blocked", "done", "error", "clear"] as const;
 

@@ -2,14 +2,17 @@ import type { Run, RunListener } from "../../../host/host.js";
 import type { Entry } from "../../../host/protocol.js";
 import { now } from "../../../platform/clock.js";
 import { toFailure } from "../../../protocol/errors.js";
+import type { Traits } from "../../../protocol/traits.js";
+import { plainKeys } from "../../../screen/keys.js";
 import type { Screen, Size, Snapshot } from "../../../screen/screen.js";
 import { statusesIn } from "../../../screen/status-sequence.js";
-import type { Adapter } from "../../kinds/adapter.js";
-import type { StatusSignal } from "../../turns/turn-machine.js";
-import type { DriverContext, DriverListener, Origin } from "../driver.js";
+import type { StatusSignal } from "../../turns/signals.js";
+import type { BypassGrant, DriverContext, DriverListener, Obstacle, Origin } from "../driver.js";
+import { Bypass } from "./bypass.js";
 import { InputBox, type InputBoxState, isPlainText } from "./input-box.js";
-import { runSpecOf } from "./run-spec.js";
+import { type Launcher, runSpecOf } from "./run-spec.js";
 import { parseStatus } from "./status.js";
+import { Suspension } from "./suspension.js";
 import { Transcript, type TranscriptState } from "./transcript.js";
 
 /** Time for a key to show on the screen. */
@@ -32,6 +35,8 @@ interface TerminalMemo<Own> {
  */
 export abstract class TerminalDriver<Own> {
   behindAt: number | null = null;
+  /** The last entry that the screen shows. */
+  drawn = 0;
   protected readonly screen: Screen;
   protected readonly listener: DriverListener;
   protected readonly run: Run;
@@ -42,13 +47,13 @@ export abstract class TerminalDriver<Own> {
   protected speaksStatus = false;
   /** The last entry that has been acted on. */
   protected seq = 0;
-  /** The last entry that the screen shows. */
-  #drawn = 0;
+  readonly #bypass: Bypass;
+  readonly #suspension: Suspension;
   /** The last entry that has come. */
   #read = 0;
   #exited = false;
 
-  constructor(context: DriverContext, origin: Origin, adapter?: Adapter) {
+  constructor(context: DriverContext, origin: Origin, launcher?: Launcher) {
     this.screen = context.screen;
     this.listener = context.listener;
     const listener: RunListener = {
@@ -58,22 +63,23 @@ export abstract class TerminalDriver<Own> {
     };
     if ("env" in origin) {
       this.keys = new InputBox();
-      this.run = context.host.spawn(runSpecOf(context, origin, adapter), listener);
-      return;
+      this.run = context.host.spawn(runSpecOf(context, origin, launcher), listener);
+    } else {
+      const memo = origin.memo as TerminalMemo<Own>;
+      this.seq = memo.seq;
+      this.speaksStatus = memo.speaksStatus;
+      this.keys = InputBox.from(memo.keys);
+      this.transcript =
+        memo.transcript && new Transcript(memo.transcript, origin.turn?.prompt ?? null);
+      this.inherited = memo.own;
+      this.behindAt = 0;
+      this.#read = this.#neededAfter;
+      const run = context.host.attach(memo.run, this.#read, listener);
+      if (!run) throw new Error("the service ended first");
+      this.run = run;
     }
-
-    const memo = origin.memo as TerminalMemo<Own>;
-    this.seq = memo.seq;
-    this.speaksStatus = memo.speaksStatus;
-    this.keys = InputBox.from(memo.keys);
-    this.transcript =
-      memo.transcript && new Transcript(memo.transcript, origin.turn?.prompt ?? null);
-    this.inherited = memo.own;
-    this.behindAt = 0;
-    this.#read = this.#neededAfter;
-    const run = context.host.attach(memo.run, this.#read, listener);
-    if (!run) throw new Error("the service ended first");
-    this.run = run;
+    this.#bypass = new Bypass(context.host, this.run);
+    this.#suspension = new Suspension(this.run);
   }
 
   get pid(): number | null {
@@ -92,18 +98,29 @@ export abstract class TerminalDriver<Own> {
     this.transcript = null;
   }
 
-  type(data: string | Uint8Array, inDialog: boolean): void {
-    const typed = typeof data === "string" ? data : Buffer.from(data).toString();
-    // More text on a line that has some changes nothing that the next service goes by.
-    const isMore = this.keys.halfTyped && !inDialog && isPlainText(typed);
-    this.onKeys(typed, inDialog, () => (isMore ? this.run.write(data) : this.write(data)));
+  obstacle(): Obstacle {
+    return this.#suspension.pending ?? this.ownObstacle() ?? this.#bypass.shut();
+  }
+
+  type(data: string | Uint8Array): void {
+    const sent = typeof data === "string" ? data : Buffer.from(data).toString();
+    this.#follow(sent, () => this.run.write(data));
+  }
+
+  openBypass(holder: object, onKeys: (typed: string) => void): BypassGrant | null {
+    return this.#exited || this.behindAt !== null ? null : this.#bypass.open(holder, onKeys);
   }
 
   resize(size: Size): void {
     this.run.resize(size);
   }
 
+  describe(traits: Traits): void {
+    this.run.describe(traits);
+  }
+
   setSuspended(suspended: boolean): void {
+    this.#suspension.stop();
     if (this.pid) this.run.signal(this.pid, suspended ? "SIGSTOP" : "SIGCONT");
   }
 
@@ -139,10 +156,13 @@ export abstract class TerminalDriver<Own> {
   }
 
   protected abstract ownMemo(): Own;
-  /** `pass` writes them to the program. */
+  protected abstract ownObstacle(): Obstacle;
+  /** They are in their plain form. `pass` writes them to the program, unless it has had them. */
   protected abstract onKeys(typed: string, inDialog: boolean, pass: () => void): void;
   /** The output is on the screen, and its statuses are about to be signalled. */
   protected abstract onOutput(data: string, statuses: readonly StatusSignal[]): void;
+  /** Its statuses have been signalled. */
+  protected afterOutput(_data: string): void {}
   protected onHook(_payload: unknown): unknown {
     return undefined;
   }
@@ -153,11 +173,29 @@ export abstract class TerminalDriver<Own> {
     return this.transcript?.state.after ?? this.seq;
   }
 
+  #follow(sent: string, write: () => void): void {
+    const typed = plainKeys(sent);
+    const inDialog = this.listener.isBlocked();
+    // More text on a line that has some changes nothing that the next service goes by.
+    const isMore = typed === "" || (this.keys.halfTyped && !inDialog && isPlainText(typed));
+    this.onKeys(typed, inDialog, () => {
+      write();
+      if (!isMore) this.listener.acted();
+    });
+    this.#suspension.onKeys(typed);
+  }
+
+  #onBypassed(base64: string): void {
+    const sent = Buffer.from(base64, "base64").toString();
+    this.#follow(sent, () => {});
+    this.#bypass.onKeys(sent);
+  }
+
   async #onScreen(seq: number, snapshot: Snapshot): Promise<void> {
     this.behindAt ??= 0;
     await this.screen.load(snapshot);
     if (this.#exited) return;
-    this.#drawn = seq;
+    this.drawn = seq;
     this.listener.repaint();
     this.#seeIfCaughtUp();
   }
@@ -179,12 +217,15 @@ export abstract class TerminalDriver<Own> {
     this.seq = entry.seq;
     if (entry.type === "output") this.#onOutput(entry);
     else if (entry.type === "hook") this.run.answer(entry.seq, this.#answerTo(entry.payload));
+    else if (entry.type === "typed") this.#onBypassed(entry.base64);
+    else if (entry.type === "shut") this.#bypass.onShut(entry.ticket);
     else if (entry.type === "exit") this.#onExit(entry.reason, entry.code, false);
   }
 
   #onOutput(entry: Extract<Entry, { type: "output" }>): void {
     const { data } = entry;
-    if (entry.seq > this.#drawn) {
+    if (entry.seq > this.drawn) {
+      this.drawn = entry.seq;
       this.listener.output(data);
       this.screen.write(data);
     }
@@ -196,6 +237,7 @@ export abstract class TerminalDriver<Own> {
     });
     this.onOutput(data, statuses);
     for (const signal of [...statuses, { type: "output" } as const]) this.listener.signal(signal);
+    this.afterOutput(data);
   }
 
   #answerTo(payload: string): string {
@@ -210,7 +252,7 @@ export abstract class TerminalDriver<Own> {
   }
 
   #seeIfCaughtUp(): void {
-    if (this.behindAt === null || this.#exited || this.#read < this.#drawn) return;
+    if (this.behindAt === null || this.#exited || this.#read < this.drawn) return;
     this.onCaughtUp();
     // What fell due since the last entry.
     this.behindAt = now();
@@ -222,6 +264,8 @@ export abstract class TerminalDriver<Own> {
   #onExit(reason: string, code: number | null, lost: boolean): void {
     if (this.#exited) return;
     this.#exited = true;
+    this.#suspension.stop();
+    this.#bypass.onShut();
     this.onExit();
     this.listener.exit(reason, code, lost);
   }

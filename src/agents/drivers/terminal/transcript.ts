@@ -37,11 +37,15 @@ export interface TranscriptState {
   cols: number;
   /** What stood before the cursor when the turn began, such as `>>> `. */
   cue: string;
+  /** Its text begins before the cue was drawn. */
+  drawsCue?: boolean;
   pastes: boolean;
 }
 
 /** What a program printed during one turn, less the echo of the prompt and its next `$ `. */
 export class Transcript {
+  /** It holds no part of the next prompt. */
+  isEnded = false;
   readonly #prompt: string | null;
   #output = "";
   /** The entry at which the output was last shortened. All that is kept next time is later. */
@@ -67,6 +71,29 @@ export class Transcript {
     return new Transcript(state, prompt);
   }
 
+  /** For a line that was typed ahead, and that a line editor has yet to show at `cue`. */
+  static beforePrompt(screen: Screen, after: number, cue: string): Transcript {
+    const transcript = Transcript.begin(screen, after, null);
+    Object.assign(transcript.state, { cue, drawsCue: true, pastes: true, submitted: true });
+    return transcript;
+  }
+
+  /** Whether anything follows the line that was entered. */
+  get hasReply(): boolean {
+    const taken = this.#output.indexOf(this.state.pastes ? pasteOff : "\n");
+    return taken >= 0 && printable(this.#output.slice(taken)).trim() !== "";
+  }
+
+  /** The shell has said where the command ended: so many characters before the last. */
+  end(tail: number): void {
+    const output = this.#output.slice(0, Math.max(0, this.#output.length - tail));
+    const last = output.slice(-4096);
+    const mark = [...last.matchAll(lineEndMark)].at(-1);
+    const isAtEnd = mark && printable(last.slice(mark.index + mark[0].length)) === "";
+    this.#output = isAtEnd ? output.slice(0, mark.index - last.length) : output;
+    this.isEnded = true;
+  }
+
   press(keys: string): void {
     const { state } = this;
     if (!state.submitted) state.keys = (state.keys + keys).slice(0, keptKeys);
@@ -86,8 +113,9 @@ export class Transcript {
 
   /** `cues` are the program's known prompts. */
   async read(cues: string[] = []): Promise<Printed> {
-    const { pastes, cut, cue, echoes } = this.state;
-    const end = this.#nextCueAt();
+    const { pastes, cut, echoes, drawsCue } = this.state;
+    const cue = drawsCue ? "" : this.state.cue;
+    const end = this.isEnded ? this.#output.length : this.#nextCueAt();
     const output = this.#output.slice(0, end);
     const taken = pastes && !cut ? output.indexOf(pasteOff) : -1;
     const shown = await this.#replay(taken < 0 ? cue + output : output.slice(taken));
@@ -152,6 +180,8 @@ export class Transcript {
   }
 
   #afterCue(line: string): string {
+    const drawnAt = this.state.drawsCue ? line.indexOf(this.state.cue) : -1;
+    if (drawnAt >= 0) return line.slice(drawnAt + this.state.cue.length);
     const follows = line.startsWith(this.state.cue) || line === this.state.cue.trimEnd();
     return follows ? line.slice(this.state.cue.length) : line;
   }

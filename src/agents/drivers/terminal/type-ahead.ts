@@ -1,4 +1,4 @@
-import type { StatusSignal } from "../../turns/turn-machine.js";
+import type { StatusSignal } from "../../turns/signals.js";
 
 /** A line that has begun no turn by then went into an earlier one, or was thrown away. */
 const graceMs = 2000;

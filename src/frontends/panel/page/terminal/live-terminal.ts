@@ -1,10 +1,10 @@
 import { effect } from "@preact/signals";
 import { FitAddon } from "@xterm/addon-fit";
-import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal } from "@xterm/xterm";
 import type { TerminalChunk } from "../../../../client/index.js";
 import { KeyQueue } from "../../../../protocol/key-queue.js";
 import { limits } from "../../../../protocol/limits.js";
+import { useWidths } from "../../../../screen/widths.js";
 import { isAstray, showAgent } from "../model/actions.js";
 import { ask, era, ignoreFailure, stream } from "../model/connection.js";
 import { alarm } from "../model/notices.js";
@@ -50,8 +50,7 @@ export class LiveTerminal {
     this.#terminal = terminal;
     terminal.loadAddon(this.#fit);
     // The same widths as in the service's copy of the screen.
-    terminal.loadAddon(new Unicode11Addon());
-    terminal.unicode.activeVersion = "11";
+    useWidths(terminal);
     muteQueries(terminal);
     terminal.attachCustomKeyEventHandler((event) => !this.#isForBrowser(event));
     terminal.onData((data) => isFocusReport(data) || this.#type(data, false));

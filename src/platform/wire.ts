@@ -1,6 +1,6 @@
 import type { Socket } from "node:net";
 
-/** One end of the host's socket. A line is a JSON list of all that was sent in one go. */
+/** One end of a socket of the host's. A line is a JSON list of all that was sent in one go. */
 export class Wire<In, Out> {
   readonly closed: Promise<void>;
   #unsent: Out[] = [];
@@ -23,6 +23,11 @@ export class Wire<In, Out> {
 
   send(message: Out): void {
     if (this.#unsent.push(message) === 1) void Promise.resolve().then(() => this.flush());
+  }
+
+  sendNow(message: Out): void {
+    this.#unsent.push(message);
+    this.flush();
   }
 
   flush(): void {

@@ -1,0 +1,24 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are the subject
+
+export interface Mark {
+  stage: "ready" | "began" | "ended";
+  exitCode: number;
+  /** Where it stands in the output. */
+  start: number;
+  end: number;
+}
+
+const mark = /\x1b\]133;(?:C|D;(\d*));flickmux=(\d+)\x07/g;
+
+/** Those of the shell with this process id. A shell inside it, or a log that it prints, has others. */
+export function marksIn(output: string, pid: number | null): Mark[] {
+  if (!output.includes("\x1b]133;")) return [];
+  return [...output.matchAll(mark)]
+    .filter(([, , owner]) => Number(owner) === pid)
+    .map(({ 0: whole, 1: status, index }) => ({
+      stage: status === undefined ? "began" : status === "" ? "ready" : "ended",
+      exitCode: Number(status),
+      start: index,
+      end: index + whole.length,
+    }));
+}

@@ -1,0 +1,145 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { Obstacle, Printed, Prompt } from "../driver.js";
+import { PlainDriver, type PlainMemo } from "../terminal/plain-driver.js";
+import { echoMs } from "../terminal/terminal-driver.js";
+import { Transcript } from "../terminal/transcript.js";
+import { type Mark, marksIn } from "./marks.js";
+
+/** Time for a shell to draw its prompt, during which it is looked for often. */
+const promptMs = 500;
+const lookMs = 5;
+/** Of a prompt and the line at it. */
+const keptChars = 16 * 1024;
+/** For a line that the shell would not run. Not every shell has a status for that. */
+const refused = 2;
+
+interface ShellState {
+  /** `unknown` is where only silence and the screen can tell, as for any other program. */
+  stage: "unknown" | "prompt" | "entered" | "command";
+  since: number;
+  /** The user has entered a line that may be yet to run. */
+  mayHaveMore: boolean;
+  /** Our prompt went in as several lines, each of which will end by itself. */
+  inLines: boolean;
+}
+
+/** A bash, zsh or fish that marks where each command begins and how it ended. */
+export class ShellDriver extends PlainDriver {
+  readonly #state: ShellState = {
+    ...{ stage: "unknown", since: 0, mayHaveMore: false, inLines: false },
+    ...(this.inherited?.shell as ShellState | undefined),
+  };
+  /** The prompt and what was typed at it, in case that turns out to be a command. */
+  #sinceEnd = "";
+  #silence: NodeJS.Timeout | undefined;
+
+  override submit(turn: Prompt): void {
+    const inLines = !this.screen.modes.bracketedPasteMode && turn.prompt.includes("\n");
+    super.submit(turn);
+    Object.assign(this.#state, { stage: "entered", inLines });
+  }
+
+  override async takePrinted(): Promise<Printed> {
+    const isExact = this.transcript?.isEnded;
+    const printed = await super.takePrinted();
+    return isExact ? { prompt: printed.prompt, reply: printed.reply } : printed;
+  }
+
+  protected override get isVouchedFor(): boolean {
+    const isEditing = this.#state.stage === "prompt" && this.screen.modes.bracketedPasteMode;
+    return isEditing || super.isVouchedFor;
+  }
+
+  protected override ownObstacle(): Obstacle {
+    const { now } = this;
+    const state = this.#state;
+    if (state.stage === "prompt") {
+      if (state.mayHaveMore && now - this.outputAt < echoMs) return delay(20);
+      state.mayHaveMore = false;
+      const isDrawn = this.isVouchedFor && this.screen.aroundCursor().cue !== "";
+      if (!isDrawn && now - state.since < promptMs) return delay(lookMs);
+    }
+    return super.ownObstacle();
+  }
+
+  protected override onKeys(typed: string, inDialog: boolean, pass: () => void): void {
+    const state = this.#state;
+    if (/[\r\n]/.test(typed) || typed.includes("\x03")) {
+      state.mayHaveMore = true;
+      if (state.stage === "prompt") state.stage = "entered";
+    }
+    super.onKeys(typed, inDialog, pass);
+    if (state.stage === "command" && typed.includes("\x03"))
+      this.listener.signal({ type: "escape", byUser: true });
+  }
+
+  protected override afterOutput(data: string): void {
+    let from = 0;
+    for (const mark of marksIn(data, this.pid)) {
+      if (mark.stage === "began") this.#onBegan(data.slice(from));
+      else this.#onEnded(mark, data.length - mark.start);
+      from = mark.end;
+    }
+    if (this.#state.stage !== "command" && this.#sinceEnd.length < keptChars)
+      this.#sinceEnd += data.slice(from);
+    this.#watchSilence();
+  }
+
+  protected override onCaughtUp(): void {
+    this.#watchSilence();
+  }
+
+  protected override onExit(): void {
+    clearTimeout(this.#silence);
+  }
+
+  protected override ownMemo(): PlainMemo {
+    return { ...super.ownMemo(), shell: this.#state };
+  }
+
+  /** `rest` is the entry's output since the last mark. */
+  #onBegan(rest: string): void {
+    this.#state.stage = "command";
+    // It was typed ahead, while the last command still ran.
+    if (!this.transcript) {
+      this.transcript = Transcript.beforePrompt(this.screen, this.seq - 1, this.lastCue);
+      this.transcript.append({ seq: this.seq, data: this.#sinceEnd + rest });
+      this.listener.signal({ type: "sent" });
+    }
+    this.listener.signal({ type: "command", stage: "began" });
+  }
+
+  /** `tail` is how much of the entry's output belongs to the next prompt. */
+  #onEnded({ stage, exitCode }: Mark, tail: number): void {
+    const state = this.#state;
+    const hasRun = state.stage === "command";
+    const { transcript } = this;
+    Object.assign(state, { stage: "prompt", since: this.now });
+    this.#sinceEnd = "";
+    this.speaksStatus = false;
+    if (stage === "ready") {
+      // A line that came before the first prompt is about to be read.
+      if (transcript?.state.submitted) state.stage = "entered";
+      this.listener.signal({ type: "command", stage });
+    } else if (state.inLines && transcript) {
+      this.listener.signal({ type: "command", stage: "paused", exitCode });
+    } else {
+      if (transcript?.state.submitted) transcript.end(tail);
+      // With nothing run, the status is that of the command before.
+      const code = hasRun ? exitCode : transcript?.hasReply ? refused : 0;
+      this.listener.signal({ type: "command", stage, exitCode: code });
+    }
+    if (!this.transcript) state.inLines = false;
+  }
+
+  /** After `exec`, or at the second line of a command, a prompt comes with no mark. */
+  #watchSilence(): void {
+    if (this.#state.stage !== "command") return;
+    const check = (): void => {
+      if (this.#state.stage !== "command" || this.speaksStatus || !this.awaitsLine) return;
+      this.#state.stage = "unknown";
+      this.listener.signal({ type: "command", stage: "lost" });
+    };
+    this.#silence = this.#silence?.refresh() ?? setTimeout(check, this.silenceMs);
+  }
+}

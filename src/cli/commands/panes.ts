@@ -1,0 +1,20 @@
+import type { Command } from "commander";
+import { connectOrStart, using } from "../connection.js";
+import { type JsonOption, jsonFlag, report } from "../output.js";
+
+export function define(command: Command): void {
+  command
+    .argument("[agent...]", "two or three, from the left; one ends it, and none shows how it is")
+    .option(...jsonFlag)
+    .action((agents: string[], options: JsonOption) =>
+      using(connectOrStart(), async (client) => {
+        if (agents.length > 0) await client.request("panes.set", { agents });
+        const { panes = [], activeAgent } = await client.request("state.get", {});
+        report(
+          options,
+          { panes, activeAgent },
+          panes.join(" | ") || `One pane, with ${activeAgent}.`,
+        );
+      }),
+    );
+}

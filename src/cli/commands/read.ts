@@ -1,0 +1,27 @@
+import type { Command } from "commander";
+import { limits } from "../../client/index.js";
+import { connectOrFail, using } from "../connection.js";
+import { type JsonOption, jsonFlag, report } from "../output.js";
+import { count } from "../prompt-text.js";
+
+export function define(command: Command): void {
+  command
+    .argument("<agent>", "its id, as `flickmux status` lists it")
+    .option("--scrollback [lines]", "also what has scrolled off it: so many lines, or all", count)
+    .option(...jsonFlag)
+    .action((agent: string, options: JsonOption & { scrollback?: number | true }) =>
+      using(connectOrFail(), async (client) => {
+        const wanted = options.scrollback === true ? Infinity : (options.scrollback ?? 0);
+        const scrollback = Math.min(wanted, limits.scrollbackLines);
+        const { data, cols, rows } = await client.request("terminal.read", { agent, scrollback });
+        const text = data
+          .split("\n")
+          .map((line) => line.trimEnd())
+          .join("\n");
+        const { agents } = await client.request("state.get", {});
+        const state = agents.find(({ id }) => id === agent)?.state;
+        if (state === "stopped") console.error(`${agent} is not running.`);
+        report(options, { agentId: agent, state, text, cols, rows }, text);
+      }),
+    );
+}

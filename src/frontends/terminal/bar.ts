@@ -1,0 +1,65 @@
+// flickmux's own rows: text in its colours, cut to fit, with parts that can be clicked.
+import { oneLine } from "../../screen/sequences.js";
+import { widthOf } from "../../screen/widths.js";
+import type { Row } from "./painter.js";
+
+/** From the 256-colour palette, each readable under black text. */
+const agentColours = [117, 215, 114, 183, 210, 186];
+const characters = new Intl.Segmenter();
+
+export const usualPen = "\x1b[0;38;5;252;48;5;236m";
+export const faintPen = "\x1b[0;38;5;246;48;5;236m";
+export const boldPen = "\x1b[0;1;38;5;255;48;5;236m";
+
+export function agentPen(index: number): string {
+  return `\x1b[0;1;38;5;16;48;5;${agentColours.at(index % agentColours.length)}m`;
+}
+
+/** What a click stands for: an agent, or a key that follows the prefix. */
+export type Target = { agent: string } | { key: string };
+
+export interface Part {
+  text: string;
+  pen?: string;
+  target?: Target;
+}
+
+export interface Bar extends Row {
+  targetAt(x: number): Target | undefined;
+}
+
+export const widthOfAll = (parts: Part[]): number =>
+  parts.reduce((sum, { text }) => sum + widthOf(text), 0);
+
+/** Safe to show, and no wider than `cols`. */
+export function fit(given: string, cols: number): string {
+  const text = oneLine(given.slice(0, 4 * cols + 400)).replaceAll("\t", " ");
+  if (widthOf(text) <= cols) return text;
+  let [kept, width] = ["", 0];
+  for (const { segment } of characters.segment(text)) {
+    width += widthOf(segment);
+    if (width >= cols) break;
+    kept += segment;
+  }
+  return cols > 0 ? `${kept}…` : "";
+}
+
+/** Exactly `cols` wide. The rest is filled in the last part's pen. */
+export function barOf(parts: Part[], cols: number): Bar {
+  const ends: number[] = [];
+  let [text, width, excess] = ["", 0, 0];
+  for (const { text: given, pen = usualPen } of parts) {
+    const shown = fit(given, cols - width);
+    text += pen + shown;
+    width += widthOf(shown);
+    excess += shown.replace(/[ -~]/g, "").length;
+    ends.push(width);
+  }
+  return {
+    text: `${text}${" ".repeat(cols - width)}\x1b[0m`,
+    width: cols,
+    excess,
+    runsOn: false,
+    targetAt: (x) => parts[ends.findIndex((end) => x < end)]?.target,
+  };
+}

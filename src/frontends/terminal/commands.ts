@@ -1,0 +1,118 @@
+import type { RequestOf, State } from "../../client/index.js";
+import { copyToClipboard } from "../../platform/desktop.js";
+import { isOverSsh } from "../../platform/display.js";
+import { actionFromWords } from "../../protocol/action-words.js";
+import { refuse } from "../../protocol/errors.js";
+import { actionKeys } from "../../protocol/prefix-keys.js";
+import { CommandLine } from "./command-line.js";
+import type { Desk } from "./desk.js";
+import { Menu } from "./menu.js";
+import { Document } from "./pager/document.js";
+import { Pager } from "./pager/pager.js";
+import type { Shown } from "./stage.js";
+
+/** These change what the workspace's other terminals show. */
+const changesView = /^(?:agent\.(?:next|previous|switch|attention)|panel\.split)$/;
+/** These speak for themselves. */
+const isEvident = /^(?:agent\.(?:next|previous)|panel\.(?:menu|sidebar|split))$/;
+
+/** What the keys after the prefix do, and the clicks that stand for them. */
+export class Commands {
+  constructor(private readonly desk: Desk) {}
+
+  async run(key: string, pane: Shown): Promise<unknown> {
+    const { desk } = this;
+    const { client, state } = desk;
+    const numbered = /^[1-9]$/.test(key) && state?.agents[Number(key) - 1];
+    if (numbered) return this.switchTo(numbered.id);
+    const action = actionKeys.get(key);
+    // The menu is the workspace's, and would open in all its terminals.
+    if (action?.action === "panel.menu" && desk.pinned && state) return this.openMenu(state, false);
+    if (action) return this.#act(action);
+    switch (key) {
+      case "d":
+        return desk.tty.detach();
+      case "z":
+        return client.request("input.pause", { paused: !state?.input.paused });
+      case "h":
+        if (!desk.statusOf(pane.agentId)?.handOff) refuse("There is no hand-off");
+        return client.request("handOff.drop", { agent: pane.agentId });
+      case "x": {
+        this.#requireUnpinned();
+        const { panes = [] } = await client.request("state.get", {});
+        if (panes.length === 0) refuse("There is only one pane");
+        return client.request("panes.set", { agents: panes.filter((id) => id !== pane.agentId) });
+      }
+      case ":":
+      case "r":
+        desk.modal = new CommandLine(key === "r" ? "reply.delegate " : "", (line) =>
+          desk.begin(this.#actOn(line)),
+        );
+        return undefined;
+      case "[":
+      case "\x1b[5~":
+      case "/": {
+        const pager = await this.createPager(pane, false);
+        if (key === "/") pager.press(key);
+        else pager.page(-1);
+        desk.modal = pager;
+      }
+    }
+  }
+
+  async switchTo(agent: string): Promise<unknown> {
+    const { client, pinned } = this.desk;
+    if (agent !== pinned) this.#requireUnpinned();
+    // A switch would start it too, but also move the other terminals.
+    if (pinned) return this.desk.hasExited(agent) && client.request("agent.restart", { agent });
+    return client.request("agent.switch", { agent });
+  }
+
+  /** One that is `shared` is open in the workspace's state, and has to be closed there. */
+  openMenu(opened: State, shared: boolean): void {
+    const { desk } = this;
+    const shown = desk.stage.focused?.agentId ?? opened.activeAgent;
+    desk.modal = new Menu(
+      () => desk.state ?? opened,
+      shown,
+      (agent) => {
+        if (shared) desk.attempt(this.#act({ action: "panel.menu" }));
+        if (agent) desk.begin(this.switchTo(agent));
+      },
+    );
+  }
+
+  async createPager({ agentId: agent, rows }: Shown, isBrowsing: boolean): Promise<Pager> {
+    const read = await this.desk.client.request("terminal.read", { agent, format: "ansi" });
+    return new Pager(agent, new Document(read), rows, isBrowsing, (text) => this.#copy(text));
+  }
+
+  /** Both ways, since many terminals ignore the first and the second does not reach through SSH. */
+  #copy(text: string): void {
+    if (text === "") return;
+    this.desk.tty.write(`\x1b]52;c;${Buffer.from(text).toString("base64")}\x07`);
+    if (!isOverSsh(process.env)) copyToClipboard(process.env, text).catch(() => {});
+    const [lines, characters] = [text.split("\n").length, [...text].length];
+    const what =
+      lines > 1 ? `${lines} lines` : `${characters} character${characters > 1 ? "s" : ""}`;
+    this.desk.notices.answer(`Copied ${what}`);
+  }
+
+  #requireUnpinned(): void {
+    const { pinned } = this.desk;
+    if (pinned) refuse(`This terminal stays on ${this.desk.statusOf(pinned)?.name ?? pinned}`);
+  }
+
+  async #act(action: RequestOf<"action.run">): Promise<void> {
+    const { client, pinned, notices } = this.desk;
+    if (changesView.test(action.action)) this.#requireUnpinned();
+    const { message } = await client.request("action.run", { ...action, on: pinned });
+    if (!isEvident.test(action.action)) notices.show(message);
+  }
+
+  /** The service checks what was typed, and its error is shown like any other. */
+  async #actOn(line: string): Promise<void> {
+    const [name = "", ...words] = line.split(/\s+/);
+    await this.#act(actionFromWords(name, words) as RequestOf<"action.run">);
+  }
+}

@@ -1,0 +1,83 @@
+import type { AgentStatus, Client, State, TerminalSize } from "../../client/index.js";
+import { hasCode } from "../../protocol/errors.js";
+import type { Modal } from "./modal.js";
+import { Notices } from "./notices.js";
+import { Stage } from "./stage.js";
+import { Typing } from "./typing.js";
+
+export interface Tty {
+  size(): TerminalSize;
+  write(output: string): void;
+  detach(): void;
+}
+
+/** What the parts of an attached terminal share. */
+export class Desk {
+  readonly stage: Stage;
+  readonly notices: Notices = new Notices(() => this.onChange());
+  readonly typing: Typing = new Typing((why) => this.notices.alarm(`keys lost: ${why}`));
+  state: State | null = null;
+  /** Something that is on show has changed. */
+  onChange = (): void => {};
+  #modal: Modal | null = null;
+  #work: Promise<unknown> | undefined;
+
+  constructor(
+    public client: Client,
+    readonly tty: Tty,
+    /** The agent that this terminal stays on. */
+    readonly pinned: string | undefined,
+  ) {
+    this.stage = new Stage(tty.size());
+  }
+
+  get modal(): Modal | null {
+    return this.#modal;
+  }
+
+  set modal(modal: Modal | null) {
+    this.#modal = modal;
+    this.onChange();
+  }
+
+  statusOf(agentId: string): AgentStatus | undefined {
+    return this.state?.agents.find(({ id }) => id === agentId);
+  }
+
+  /** `bytes` has one byte a character. */
+  type(agentId: string, bytes: string): void {
+    const status = this.statusOf(agentId) ?? { id: agentId, pid: null, dialog: null };
+    if (bytes !== "" && !this.hasExited(agentId)) this.typing.type(status, bytes);
+  }
+
+  hasExited(agentId: string): boolean {
+    return this.statusOf(agentId)?.state === "exited";
+  }
+
+  /** What a modal has set going, which the keys after it have to wait for. */
+  begin(work: Promise<unknown>): void {
+    this.#work = work;
+  }
+
+  takeWork(): Promise<unknown> | undefined {
+    const work = this.#work;
+    this.#work = undefined;
+    return work;
+  }
+
+  /** For what the user has asked for. It never rejects. */
+  obey(command: Promise<unknown>): Promise<unknown> {
+    return command.catch((error: Error) => {
+      if (!hasCode(error, "not_running")) return this.notices.show(error.message);
+      this.typing.goAstray();
+      this.notices.alarm("the service went away, and your command may not have been done");
+    });
+  }
+
+  /** For a report, which the next service gets anew. */
+  attempt(request: Promise<unknown> | undefined): void {
+    request?.catch(
+      (error: Error) => hasCode(error, "not_running") || this.notices.show(error.message),
+    );
+  }
+}

@@ -1,0 +1,125 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are the subject
+import type { Emulator } from "./emulator.js";
+import { parserState } from "./internals.js";
+import type { Scrollback } from "./scrollback.js";
+import { styleSequence } from "./style.js";
+
+/** Anything but text, tabs, whole line breaks, styles and erasing to a line's end. */
+const notPlain =
+  /[\x00-\x08\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f-\x9f]|\r[^\n]|[^\r]\n|\x1b(?!\[[\d;:]*m|\[K)/;
+const styles = /\x1b\[[\d;:]*m/g;
+
+/** Less than this is parsed at once. */
+const leastChars = 1024;
+/** What is held is parsed in a few milliseconds. */
+const mostChars = 64 * 1024;
+
+/**
+ * Holds plain lines back from an emulator until somebody looks. Those that would have scrolled off
+ * by then go straight to the scrollback, and are never parsed.
+ */
+export class Flood {
+  #held = "";
+  /** The end of what is held, since a line break may come in two halves. */
+  #last = "";
+  /** The emulator's rows have gone to the scrollback, and what is held begins at its top. */
+  #isCleared = false;
+
+  constructor(
+    private readonly emulator: Emulator,
+    private readonly scrollback: Scrollback,
+  ) {}
+
+  write(data: string): void {
+    const mayHold = this.#held !== "" || (data.length >= leastChars && this.#onlyScrolls());
+    if (!mayHold || !this.#joins(data) || notPlain.test(data)) {
+      this.settle();
+      this.emulator.write(data);
+      return;
+    }
+    this.#held += data;
+    this.#last = data.at(-1) ?? this.#last;
+    if (this.#held.length > mostChars && !this.#skip(false)) this.settle();
+  }
+
+  /** Brings the emulator up to date. */
+  settle(): void {
+    if (this.#held === "") return;
+    this.#skip(true);
+    this.emulator.write(this.#held);
+    this.#held = "";
+    this.#isCleared = false;
+  }
+
+  /** No half of a line break stands alone where this output meets the last. */
+  #joins(data: string): boolean {
+    const endsBreak = data.startsWith("\n");
+    if (this.#held === "") return !endsBreak || this.emulator.internals.buffer.x === 0;
+    return endsBreak === (this.#last === "\r");
+  }
+
+  /** Whether plain lines would do nothing but go in at the bottom and out at the top. */
+  #onlyScrolls(): boolean {
+    const { internals, terminal } = this.emulator;
+    const { buffer, buffers, _inputHandler: handler } = internals;
+    const bottom = terminal.rows - 1;
+    const { wraparoundMode, insertMode } = terminal.modes;
+    return (
+      buffer === buffers.normal &&
+      buffer.y === bottom &&
+      buffer.scrollTop === 0 &&
+      buffer.scrollBottom === bottom &&
+      wraparoundMode &&
+      !insertMode &&
+      !internals._charsetService.charset &&
+      !handler._curAttrData.extended?.urlId &&
+      handler._parser.currentState === parserState.ground
+    );
+  }
+
+  /** Leaves only what is needed to fill the screen. False if that is still much. */
+  #skip(isSettling: boolean): boolean {
+    const { emulator, scrollback } = this;
+    const held = this.#held;
+    const [from, to] = this.#wholeLines(held) ?? this.#wholeRows(held) ?? [0, 0];
+    // Moving the emulator's own rows costs about as much as parsing as many.
+    if (to - from < (isSettling && !this.#isCleared ? 4 * leastChars : 1)) return false;
+    if (!this.#isCleared) {
+      emulator.write(held.slice(0, from));
+      emulator.giveUpRows();
+    }
+    this.#isCleared = true;
+
+    const skipped = held.slice(from, to);
+    const { fg, bg } = emulator.internals._inputHandler._curAttrData;
+    if (fg || bg) scrollback.add(styleSequence(emulator.internals._inputHandler._curAttrData));
+    const hasStyles = skipped.includes("\x1b");
+    // The reset goes before the line break, which tells the scrollback that the line has ended.
+    const lineBreak = skipped.endsWith("\n") ? "\r\n" : "";
+    const reset = fg || bg || hasStyles ? "\x1b[0m" : "";
+    scrollback.add(skipped.slice(0, skipped.length - lineBreak.length) + reset + lineBreak);
+    if (hasStyles) {
+      const lastReset = Math.max(0, skipped.lastIndexOf("\x1b[m"), skipped.lastIndexOf("\x1b[0m"));
+      emulator.write(skipped.slice(lastReset).match(styles)?.join("") ?? "");
+    }
+    this.#held = held.slice(to);
+    return this.#held.length < mostChars / 2;
+  }
+
+  /** The part to skip. Two screens are left, so that each row on show has come in by scrolling. */
+  #wholeLines(held: string): [number, number] | null {
+    let at = held.length;
+    for (let line = 0; line <= 2 * this.emulator.terminal.rows && at > 0; line++)
+      at = held.lastIndexOf("\n", at - 1);
+    return at > 0 ? [this.#isCleared ? 0 : held.indexOf("\n") + 1, at + 1] : null;
+  }
+
+  /** The same for one endless line, if each of its characters takes a cell. */
+  #wholeRows(held: string): [number, number] | null {
+    if (/[^ -~]/.test(held)) return null;
+    const { cols, rows, buffer } = this.emulator.terminal;
+    const from = this.#isCleared ? 0 : cols - buffer.active.cursorX;
+    const count = Math.floor((held.length - from) / cols) - rows - 1;
+    return count > 0 ? [from, from + count * cols] : null;
+  }
+}
