@@ -46,7 +46,7 @@ export async function openTmux(
   const settings = join(home, "tmux.conf");
   writeFileSync(
     settings,
-    `set -g history-limit ${limits.scrollbackLines}\nset -g exit-unattached on\n`,
+    `set -g history-limit ${limits.scrollbackLines}\nset -g destroy-unattached on\n`,
   );
   const args = ["-u", "-S", join(home, `tmux-${randomUUID().slice(0, 8)}`), "-f", settings];
   const terminal = new WatchedTerminal(

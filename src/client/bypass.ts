@@ -1,6 +1,5 @@
-import { connect } from "node:net";
 import { Wire } from "../platform/wire.js";
-import { type BypassKeys, type BypassReport, bypassBytes } from "../protocol/bypass.js";
+import { type BypassKeys, type BypassReport, bypassChars } from "../protocol/bypass.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { TerminalNews } from "../protocol/frames.js";
 
@@ -30,11 +29,12 @@ export class Bypass {
     // One that could not be reached, as from another machine, is not tried again.
     if (this.#line?.socket === grant.socket) return;
     this.#line?.wire.destroy();
-    const socket = connect(grant.socket).unref();
-    const wire = new Wire<BypassReport, BypassKeys>(socket, (report) => this.#receive(report));
+    const wire = new Wire<BypassReport, BypassKeys>(grant.socket, (report) =>
+      this.#receive(report),
+    );
     const line = { socket: grant.socket, wire, isOpen: false };
     this.#line = line;
-    socket.once("connect", () => {
+    wire.socket.unref().once("connect", () => {
       line.isOpen = true;
     });
     void wire.closed.then(() => {
@@ -61,13 +61,13 @@ export class Bypass {
   ): Promise<unknown> {
     const grant = this.#grant;
     const mayPass = this.#line?.isOpen && grant?.agentId === agent && this.#viaService === 0;
-    const bytes = mayPass && data.length <= bypassBytes ? Buffer.from(data) : null;
     // A line and its Enter in one piece would run before the service could see where it was typed.
     const isKey =
-      bytes && bytes.length <= bypassBytes && (bytes.length === 1 || !bytes.includes(13));
-    if (!grant || !isKey) return this.#byService(viaService);
+      typeof data === "string" &&
+      (data.length === 1 || (data.length <= bypassChars && !/[\r\n]/.test(data)));
+    if (!grant || !mayPass || !isKey) return this.#byService(viaService);
 
-    this.#line?.wire.sendNow({ ticket: grant.ticket, base64: bytes.toString("base64") });
+    this.#line?.wire.sendNow({ ticket: grant.ticket, keys: data });
     const answer = new Promise<Answer>((resolve) => this.#waiting.push(resolve));
     this.#after(answer);
     return answer.then((how) => {

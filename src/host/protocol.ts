@@ -36,7 +36,7 @@ export type Happening =
   /** The caller waits for an `answer` for as long as a service is there to give one. */
   | { type: "hook"; payload: string }
   /** Keys that came by the bypass, and have been typed. */
-  | { type: "typed"; base64: string }
+  | { type: "typed"; keys: string }
   /** No more will come with this ticket. */
   | { type: "shut"; ticket: string }
   | { type: "exit"; reason: string; code: number | null };

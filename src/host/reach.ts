@@ -1,7 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync } from "node:fs";
-import { connect } from "node:net";
 import { parse } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
@@ -84,7 +83,7 @@ async function claimRunning(
 function claim(socket: string, onReport: (report: Report) => void): Promise<Line | null> {
   if (socket === "") return Promise.resolve(null);
   return new Promise((resolve) => {
-    const wire = new Wire<Report, Order>(connect(socket), (report) => {
+    const wire = new Wire<Report, Order>(socket, (report) => {
       if (report.type !== "welcome") return onReport(report);
       clearTimeout(giveUp);
       resolve({ wire, welcome: report });

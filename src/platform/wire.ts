@@ -1,24 +1,26 @@
-import type { Socket } from "node:net";
+import { connect, type Socket } from "node:net";
+import { StringDecoder } from "node:string_decoder";
+import { directReader } from "./direct-reader.js";
 
 /** One end of a socket of the host's. A line is a JSON list of all that was sent in one go. */
 export class Wire<In, Out> {
   readonly closed: Promise<void>;
+  readonly socket: Socket;
+  readonly #decoder = new StringDecoder();
+  #partial = "";
   #unsent: Out[] = [];
 
+  /** Given a path, it connects to that. */
   constructor(
-    private readonly socket: Socket,
-    onMessage: (message: In) => void,
+    socket: Socket | string,
+    private readonly onMessage: (message: In) => void,
   ) {
-    this.closed = new Promise((resolve) => socket.once("close", () => resolve()));
-    // Not readline, which also ends a line at U+2028, and takes one that was cut short for whole.
-    let partial = "";
-    socket.setEncoding("utf8").on("error", () => socket.destroy());
-    socket.on("data", (text: string) => {
-      const lines = text.split("\n");
-      lines[0] = partial + lines[0];
-      partial = lines.pop() ?? "";
-      for (const line of lines) for (const message of this.#parse(line)) onMessage(message);
-    });
+    this.socket =
+      typeof socket === "string"
+        ? connect({ path: socket, onread: directReader((bytes) => this.#receive(bytes)) })
+        : socket.on("data", (bytes: Buffer) => this.#receive(bytes));
+    this.socket.on("error", () => this.socket.destroy());
+    this.closed = new Promise((resolve) => this.socket.once("close", () => resolve()));
   }
 
   send(message: Out): void {
@@ -49,6 +51,19 @@ export class Wire<In, Out> {
 
   destroy(): void {
     this.socket.destroy();
+  }
+
+  /** Not readline, which also ends a line at U+2028, and takes one that was cut short for whole. */
+  #receive(bytes: Buffer): void {
+    const text = this.#decoder.write(bytes);
+    let from = 0;
+    for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", from)) {
+      const line = this.#partial + text.slice(from, end);
+      this.#partial = "";
+      from = end + 1;
+      for (const message of this.#parse(line)) this.onMessage(message);
+    }
+    this.#partial += text.slice(from);
   }
 
   #parse(line: string): In[] {

@@ -2,11 +2,11 @@
 // back. A running host may be older than the front end, so nothing here may change its meaning.
 
 /** More than this is a paste, and goes through the service. */
-export const bypassBytes = 64;
+export const bypassChars = 64;
 
 export interface BypassKeys {
   ticket: string;
-  base64: string;
+  keys: string;
 }
 
 export type BypassReport =

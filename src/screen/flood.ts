@@ -4,15 +4,20 @@ import { parserState } from "./internals.js";
 import type { Scrollback } from "./scrollback.js";
 import { styleSequence } from "./style.js";
 
-/** Anything but text, tabs, whole line breaks, styles and erasing to a line's end. */
-const notPlain =
-  /[\x00-\x08\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f-\x9f]|\r[^\n]|[^\r]\n|\x1b(?!\[[\d;:]*m|\[K)/;
+/** Text, tabs, line breaks, styles and erasing to a line's end, for as far as they go. */
+const plain =
+  /\n?(?:[^\0-\x1f\x7f-\x9f]*(?:\r\n|\t|\x1b\[[\d;:]*m|\x1b\[K))*[^\0-\x1f\x7f-\x9f]*\r?/y;
 const styles = /\x1b\[[\d;:]*m/g;
 
 /** Less than this is parsed at once. */
 const leastChars = 1024;
 /** What is held is parsed in a few milliseconds. */
 const mostChars = 64 * 1024;
+
+function isPlain(output: string): boolean {
+  plain.lastIndex = 0;
+  return plain.test(output) && plain.lastIndex === output.length;
+}
 
 /**
  * Holds plain lines back from an emulator until somebody looks. Those that would have scrolled off
@@ -32,7 +37,7 @@ export class Flood {
 
   write(data: string): void {
     const mayHold = this.#held !== "" || (data.length >= leastChars && this.#onlyScrolls());
-    if (!mayHold || !this.#joins(data) || notPlain.test(data)) {
+    if (!mayHold || !this.#joins(data) || !isPlain(data)) {
       this.settle();
       this.emulator.write(data);
       return;

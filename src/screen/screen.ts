@@ -35,6 +35,7 @@ interface Contents {
 export class Screen {
   onAlert: (alert: Alert) => void = () => {};
   #contents: Contents;
+  #deferred = "";
 
   constructor(
     cols: number,
@@ -46,6 +47,7 @@ export class Screen {
 
   /** With all that was written so far. It is another one after `load`. */
   get emulator(): Emulator {
+    if (this.#deferred !== "") this.write("");
     this.#contents.flood.settle();
     return this.#contents.emulator;
   }
@@ -76,7 +78,14 @@ export class Screen {
    * flooding program is held back by its PTY with little queued here.
    */
   write(data: string): void {
-    this.#contents.flood.write(data);
+    const output = this.#deferred + data;
+    this.#deferred = "";
+    if (output !== "") this.#contents.flood.write(output);
+  }
+
+  /** For an echo, whose parsing would hold it up on its way. The next write or look catches up. */
+  writeLater(data: string): void {
+    this.#deferred += data;
   }
 
   resize({ cols, rows }: Size): void {

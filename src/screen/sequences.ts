@@ -11,9 +11,10 @@ const longestHeld = 64 * 1024;
  * otherwise get the second half of one and show it as text.
  */
 export function splitUnfinished(output: string): [whole: string, rest: string] {
+  if (!output.includes("\x1b")) return [output, ""];
   // Such a sequence has at most two escapes in it.
   const from = Math.max(0, output.lastIndexOf("\x1b", output.lastIndexOf("\x1b") - 1));
-  const found = output.includes("\x1b") ? output.slice(from).search(unfinished) : -1;
+  const found = output.slice(from).search(unfinished);
   const start = from + found;
   if (found < 0 || output.length - start > longestHeld) return [output, ""];
   return [output.slice(0, start), output.slice(start)];

@@ -1,5 +1,9 @@
 import { once } from "node:events";
+import type { SocketConstructorOpts } from "node:net";
+import { ReadStream } from "node:tty";
 import { acrossRestarts, type Client } from "../../client/index.js";
+import { directReader } from "../../platform/direct-reader.js";
+import { optimiseEarly } from "../../platform/eager-compiler.js";
 import { hasCode } from "../../protocol/errors.js";
 import { Attachment } from "./attachment.js";
 
@@ -17,7 +21,10 @@ export interface Parting {
  * With `pinned`, it stays on that agent.
  */
 export async function attachTerminal(client: Client, pinned?: string): Promise<Parting> {
-  const { stdin, stdout } = process;
+  optimiseEarly();
+  const { stdout } = process;
+  const onread = directReader((bytes) => attachment.receive(bytes));
+  const stdin = new ReadStream(0, { onread } as SocketConstructorOpts);
   const leaving = new AbortController();
   const detach = (): void => leaving.abort();
   const detached = once(leaving.signal, "abort");
@@ -50,9 +57,7 @@ export async function attachTerminal(client: Client, pinned?: string): Promise<P
   for (const signal of signals) process.on(signal, detach);
   process.on("SIGTSTP", suspend).once("exit", restore);
   stdout.on("resize", () => attachment.resize());
-  stdin
-    .on("data", (bytes: Buffer) => attachment.receive(bytes.toString("latin1")))
-    .on("end", detach);
+  stdin.on("end", detach).resume();
   try {
     await enter();
     const show = async (service: Client): Promise<void> => {

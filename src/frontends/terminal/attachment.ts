@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type {
   Card,
@@ -27,6 +28,9 @@ import { senderOf } from "./side-by-side.js";
 
 /** How long the first half of a sequence waits for the second. */
 const sequenceMs = 50;
+/** Nobody can read a flood, so the service is held to sending a fresh screen this often. */
+const floodFrameMs = 40;
+const floodChars = 16 * 1024;
 
 /** Connects a terminal to a workspace: its agents' screens one way, and the user's input the other. */
 export class Attachment {
@@ -116,10 +120,11 @@ export class Attachment {
     this.#desk.onChange();
   }
 
-  /** `bytes` has one byte a character, so that input in any encoding passes unchanged. */
-  receive(bytes: string): void {
+  receive(bytes: Buffer): void {
+    if (this.#typesAtOnce(bytes)) return;
     clearTimeout(this.#sequenceTimer);
-    this.#take(this.#reader.read(bytes));
+    // One byte a character, so that input in any encoding passes unchanged.
+    this.#take(this.#reader.read(bytes.toString("latin1")));
     if (this.#reader.isWaiting)
       this.#sequenceTimer = setTimeout(() => this.#take(this.#reader.flush()), sequenceMs).unref();
   }
@@ -130,6 +135,20 @@ export class Attachment {
     stage.resize(tty.size());
     this.#desk.attempt(this.#view?.resize(stage.size));
     if (!this.#hasLeft) this.#display.repaint();
+  }
+
+  /** Most keys are one character with nothing in its way, and every step counts in their echo. */
+  #typesAtOnce(bytes: Buffer): boolean {
+    const desk = this.#desk;
+    const isClear = this.#reader.isIdle && this.#order.isIdle && this.#focus.hasIt && !desk.modal;
+    if (!isClear || bytes.length > 4 || this.#hasLeft || desk.typing.isCatchingUp) return false;
+    const [text, pane] = [bytes.toString(), desk.stage.focused];
+    if (!pane || !/^[ -~\xa0-\ufffc]$/.test(text)) return false;
+    desk.typeText(pane.agentId, text);
+    this.#usedAt = Date.now();
+    this.#focus.onUse(true);
+    desk.notices.keyTyped();
+    return true;
   }
 
   #take(inputs: Input[]): void {
@@ -178,13 +197,16 @@ export class Attachment {
     }
   }
 
-  #show(chunk: TerminalChunk): void {
-    if (!this.#hasLeft)
-      this.#display.echo(chunk.agentId, chunk.kind === "output" ? chunk.data : "");
+  /** The service is given credit once what this returns has settled. */
+  #show(chunk: TerminalChunk): unknown {
+    if (!this.#hasLeft && this.#display.echo(chunk)) return undefined;
     const before = this.#desk.stage.focused?.agentId;
     this.#desk.stage.write(chunk);
     if (chunk.kind === "screen") this.#onArranged(before);
     this.#desk.onChange();
+    return chunk.kind === "output" && chunk.data.length > floodChars
+      ? delay(floodFrameMs)
+      : undefined;
   }
 
   #hear(news: TerminalNews): void {

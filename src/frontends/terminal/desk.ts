@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { AgentStatus, Client, State, TerminalSize } from "../../client/index.js";
 import { hasCode } from "../../protocol/errors.js";
 import type { Modal } from "./modal.js";
@@ -46,8 +47,14 @@ export class Desk {
 
   /** `bytes` has one byte a character. */
   type(agentId: string, bytes: string): void {
-    const status = this.statusOf(agentId) ?? { id: agentId, pid: null, dialog: null };
-    if (bytes !== "" && !this.hasExited(agentId)) this.typing.type(status, bytes);
+    const data = Buffer.from(bytes, "latin1");
+    if (bytes !== "") this.typeText(agentId, isUtf8(data) ? data.toString() : data);
+  }
+
+  typeText(agentId: string, data: string | Uint8Array): void {
+    const status = this.statusOf(agentId);
+    if (status?.state !== "exited")
+      this.typing.type(status ?? { id: agentId, pid: null, dialog: null }, data);
   }
 
   hasExited(agentId: string): boolean {

@@ -1,4 +1,4 @@
-import type { Card, State } from "../../client/index.js";
+import type { Card, State, TerminalChunk } from "../../client/index.js";
 import { usualTerminal } from "../../protocol/prefix-keys.js";
 import { oneLine } from "../../screen/sequences.js";
 import type { Bar, Target } from "./bar.js";
@@ -13,6 +13,7 @@ import { projectOf, statusLine } from "./status-line.js";
 
 /** The first change is painted at once; a flood of output is then painted at about 120 Hz. */
 const frameMs = 8;
+const afterEchoMs = 1;
 /** How long a program's synchronized update may hold back painting. */
 const longestUpdateMs = 200;
 
@@ -37,11 +38,16 @@ export class Display {
     return this.#bars.get(y)?.targetAt(x);
   }
 
-  /** Called with each output before it is parsed. */
-  echo(agentId: string, output: string): void {
+  /** Called with each chunk first. A shell's echo of a key is written at once, and parsed later. */
+  echo({ kind, agentId, data }: TerminalChunk): boolean {
     const { stage, tty } = this.desk;
-    const echo = this.#painter.echo(agentId === stage.focused?.agentId ? output : "");
-    if (echo) tty.write(echo);
+    const pane = stage.focused;
+    if (!this.#painter.echoes(kind === "output" && agentId === pane?.agentId ? data : ""))
+      return false;
+    tty.write(data);
+    pane?.live.screen.writeLater(data);
+    this.#timer ??= setTimeout(() => this.#paint(), afterEchoMs).unref();
+    return true;
   }
 
   /** What the terminal shows is unknown. */

@@ -24,6 +24,11 @@ export class InputOrder {
     return this.#waiting.length === 0;
   }
 
+  /** Input that comes now would be handled at once. */
+  get isIdle(): boolean {
+    return this.#hasOpened && !this.#isAway && !this.#isBusy && this.#waiting.length === 0;
+  }
+
   push(input: Input): void {
     // With no service there is nothing under the pointer, and a click must not act much later.
     if (input.type === "mouse" && (this.#isAway || !this.#hasOpened)) return;

@@ -46,6 +46,11 @@ export class KeyReader {
     return this.#held !== "";
   }
 
+  /** Text that comes now is for the agent. */
+  get isIdle(): boolean {
+    return this.#held === "" && this.#pasteTail === null && !this.#afterPrefix;
+  }
+
   read(more: string): Input[] {
     const bytes = this.#held + more;
     const tail = bytes.slice(-100);

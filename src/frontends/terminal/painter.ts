@@ -15,6 +15,8 @@ export interface Frame {
   cursor: { x: number; y: number; shown: boolean; echoes: boolean };
 }
 
+const spacing = /[^\p{C}\p{M}]/u;
+
 /**
  * Draws frames on the real terminal by rewriting the lines that changed. A line is written from its
  * start to its end, with no move of the cursor. The terminal then wraps it itself, so it copies as
@@ -24,22 +26,18 @@ export class Painter {
   #rows: (Row | undefined)[] = [];
   #status = "";
   #cursor: Frame["cursor"] | null = null;
-  #cols = 0;
   #mayEcho = false;
+  #echoed = "";
 
   /**
-   * A shell's echo of a key, to be written before it is parsed. A paint must follow, and mends the
-   * row if that was not exact. Null for any other output.
+   * Whether this output is one character that may be written as it is. A paint must follow, and
+   * mends the row if that was not exact.
    */
-  echo(output: string): string | null {
-    const cursor = this.#mayEcho ? this.#cursor : null;
+  echoes(output: string): boolean {
+    const isEcho = this.#mayEcho && output.length === 1 && spacing.test(output);
     this.#mayEcho = false;
-    if (!cursor || this.#cols - cursor.x <= 2 || !/^[^\p{C}\p{M}]$/u.test(output)) return null;
-    const row = this.#rows[cursor.y];
-    const isAtEnd = row?.width === cursor.x && row.excess === 0;
-    this.#rows[cursor.y] = isAtEnd ? { ...row, text: row.text + output } : undefined;
-    cursor.x += output < "\x7f" ? 1 : widthOf(output);
-    return output;
+    if (isEcho) this.#echoed = output;
+    return isEcho;
   }
 
   /** After a resize, what the terminal shows is unknown. */
@@ -48,6 +46,7 @@ export class Painter {
   }
 
   paint({ rows, status, cursor }: Frame, { cols }: TerminalSize): string {
+    this.#noteEcho();
     const before = this.#rows;
     const isNew = (y: number): boolean =>
       rows[y]?.text !== before[y]?.text ||
@@ -72,10 +71,20 @@ export class Painter {
     const last = this.#cursor;
     const hasMoved = cursor.x !== last?.x || cursor.y !== last.y || cursor.shown !== last.shown;
     [this.#rows, this.#status, this.#cursor] = [[...rows], status, { ...cursor }];
-    [this.#cols, this.#mayEcho] = [cols, cursor.shown && cursor.echoes];
+    this.#mayEcho = cursor.shown && cursor.echoes && cols - cursor.x > 2;
     if (erasing + writing === "" && !hasMoved) return "";
     const placing = `\x1b[${cursor.y + 1};${cursor.x + 1}H${cursor.shown ? "\x1b[?25h" : ""}`;
     return `\x1b[?25l${erasing}${writing}${placing}`;
+  }
+
+  #noteEcho(): void {
+    const [echoed, cursor] = [this.#echoed, this.#cursor];
+    this.#echoed = "";
+    if (echoed === "" || !cursor) return;
+    const row = this.#rows[cursor.y];
+    const isAtEnd = row?.width === cursor.x && row.excess === 0;
+    this.#rows[cursor.y] = isAtEnd ? { ...row, text: row.text + echoed } : undefined;
+    cursor.x += widthOf(echoed);
   }
 }
 

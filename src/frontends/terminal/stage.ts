@@ -19,6 +19,8 @@ export interface Shown extends Pane {
 
 /** The agents' screens that this terminal shows, and where. */
 export class Stage {
+  /** The pane that keys are for. */
+  focused: Shown | undefined;
   readonly #pictures = new Map<string, LivePicture>();
   #layout: Layout | null = null;
   /** It takes over once its screens have come, so that keys go to a screen that is in view. */
@@ -38,11 +40,6 @@ export class Stage {
 
   get panes(): readonly Shown[] {
     return this.#panes;
-  }
-
-  /** The pane that keys are for. */
-  get focused(): Shown | undefined {
-    return this.paneOf(this.#layout?.focus);
   }
 
   paneOf(id: string | undefined): Shown | undefined {
@@ -99,5 +96,6 @@ export class Stage {
       const live = this.#pictures.get(pane.agentId);
       return live ? { ...pane, live } : [];
     });
+    this.focused = this.paneOf(this.#layout.focus);
   }
 }

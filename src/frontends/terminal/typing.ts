@@ -2,7 +2,7 @@ import { type AgentStatus, KeyQueue, type State, type TerminalView } from "../..
 
 /** Gets one terminal's keys to their agents, through any outage of the service. */
 export class Typing {
-  readonly #queue: KeyQueue<Uint8Array>;
+  readonly #queue: KeyQueue<string | Uint8Array>;
   /** The agents as the user last saw them, for as long as keys are typed blind. */
   #lastSeen: AgentStatus[] | null = null;
   #view: TerminalView | null = null;
@@ -15,6 +15,10 @@ export class Typing {
   /** Some keys are not known to have arrived. */
   get isUnconfirmed(): boolean {
     return !this.#queue.isEmpty;
+  }
+
+  get isCatchingUp(): boolean {
+    return this.#lastSeen !== null || this.#isAstray;
   }
 
   /** What the status line says while there is no service. */
@@ -51,10 +55,9 @@ export class Typing {
     this.#view?.write(agent, data).catch(() => {});
   }
 
-  /** `bytes` has one byte a character. */
-  type(agent: Pick<AgentStatus, "id" | "pid" | "dialog">, bytes: string): void {
+  type(agent: Pick<AgentStatus, "id" | "pid" | "dialog">, data: string | Uint8Array): void {
     const seen = this.#lastSeen?.find(({ id, pid }) => id === agent.id && pid !== null);
     if (this.#isAstray) this.onLost("the service went away during the command before them.");
-    else this.#queue.type(seen ?? agent, Buffer.from(bytes, "latin1"), seen !== undefined);
+    else this.#queue.type(seen ?? agent, data, seen !== undefined);
   }
 }

@@ -1,6 +1,6 @@
 import type { Socket } from "node:net";
 import { Wire } from "../../platform/wire.js";
-import { type BypassKeys, type BypassReport, bypassBytes } from "../../protocol/bypass.js";
+import { type BypassKeys, type BypassReport, bypassChars } from "../../protocol/bypass.js";
 
 /** The service hears of a key this much later, since waking it would get in the way of the echo. */
 const tellAfterMs = 2;
@@ -12,13 +12,14 @@ type Line = Wire<BypassKeys, BypassReport>;
 
 export interface BypassedRun {
   /** Types them, and puts them in the journal. */
-  type(base64: string): void;
+  type(keys: string): void;
   /** Sends the service what the journal has. */
   tell(): void;
 }
 
 /** One run's bypass, from the service's opening it to its shutting. */
 export class Bypass {
+  isOpen = true;
   #line: Line | null = null;
   #typedAt = 0;
   #room = 0;
@@ -35,8 +36,8 @@ export class Bypass {
     return this.#unanswered > 0;
   }
 
-  type(line: Line, base64: string): void {
-    this.run.type(base64);
+  type(line: Line, keys: string): void {
+    this.run.type(keys);
     if (line !== this.#line) this.answer();
     [this.#line, this.#typedAt, this.#room] = [line, performance.now(), echoChars];
     if (this.#unanswered++ > 0) return;
@@ -49,6 +50,11 @@ export class Bypass {
     this.#line?.sendNow({ type: "output", ticket: this.ticket, after, seq, data });
   }
 
+  shut(): void {
+    this.isOpen = false;
+    this.answer();
+  }
+
   /** The service hears first, so that what the front end does next cannot overtake the keys. */
   answer(): void {
     if (this.#unanswered > 0) this.run.tell();
@@ -59,13 +65,13 @@ export class Bypass {
 /** Takes a front end's keys to the bypass that their ticket opens. */
 export function serveBypass(socket: Socket, find: (ticket: string) => Bypass | undefined): void {
   let last: Bypass | undefined;
-  const line: Line = new Wire(socket, ({ ticket, base64 }) => {
-    const fits = typeof base64 === "string" && base64.length <= 2 * bypassBytes;
-    const bypass = !fits ? undefined : find(ticket);
+  const line: Line = new Wire(socket, ({ ticket, keys }) => {
+    const fits = typeof keys === "string" && keys.length <= bypassChars;
+    const bypass = !fits ? undefined : last?.isOpen && last.ticket === ticket ? last : find(ticket);
     // Answers go in the order of the keys.
     if (bypass !== last) last?.answer();
     last = bypass;
-    if (bypass) bypass.type(line, base64);
+    if (bypass) bypass.type(line, keys);
     else line.send({ type: "refused" });
   });
 }

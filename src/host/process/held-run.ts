@@ -20,6 +20,9 @@ export interface Outlet {
 /** Codex gives one of its hooks only 3 s, and a frozen service must not cost the agent that. */
 const answerMs = 2500;
 
+/** More output than this is not kept back along with a key. */
+const echoChars = 1024;
+
 /** One program with its terminal, its screen and its journal. It goes on with or without a service. */
 export class HeldRun {
   bypass: Bypass | null = null;
@@ -119,11 +122,11 @@ export class HeldRun {
       const { seq } = this.#journal.add({ type: "output", data });
       this.bypass?.echo(this.#printed, seq, data);
       this.#printed = seq;
-      const mayTell = !this.bypass?.isTelling;
-      // An echo does not wait for the parsing. A screen would be sent without it.
-      if (mayTell && !this.#attached?.feed.isBehind) this.#tell();
-      this.#screen.write(data);
-      if (mayTell) this.#attached?.feed.pump();
+      // Output does not wait for its parsing. A screen that is sent meanwhile has it all the same.
+      this.#screen.writeLater(data);
+      if (this.bypass?.isTelling && data.length < echoChars) continue;
+      this.#tell();
+      this.#screen.write("");
     }
   }
 
@@ -134,13 +137,17 @@ export class HeldRun {
 
   #setBypass(ticket: string | null): void {
     const old = this.bypass;
-    const type = (base64: string): void => {
-      this.#pty?.write(Buffer.from(base64, "base64"));
-      this.#journal.add({ type: "typed", base64 });
+    const type = (keys: string): void => {
+      this.#pty?.write(keys);
+      this.#journal.add({ type: "typed", keys });
+    };
+    const tell = (): void => {
+      this.#tell();
+      this.#screen.write("");
     };
     const opens = ticket !== null && this.#pty?.isRunning;
-    this.bypass = opens ? new Bypass(ticket, { type, tell: () => this.#tell() }) : null;
-    old?.answer();
+    this.bypass = opens ? new Bypass(ticket, { type, tell }) : null;
+    old?.shut();
     if (old) this.#record({ type: "shut", ticket: old.ticket });
   }
 

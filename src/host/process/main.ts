@@ -1,5 +1,6 @@
 // The host process. An upgrade replaces its files while it runs, so it loads all that it needs now.
 import { existsSync, rmSync, writeFileSync, writeSync } from "node:fs";
+import { optimiseEarly } from "../../platform/eager-compiler.js";
 import { keepLog } from "../../platform/log.js";
 import { compactWhenQuiet } from "../../platform/memory.js";
 import { resolvePaths } from "../../platform/paths.js";
@@ -16,6 +17,7 @@ import { HookSocket } from "./hook-socket.js";
 import { Listener } from "./listener.js";
 import { HostServer } from "./server.js";
 
+optimiseEarly();
 const paths = resolvePaths();
 const folder = privateFolderOf(paths.stateDir);
 keepLog(paths.logFile);

@@ -185,8 +185,7 @@ export abstract class TerminalDriver<Own> {
     this.#suspension.onKeys(typed);
   }
 
-  #onBypassed(base64: string): void {
-    const sent = Buffer.from(base64, "base64").toString();
+  #onBypassed(sent: string): void {
     this.#follow(sent, () => {});
     this.#bypass.onKeys(sent);
   }
@@ -217,7 +216,7 @@ export abstract class TerminalDriver<Own> {
     this.seq = entry.seq;
     if (entry.type === "output") this.#onOutput(entry);
     else if (entry.type === "hook") this.run.answer(entry.seq, this.#answerTo(entry.payload));
-    else if (entry.type === "typed") this.#onBypassed(entry.base64);
+    else if (entry.type === "typed") this.#onBypassed(entry.keys);
     else if (entry.type === "shut") this.#bypass.onShut(entry.ticket);
     else if (entry.type === "exit") this.#onExit(entry.reason, entry.code, false);
   }
