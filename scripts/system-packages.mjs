@@ -70,6 +70,11 @@ const needs = {
   desktop: {
     chromium: program("chromium"),
     xterm: program("xterm"),
+    kitty: program("kitty"),
+    // kitty draws with OpenGL, and Xvfb has no card.
+    "libgl1-mesa-dri": () =>
+      succeeds("sh", ["-c", "ls /usr/lib*/dri /usr/lib/*/dri 2>&1 | grep -q swrast"]),
+    "libglx-mesa0": library("libGLX_mesa.so.0"),
     ...sway,
     weston: program("weston"),
     "python3-gi": pythonModule("gi"),

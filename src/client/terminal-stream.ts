@@ -63,8 +63,11 @@ export class TerminalStream {
     return this.#bypass.send(stamp?.seen ? null : agent, data, viaService);
   };
 
-  readonly resize: TerminalView["resize"] = (size) =>
-    this.client.request("terminal.resize", { stream: this.place.id, ...size });
+  readonly resize: TerminalView["resize"] = (size) => {
+    // Or the next key could get there first.
+    this.#bypass.giveUp();
+    return this.client.request("terminal.resize", { stream: this.place.id, ...size });
+  };
 
   readonly describe: TerminalView["describe"] = (traits) =>
     this.client.request("terminal.describe", { stream: this.place.id, traits });

@@ -70,13 +70,15 @@ export class Emulator {
   resize(cols: number, rows: number): void {
     const { terminal, keptRows } = this;
     if (cols === terminal.cols && rows === terminal.rows) return;
-    const { normal } = this.internals.buffers;
+    const { normal, alt } = this.internals.buffers;
     // Or the rows that a smaller screen pushes out would be dropped unseen.
     terminal.options.scrollback = normal.lines.length * Math.ceil(terminal.cols / (cols - 1));
-    if (cols !== terminal.cols) this.scrollback?.endLine();
     terminal.resize(cols, rows);
     this.#keep(normal.lines.length - rows - keptRows);
     terminal.options.scrollback = keptRows;
+    // xterm.js leaves their ends beyond the edge, where they would still be read as text.
+    for (let row = 0; row < alt.lines.length; row++)
+      alt.lines.get(row).resize(cols, alt.getNullCell());
   }
 
   /** Moves all up to the cursor, which is at the bottom, to the scrollback, and starts at the top. */

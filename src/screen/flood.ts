@@ -42,6 +42,11 @@ export class Flood {
       this.emulator.write(data);
       return;
     }
+    // Joining them would copy each, which costs more than all else here.
+    if (this.#isCleared && data.length > mostChars / 4 && this.#wholeLines(data)) {
+      this.#passOver(this.#held);
+      this.#held = "";
+    }
     this.#held += data;
     this.#last = data.at(-1) ?? this.#last;
     if (this.#held.length > mostChars && !this.#skip(false)) this.settle();
@@ -84,31 +89,32 @@ export class Flood {
 
   /** Leaves only what is needed to fill the screen. False if that is still much. */
   #skip(isSettling: boolean): boolean {
-    const { emulator, scrollback } = this;
     const held = this.#held;
     const [from, to] = this.#wholeLines(held) ?? this.#wholeRows(held) ?? [0, 0];
     // Moving the emulator's own rows costs about as much as parsing as many.
     if (to - from < (isSettling && !this.#isCleared ? 4 * leastChars : 1)) return false;
     if (!this.#isCleared) {
-      emulator.write(held.slice(0, from));
-      emulator.giveUpRows();
+      this.emulator.write(held.slice(0, from));
+      this.emulator.giveUpRows();
     }
     this.#isCleared = true;
-
-    const skipped = held.slice(from, to);
-    const { fg, bg } = emulator.internals._inputHandler._curAttrData;
-    if (fg || bg) scrollback.add(styleSequence(emulator.internals._inputHandler._curAttrData));
-    const hasStyles = skipped.includes("\x1b");
-    // The reset goes before the line break, which tells the scrollback that the line has ended.
-    const lineBreak = skipped.endsWith("\n") ? "\r\n" : "";
-    const reset = fg || bg || hasStyles ? "\x1b[0m" : "";
-    scrollback.add(skipped.slice(0, skipped.length - lineBreak.length) + reset + lineBreak);
-    if (hasStyles) {
-      const lastReset = Math.max(0, skipped.lastIndexOf("\x1b[m"), skipped.lastIndexOf("\x1b[0m"));
-      emulator.write(skipped.slice(lastReset).match(styles)?.join("") ?? "");
-    }
+    this.#passOver(held.slice(from, to));
     this.#held = held.slice(to);
     return this.#held.length < mostChars / 2;
+  }
+
+  /** The scrollback gets it, and the emulator only the style that it ends in. */
+  #passOver(output: string): void {
+    const pen = this.emulator.internals._inputHandler._curAttrData;
+    const lastStyle = output.includes("\x1b") ? output.lastIndexOf("\x1b") : -1;
+    const before = pen.fg || pen.bg ? styleSequence(pen) : "";
+    if (lastStyle >= 0) {
+      const near = Math.max(0, lastStyle - leastChars);
+      const resets = ["\x1b[m", "\x1b[0m"].map((reset) => output.slice(near).lastIndexOf(reset));
+      const from = Math.max(...resets) < 0 ? 0 : near + Math.max(...resets);
+      this.emulator.write(output.slice(from).match(styles)?.join("") ?? "");
+    }
+    this.scrollback.add(before + output + (pen.fg || pen.bg ? "\x1b[0m" : ""));
   }
 
   /** The part to skip. Two screens are left, so that each row on show has come in by scrolling. */

@@ -26,6 +26,7 @@ export interface Line {
   _extendedAttrs: Record<number, Extended | undefined>;
   length: number;
   isWrapped: boolean;
+  resize(cols: number, fill: unknown): void;
 }
 
 export interface Grid {
@@ -38,6 +39,7 @@ export interface Grid {
   savedX: number;
   savedY: number;
   savedCurAttrData: Attributes;
+  getNullCell(): unknown;
 }
 
 export interface Link {

@@ -2,7 +2,7 @@
 import { printable } from "./sequences.js";
 
 /** It is read, and dropped, a block at a time. */
-const blockChars = 32 * 1024;
+const blockChars = 16 * 1024;
 /** For lines that are very long, or change colour at every character. */
 const mostChars = 8 * 1024 * 1024;
 
@@ -26,15 +26,11 @@ export class Scrollback {
 
   /** Text, styles, links and line breaks. It begins and ends with no style. */
   add(output: string): void {
+    // Joining would copy it.
+    if (output.length >= blockChars && this.#open.length > 0) this.#close();
     this.#open.push(output);
     this.#openChars += output.length;
     if (this.#openChars >= blockChars) this.#close();
-  }
-
-  /** What is added next begins a line. */
-  endLine(): void {
-    const last = this.#open.at(-1) ?? this.#blocks.at(-1)?.output ?? "\n";
-    if (!last.endsWith("\n")) this.add("\r\n");
   }
 
   clear(): void {

@@ -2,7 +2,7 @@ import type { Emulator } from "./emulator.js";
 import { type Attributes, cell, type Grid, parserState } from "./internals.js";
 import { linkSequence } from "./links.js";
 import { drawRow, rowWithBreak } from "./rows.js";
-import { styleSequence } from "./style.js";
+import { hasExtended, styleSequence } from "./style.js";
 
 export const mouseModes = { x10: 9, vt200: 1000, drag: 1002, any: 1003 } as const;
 
@@ -32,7 +32,7 @@ export function snapshotOf(emulator: Emulator, above: number): string {
   data += cursorOf(emulator, buffer.y - (originMode ? scrollTop : 0));
 
   const pen = handler._curAttrData;
-  const link = links.getLinkData(pen.extended?.urlId ?? 0);
+  const link = pen.bg & hasExtended && links.getLinkData(pen.extended?.urlId ?? 0);
   data += penOf(pen) + (link ? linkSequence(link) : "") + modesOf(emulator) + wishes.sequence;
   // The rest of a very long sequence is yet to come, and must not be shown as text.
   return parserState.inStrings.includes(handler._parser.currentState) ? `${data}\x1b]9999;` : data;
@@ -57,8 +57,8 @@ function cursorOf(
 ): string {
   if (buffer.x < cols) return moveTo(row, buffer.x);
   const line = buffer.lines.get(buffer.ybase + buffer.y);
-  const from = cols - ((line._data[3 * cols - 3] ?? 0) >> cell.widthShift === 0 ? 2 : 1);
-  return moveTo(row, from) + drawRow(line, links, { cols, from }).text;
+  const from = cols - ((line._data[3 * cols - 6] ?? 0) >> cell.widthShift === 2 ? 2 : 1);
+  return moveTo(row, from) + drawRow(line, links, { cols, from }).text.padEnd(1);
 }
 
 function modesOf({ terminal: { modes }, internals }: Emulator): string {

@@ -1,7 +1,8 @@
 import { drive } from "./driver.js";
 import { Instance } from "./instance.js";
 
-export const quick = { silenceMs: 700 };
+/** Judged by silence, even if it is a shell that could mark its commands. */
+export const quick = { silenceMs: 700, shellIntegration: false };
 export const bash = {
   id: "bash",
   command: "bash",

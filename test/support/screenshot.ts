@@ -10,9 +10,9 @@ export async function runOn(display: string, command: string, ...args: string[])
   return (await promisify(execFile)(command, args, options)).stdout;
 }
 
-/** The pixels of a 24-bit Xvfb screen. */
-export async function screenshot(display: string) {
-  const dump = await runOn(display, "xwd", "-root", "-silent");
+/** The pixels of a 24-bit Xvfb screen, or of one window on it. */
+export async function screenshot(display: string, window?: string) {
+  const dump = await runOn(display, "xwd", "-silent", ...(window ? ["-id", window] : ["-root"]));
   // The XWD header is a list of big-endian numbers, and is followed by 12 bytes for each colour.
   const field = (index: number) => dump.readUInt32BE(4 * index);
   const [width, height, bytesPerPixel, stride] = [field(4), field(5), field(11) / 8, field(12)];
@@ -41,11 +41,11 @@ export function readPpm(file: Buffer) {
 
 function picture(width: number, height: number, at: (x: number, y: number) => Colour) {
   /** The box around the pixels that match, and their number. */
-  function find(matches: (colour: Colour) => boolean) {
+  function find(matches: (colour: Colour, x: number, y: number) => boolean) {
     let [left, top, right, bottom, count] = [width, height, 0, 0, 0];
     for (let y = 0; y < height; y++) {
       for (let x = 0; x < width; x++) {
-        if (!matches(at(x, y))) continue;
+        if (!matches(at(x, y), x, y)) continue;
         [left, right] = [Math.min(left, x), Math.max(right, x + 1)];
         [top, bottom] = [Math.min(top, y), y + 1];
         count++;
@@ -54,5 +54,12 @@ function picture(width: number, height: number, at: (x: number, y: number) => Co
     return { left, top, right, bottom, width: right - left, height: bottom - top, count };
   }
 
-  return { at, find };
+  function ppm() {
+    const pixels = Array.from({ length: width * height }, (_, n) =>
+      at(n % width, Math.floor(n / width)),
+    );
+    return Buffer.concat([Buffer.from(`P6 ${width} ${height} 255\n`), Buffer.from(pixels.flat())]);
+  }
+
+  return { at, find, ppm };
 }

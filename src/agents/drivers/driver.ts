@@ -78,6 +78,8 @@ export interface Driver {
   readonly hooks: boolean;
   /** What to tell the user when those reports do not come. */
   readonly hookAdvice?: string;
+  /** What keeps it busy, if it can say more than that it is. */
+  readonly busyWith?: string | null;
   /** Absent for an agent that has none. */
   readonly terminal?: Terminal;
   /** While it reports what happened in the service's absence, when that happened. */

@@ -17,6 +17,8 @@ export type CommandSignal = { type: "command" } & (
   | { stage: "ready" | "began" }
   /** `paused`: more lines of the same prompt may follow, so only silence can end it. */
   | { stage: "ended" | "paused"; exitCode: number }
+  /** The command has gone quiet, at this question if there is one. Null also ends a question. */
+  | { stage: "quiet"; question: string | null }
   /** It is at a prompt, and has not said so. */
   | { stage: "lost" }
 );

@@ -16,6 +16,8 @@ export type Phase =
 
 const ourEscape = { type: "escape", byUser: false } as const;
 
+const commandDialog = "command";
+
 const startMs = 30_000;
 const acceptMs = 15_000;
 const hookLagMs = 500;
@@ -219,13 +221,17 @@ export class TurnMachine {
   }
 
   #onCommand(signal: CommandSignal, now: number): Ending | null {
-    this.#inCommand = signal.stage === "began";
+    this.#inCommand = signal.stage === "began" || signal.stage === "quiet";
     const isInterrupted = this.#ending?.status === "interrupted";
     switch (signal.stage) {
       case "ready":
         return this.#starting ? this.#end(null) : null;
       case "began":
         if (!isInterrupted) this.#enter("working");
+        return null;
+      case "quiet":
+        if (signal.question === null) this.#dialogs.delete(commandDialog);
+        else this.#dialogs.set(commandDialog, signal.question);
         return null;
       case "lost":
         return this.#end(this.#ending ?? { status: "done", evidence: "idle" });

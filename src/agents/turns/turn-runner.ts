@@ -253,7 +253,8 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
   #whyBusy({ dialog, phase }: TurnMachine, next: Ask): string | null {
     if (dialog) return waitingForUser(dialog);
     if (phase === "starting" || phase === "unknown") return "it is starting";
-    if (phase !== "idle" || this.currentTurn || this.isClosing) return "it is busy";
+    if (phase !== "idle" || this.currentTurn || this.isClosing)
+      return this.#run?.driver.busyWith ?? "it is busy";
     return next.unclaimed ? "its sender has yet to reconnect" : null;
   }
 
@@ -308,6 +309,7 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
     if (begun?.endedAt === null) this.#observe("beforeStart", begun);
     if (signal.type === "prompt" && this.currentTurn?.origin !== "delegated") this.emit("prompted");
     if (changed || signal.type !== "output") this.emit("progressed");
+    if (!changed && signal.type === "command") this.pump();
     if (!changed) return;
 
     if (dialogChanged) this.#log.noteDialog(this.machine?.dialog ?? null, at);

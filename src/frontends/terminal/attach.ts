@@ -21,7 +21,7 @@ export interface Parting {
  * With `pinned`, it stays on that agent.
  */
 export async function attachTerminal(client: Client, pinned?: string): Promise<Parting> {
-  optimiseEarly();
+  optimiseEarly(true);
   const { stdout } = process;
   const onread = directReader((bytes) => attachment.receive(bytes));
   const stdin = new ReadStream(0, { onread } as SocketConstructorOpts);

@@ -9,6 +9,7 @@ import type {
   TerminalNews,
   TerminalView,
 } from "../../client/index.js";
+import { optimiseEarly } from "../../platform/eager-compiler.js";
 import { keyHint, usualTerminal } from "../../protocol/prefix-keys.js";
 import { parseShortcuts } from "../../protocol/shortcuts.js";
 import { isUnsent } from "../../protocol/unsent.js";
@@ -145,6 +146,7 @@ export class Attachment {
     const [text, pane] = [bytes.toString(), desk.stage.focused];
     if (!pane || !/^[ -~\xa0-\ufffc]$/.test(text)) return false;
     desk.typeText(pane.agentId, text);
+    optimiseEarly(true);
     this.#usedAt = Date.now();
     this.#focus.onUse(true);
     desk.notices.keyTyped();
@@ -200,13 +202,13 @@ export class Attachment {
   /** The service is given credit once what this returns has settled. */
   #show(chunk: TerminalChunk): unknown {
     if (!this.#hasLeft && this.#display.echo(chunk)) return undefined;
+    const isFlood = chunk.kind === "output" && chunk.data.length > floodChars;
+    if (isFlood) optimiseEarly(false);
     const before = this.#desk.stage.focused?.agentId;
     this.#desk.stage.write(chunk);
     if (chunk.kind === "screen") this.#onArranged(before);
     this.#desk.onChange();
-    return chunk.kind === "output" && chunk.data.length > floodChars
-      ? delay(floodFrameMs)
-      : undefined;
+    return isFlood ? delay(floodFrameMs) : undefined;
   }
 
   #hear(news: TerminalNews): void {
@@ -228,11 +230,17 @@ export class Attachment {
     if (this.#view) this.#focus.tellAgents();
   }
 
+  /** A request must not overtake keys that are on the bypass. */
+  #afterKeys(request: () => unknown): Promise<unknown> | undefined {
+    const done = this.#view?.bypassing?.then(request) ?? request();
+    return done instanceof Promise ? done : undefined;
+  }
+
   #handle(input: Input): Promise<unknown> | undefined {
     const desk = this.#desk;
     const pane = desk.stage.focused;
-    if (input.type === "focus") this.#focus.set(input.focused);
-    if (!pane || input.type === "focus" || input.type === "answer") return undefined;
+    if (input.type === "focus") return this.#afterKeys(() => this.#focus.set(input.focused));
+    if (!pane || input.type === "answer") return undefined;
     if (isByHand(input)) {
       this.#usedAt = Date.now();
       this.#focus.onUse((input.type === "keys" || input.type === "paste") && !desk.modal);
@@ -243,8 +251,7 @@ export class Attachment {
       desk.notices.answer(keyHint);
     } else if (input.type === "command") {
       desk.notices.answer(null);
-      const run = (): Promise<unknown> => this.#commands.run(input.key, pane);
-      work = this.#view?.bypassing?.then(run) ?? run();
+      work = this.#afterKeys(() => this.#commands.run(input.key, pane));
     } else if (input.type === "mouse") {
       work = this.#pointer.handle(input.mouse);
     } else {

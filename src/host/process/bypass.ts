@@ -1,4 +1,5 @@
 import type { Socket } from "node:net";
+import { optimiseEarly } from "../../platform/eager-compiler.js";
 import { Wire } from "../../platform/wire.js";
 import { type BypassKeys, type BypassReport, bypassChars } from "../../protocol/bypass.js";
 
@@ -38,6 +39,7 @@ export class Bypass {
 
   type(line: Line, keys: string): void {
     this.run.type(keys);
+    optimiseEarly(true);
     if (line !== this.#line) this.answer();
     [this.#line, this.#typedAt, this.#room] = [line, performance.now(), echoChars];
     if (this.#unanswered++ > 0) return;

@@ -1,3 +1,4 @@
+import { optimiseEarly } from "../../platform/eager-compiler.js";
 import { splitUnfinished } from "../../screen/sequences.js";
 
 /** So much output with no pause in it is a flood. */
@@ -21,6 +22,7 @@ export class Gatherer {
     const now = performance.now();
     this.#burst = data.length + (now - this.#readAt < pauseMs ? this.#burst : 0);
     this.#held += data;
+    if (this.#burst >= floodChars) optimiseEarly(false);
     if (this.#burst < floodChars || this.#held.length >= portionChars) this.flush();
     else this.#timer ??= setTimeout(() => this.flush(), pauseMs);
     // The time that passing it on took is no pause.

@@ -17,7 +17,7 @@ import { HookSocket } from "./hook-socket.js";
 import { Listener } from "./listener.js";
 import { HostServer } from "./server.js";
 
-optimiseEarly();
+optimiseEarly(true);
 const paths = resolvePaths();
 const folder = privateFolderOf(paths.stateDir);
 keepLog(paths.logFile);

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Obstacle, Printed, Prompt } from "../driver.js";
+import { secretOrConsent } from "../terminal/own-prompt.js";
 import { PlainDriver, type PlainMemo } from "../terminal/plain-driver.js";
 import { echoMs } from "../terminal/terminal-driver.js";
 import { Transcript } from "../terminal/transcript.js";
@@ -21,10 +22,13 @@ interface ShellState {
   mayHaveMore: boolean;
   /** Our prompt went in as several lines, each of which will end by itself. */
   inLines: boolean;
+  /** The command waits for a password, or a yes or no. */
+  isAsking?: boolean;
 }
 
 /** A bash, zsh or fish that marks where each command begins and how it ended. */
 export class ShellDriver extends PlainDriver {
+  busyWith: string | null = null;
   readonly #state: ShellState = {
     ...{ stage: "unknown", since: 0, mayHaveMore: false, inLines: false },
     ...(this.inherited?.shell as ShellState | undefined),
@@ -74,6 +78,11 @@ export class ShellDriver extends PlainDriver {
   }
 
   protected override afterOutput(data: string): void {
+    if (this.#state.isAsking) {
+      this.#state.isAsking = false;
+      this.listener.signal({ type: "command", stage: "quiet", question: null });
+    }
+    this.busyWith = null;
     let from = 0;
     for (const mark of marksIn(data, this.pid)) {
       if (mark.stage === "began") this.#onBegan(data.slice(from));
@@ -132,14 +141,24 @@ export class ShellDriver extends PlainDriver {
     if (!this.transcript) state.inLines = false;
   }
 
-  /** After `exec`, or at the second line of a command, a prompt comes with no mark. */
   #watchSilence(): void {
     if (this.#state.stage !== "command") return;
-    const check = (): void => {
-      if (this.#state.stage !== "command" || this.speaksStatus || !this.awaitsLine) return;
-      this.#state.stage = "unknown";
+    this.#silence = this.#silence?.refresh() ?? setTimeout(() => this.#onSilence(), this.silenceMs);
+  }
+
+  #onSilence(): void {
+    const state = this.#state;
+    if (state.stage !== "command" || this.speaksStatus) return;
+    const { cue } = this.screen.aroundCursor();
+    state.isAsking = secretOrConsent.test(cue);
+    // After `exec`, or at the second line of a command, a prompt comes with no mark.
+    if (!state.isAsking && this.awaitsLine) {
+      state.stage = "unknown";
       this.listener.signal({ type: "command", stage: "lost" });
-    };
-    this.#silence = this.#silence?.refresh() ?? setTimeout(check, this.silenceMs);
+      return;
+    }
+    this.busyWith = this.whyNotAtPrompt();
+    const question = state.isAsking ? cue.trim().slice(-200) : null;
+    this.listener.signal({ type: "command", stage: "quiet", question });
   }
 }

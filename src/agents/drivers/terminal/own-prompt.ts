@@ -12,7 +12,7 @@ export interface Look {
 }
 
 /** Questions that no program has for its usual prompt. */
-const secretOrConsent =
+export const secretOrConsent =
   /(?:pass(?:word|phrase|code)|\bpin\b|密码).*[:：?]\s*$|[[(]y(?:es)?\/no?\b[^$#%❯]*$/i;
 const question = /[:：?？] ?$/;
 /** A second line of a command: `> `, `... `, `dquote> `. */

@@ -79,7 +79,7 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
     const unechoedMs = now - (this.#unechoedAt ?? Number.NEGATIVE_INFINITY);
     if (this.keys.halfTyped && !this.#lineIsBack()) return userIsTyping;
     if (this.speaksStatus ? this.#ahead.isPending(now) : unechoedMs < echoMs) return delay(20);
-    const why = this.#whyNotAtPrompt();
+    const why = this.whyNotAtPrompt();
     if (why) return why;
     // A banner with no prompt after it may yet be followed by a login.
     const unproven = !this.#prompt.isKnown && !this.isVouchedFor && this.#look().cue === "";
@@ -118,7 +118,7 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
 
   async takePrinted(): Promise<Printed> {
     const { transcript } = this;
-    const why = this.halfTyped ? null : this.#whyNotAtPrompt();
+    const why = this.halfTyped ? null : this.whyNotAtPrompt();
     this.transcript = null;
     const printed = (await transcript?.read(this.#prompt.cues)) ?? { prompt: "", reply: "" };
     return why ? { ...printed, doubt: `it went quiet, but ${why}` } : printed;
@@ -189,7 +189,7 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
   protected get awaitsLine(): boolean {
     const look = this.#look();
     const isEditing = look.pastes && !look.fullScreen && this.#prompt.isOwn(look);
-    return isEditing || this.#whyNotAtPrompt() === null;
+    return isEditing || this.whyNotAtPrompt() === null;
   }
 
   /** The prompt at which the last line was entered. */
@@ -237,7 +237,7 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
     };
   }
 
-  #whyNotAtPrompt(): string | null {
+  protected whyNotAtPrompt(): string | null {
     const look = this.#look();
     const evidence = { vouched: this.isVouchedFor, returned: this.#return.seen };
     const why = this.#prompt.whyNot(look, evidence);

@@ -24,7 +24,8 @@ export class PromptReturn {
 
   /** `cue` gives what now stands before the cursor. */
   follow(data: string, cues: string[], cue: () => string): void {
-    const at = data.lastIndexOf(pasteOn);
+    // Looking from the end is slow, and a flood has none.
+    const at = data.includes(pasteOn) ? data.lastIndexOf(pasteOn) : -1;
     // zsh draws its prompt before it turns pastes on, and bash after.
     if (at >= 0) this.state.drawn = `${cue()}\n${data.slice(at, at + longestPrompt)}`;
     else if (this.state.drawn !== "" && this.state.drawn.length < longestPrompt)

@@ -47,16 +47,15 @@ export class Transcript {
   /** It holds no part of the next prompt. */
   isEnded = false;
   readonly #prompt: string | null;
-  #output = "";
-  /** The entry at which the output was last shortened. All that is kept next time is later. */
-  #shortenedAt: number;
+  /** Its text as it came, since joining a flood would copy it again and again. */
+  #entries: { seq: number; data: string }[] = [];
+  #chars = 0;
 
   constructor(
     readonly state: TranscriptState,
     prompt: string | null,
   ) {
     this.#prompt = state.typed ? null : prompt;
-    this.#shortenedAt = state.after;
   }
 
   /** `prompt` is null when the user types it. */
@@ -80,17 +79,19 @@ export class Transcript {
 
   /** Whether anything follows the line that was entered. */
   get hasReply(): boolean {
-    const taken = this.#output.indexOf(this.state.pastes ? pasteOff : "\n");
-    return taken >= 0 && printable(this.#output.slice(taken)).trim() !== "";
+    const output = this.#output;
+    const taken = output.indexOf(this.state.pastes ? pasteOff : "\n");
+    return taken >= 0 && printable(output.slice(taken)).trim() !== "";
   }
 
   /** The shell has said where the command ended: so many characters before the last. */
   end(tail: number): void {
-    const output = this.#output.slice(0, Math.max(0, this.#output.length - tail));
+    const output = this.#output.slice(0, Math.max(0, this.#chars - tail));
     const last = output.slice(-4096);
     const mark = [...last.matchAll(lineEndMark)].at(-1);
     const isAtEnd = mark && printable(last.slice(mark.index + mark[0].length)) === "";
-    this.#output = isAtEnd ? output.slice(0, mark.index - last.length) : output;
+    const data = isAtEnd ? output.slice(0, mark.index - last.length) : output;
+    [this.#entries, this.#chars] = [[{ seq: this.#entries.at(-1)?.seq ?? 0, data }], data.length];
     this.isEnded = true;
   }
 
@@ -103,19 +104,25 @@ export class Transcript {
   append({ seq, data, cut }: { seq: number; data: string; cut?: true }): void {
     const { state } = this;
     state.edited ||= !state.submitted && state.cue.trim() !== "";
-    this.#output = cut ? "" : this.#output + data;
-    if (!cut && this.#output.length < 2 * limits.printedChars) return;
-    this.#output = this.#output.slice(-limits.printedChars);
+    this.#chars += data.length;
+    this.#entries.push({ seq, data });
+    if (!cut && this.#chars < 2 * limits.printedChars) return;
+    let dropped = 0;
+    for (const entry of this.#entries) {
+      if (!cut && this.#chars - entry.data.length < limits.printedChars) break;
+      this.#chars -= entry.data.length;
+      state.after = entry.seq;
+      dropped++;
+    }
+    this.#entries.splice(0, dropped);
     state.cut = true;
-    state.after = this.#shortenedAt;
-    this.#shortenedAt = seq;
   }
 
   /** `cues` are the program's known prompts. */
   async read(cues: string[] = []): Promise<Printed> {
     const { pastes, cut, echoes, drawsCue } = this.state;
     const cue = drawsCue ? "" : this.state.cue;
-    const end = this.isEnded ? this.#output.length : this.#nextCueAt();
+    const end = this.isEnded ? this.#chars : this.#nextCueAt();
     const output = this.#output.slice(0, end);
     const taken = pastes && !cut ? output.indexOf(pasteOff) : -1;
     const shown = await this.#replay(taken < 0 ? cue + output : output.slice(taken));
@@ -138,6 +145,10 @@ export class Transcript {
     return { prompt, reply: asReply(echoes ? await this.#withoutEcho(all, prompt) : all) };
   }
 
+  get #output(): string {
+    return this.#entries.map(({ data }) => data).join("");
+  }
+
   /** Where the shell began to draw the prompt at which it now waits, if it has marked that. */
   #nextCueAt(): number | undefined {
     const tail = this.#output.slice(-4096);
@@ -146,7 +157,7 @@ export class Transcript {
     const at = marked ?? (pasting ? tail.lastIndexOf(pasteOn) : -1);
     // Anything more than a prompt was printed after it, by a job in the background.
     const isCue = at >= 0 && /^(?:.*\n){0,2}.+$/.test(printable(tail.slice(at)));
-    return isCue ? this.#output.length - tail.length + at : undefined;
+    return isCue ? this.#chars - tail.length + at : undefined;
   }
 
   /** Replaying resolves progress bars, line editing and colours as the user saw them. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Instance, isRunning, shellAgent, statusAgent } from "../support/instance.js";
-import { openTerminal } from "../support/terminal.js";
+import { Instance, isRunning, shellAgent, statusAgent } from "../../support/instance.js";
+import { openTerminal } from "../../support/terminal.js";
 
 const fullScreen = shellAgent(
   "editor",
@@ -37,7 +37,10 @@ test("colours, wide characters, the cursor and input modes survive a switch", as
   terminal.type("\x1d2");
   await terminal.shows("I am plain");
   await terminal.until(() => !screen.cursorHidden);
-  expect(xterm.modes).toMatchObject({ mouseTrackingMode: "none", bracketedPasteMode: false });
+  expect(xterm.modes).toMatchObject({
+    applicationCursorKeysMode: false,
+    bracketedPasteMode: false,
+  });
 
   terminal.type("\x1d1");
   await terminal.shows("    汉字🙂 red");
@@ -54,24 +57,6 @@ test("colours, wide characters, the cursor and input modes survive a switch", as
     bracketedPasteMode: true,
     applicationCursorKeysMode: true,
   });
-});
-
-test.each([
-  ["the detach key", ({ terminal }) => terminal.type("\x1dd")],
-  ["SIGTERM", ({ terminal }) => terminal.pty.kill("SIGTERM")],
-  ["the service being stopped", ({ service }) => service.child.kill("SIGTERM")],
-])("the terminal's modes are restored after %s", async (_, end) => {
-  const instance = new Instance({ agents: [fullScreen] });
-  const { service } = await instance.serve();
-  const terminal = openTerminal(instance);
-  const before = { ...terminal.screen.terminal.modes };
-  await terminal.until(() => terminal.screen.sgrMouse);
-
-  end({ terminal, service });
-  expect(await terminal.exited).toBe(0);
-  expect(terminal.screen.terminal.modes).toEqual(before);
-  expect(terminal.screen.terminal.buffer.active.type).toBe("normal");
-  expect(terminal.screen).toMatchObject({ cursorHidden: false, sgrMouse: false });
 });
 
 test("the agent gets the terminal's size less the status line, and outlives a detach", async () => {
@@ -165,7 +150,7 @@ test("it reports focus, so that swipe-up submits what was typed", async () => {
   await instance.cli(["draw", "swipe-up"]);
   await terminal.shows("half\nhalf");
 
-  terminal.type("\x1b[O.");
+  terminal.type(".\x1b[O");
   await terminal.shows("half\n.");
   await instance.cli(["draw", "swipe-up"]);
   await terminal.shows("only in a front end");

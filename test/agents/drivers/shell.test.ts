@@ -1,0 +1,153 @@
+// bash, zsh and fish say where each command ends.
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { drive } from "../../support/driver.js";
+import { Instance } from "../../support/instance.js";
+
+/** Each has the user's own hook print something, and defines `mine`. */
+const startUp = {
+  ".bashrc": 'PROMPT_COMMAND=\'echo "hook $?"\'; PS1="\\w\\n→ "; mine() { echo from rc; }',
+  ".bash_profile": "mine() { echo from rc; }",
+  "zsh/.zshrc": 'precmd() { echo "hook $?"; }; PROMPT="%~ → "; mine() { echo from rc; }',
+  ".zshenv": "ZDOTDIR=~/zsh",
+  ".config/fish/config.fish":
+    "function fish_prompt; echo \"hook $status\"; echo '→ '; end; function mine; echo from rc; end",
+};
+
+async function start(id, more = {}) {
+  const instance = new Instance({ agents: [{ id, silenceMs: 200, ...more }] });
+  for (const folder of ["zsh", ".config/fish"])
+    mkdirSync(instance.file(folder), { recursive: true });
+  // Without this, fish builds completions from every manual page.
+  mkdirSync(instance.file(".local/share/fish/generated_completions"), { recursive: true });
+  for (const [name, text] of Object.entries(startUp)) writeFileSync(instance.file(name), text);
+  return { instance, ...(await drive(instance, id)) };
+}
+
+const done = (reply, exitCode = 0) => ({ status: "done", evidence: "status", reply, exitCode });
+
+describe.each(["bash", "zsh", "fish"])("%s", (shell) => {
+  test("a turn is one command's, with its status, and the user's own files still apply", async () => {
+    const { instance, ask, screen } = await start(shell);
+    const foreign = String.raw`printf '\033]133;D;9;flickmux=1\007\033]133;D;9\007'`;
+    const turns = [
+      ["sleep 0.6; echo late; false", { ...done("late", 1), message: "exit status 1" }],
+      ["mine", { ...done("from rc"), message: null }],
+      ["printf 'a\\tb'; sh -c 'exit 7'", done("a\tb", 7)],
+      ["echo one\necho two", done("one\ntwo")],
+      [`${foreign}; sleep 0.3; echo still`, done("still")],
+      ["env | grep -c -e FLICKMUX_SHELL -e __flickmux -e /shell-", done("0", 1)],
+    ];
+    expect(await Promise.all(turns.map(([prompt]) => ask(prompt)))).toMatchObject(
+      turns.map(([, end]) => end),
+    );
+    expect(await screen()).toContain("hook 7");
+    expect(readdirSync(instance.file("zsh"))).toEqual([".zshrc"]);
+  });
+
+  test("what the user types is recorded, also ahead, and a prompt waits behind it", async () => {
+    const { instance, ask, type, screen } = await start(shell);
+    await ask("true");
+    await type("sh -c 'until [ -e go ]; do sleep 0.05; done; exit 3'\r");
+    const asked = ask("echo theirs", { timeoutSeconds: 30 });
+    await expect
+      .poll(async () => (await instance.json(["status"])).agents[0].state)
+      .toBe("working");
+    await type("echo ahead\r");
+    await expect.poll(screen).toContain("echo ahead");
+    instance.write("go", "");
+    expect(await asked).toMatchObject(done("theirs"));
+    expect(
+      (await instance.json(["history", shell])).turns.filter(({ origin }) => origin === "typed"),
+    ).toMatchObject([
+      { prompt: expect.stringMatching(/^sh -c 'until.*exit 3'$/), exitCode: 3 },
+      { prompt: "echo ahead", reply: "ahead", exitCode: 0 },
+    ]);
+  });
+
+  test("a command is interrupted, and one that outlasts a restart keeps its status", async () => {
+    const { instance, ask, screen } = await start(shell);
+    const asked = ask("echo begun; sleep 100");
+    await expect.poll(screen).toMatch(/^begun/m);
+    expect(await instance.json(["interrupt", shell])).toMatchObject({ state: "idle" });
+    expect(await asked).toMatchObject({ status: "interrupted", exitCode: 130 });
+
+    const command = "sh -c 'echo waiting; until [ -e go ]; do sleep 0.05; done; exit 5'";
+    const later = instance.cli(["ask", shell, command, "--exit-status"]);
+    await expect.poll(screen).toMatch(/^waiting/m);
+    await instance.cli(["restart"]);
+    instance.write("go", "");
+    expect(await later).toMatchObject({ code: 5, stdout: "waiting" });
+    expect((await instance.json(["history", shell])).turns.at(-1).exitCode).toBe(5);
+  });
+});
+
+test.each([
+  ["bash", ["-l"], "from rc"],
+  ["bash", ["--noprofile", "--norc"], "none"],
+  ["bash", ["--rcfile", ".bash_profile", "-i"], "from rc"],
+  ["zsh", ["-f"], "none"],
+  ["zsh", ["-l"], "from rc"],
+  ["fish", ["--no-config"], "none"],
+])("%s %s has marks too, and reads what it would have", async (shell, args, reply) => {
+  const { ask } = await start(shell, { args });
+  const result = await ask("type mine >/dev/null 2>&1 && mine || echo none; false");
+  expect(result).toMatchObject(done(reply, 1));
+});
+
+test("bash: a password makes it blocked, and is not recorded", async () => {
+  const { instance, ask, type } = await start("bash");
+  const asked = await ask("read -s -p 'Password: ' secret; printf $secret | wc -c");
+  expect(asked).toMatchObject({ status: "blocked", message: expect.stringContaining("Password:") });
+  const queued = ask("echo next");
+  await type("hunter2\r");
+  expect(await queued).toMatchObject(done("next"));
+  const { stdout } = await instance.cli(["history", "bash"]);
+  expect([stdout.includes("Password: 7"), stdout.includes("hunter2")]).toEqual([true, false]);
+});
+
+test("bash: where no mark comes, silence still ends the turn", async () => {
+  const { ask, type, turnWhere } = await start("bash");
+  expect(await ask("false")).toMatchObject({ exitCode: 1 });
+  expect(await ask("# a comment")).toMatchObject(done(""));
+  expect(await ask("fi")).toMatchObject({ exitCode: 2, reply: expect.stringContaining("syntax") });
+  expect(await ask("source ~/.bashrc; false")).toMatchObject({ exitCode: 1 });
+  expect(await ask("echo mended")).toMatchObject(done("mended"));
+
+  for (const open of ["echo 'open", "true\necho 'open"]) {
+    expect(await ask(open)).toMatchObject({
+      evidence: "idle",
+      message: expect.stringContaining("rest of"),
+    });
+    await type("'\r");
+  }
+  const [editor, queued] = [ask("vim -u NONE -i NONE -n"), ask("exec dash")];
+  await turnWhere(({ message }) => message === "vim is running there");
+  await type(":q\r");
+  expect([(await editor).exitCode, (await queued).evidence]).toEqual([0, "idle"]);
+});
+
+test("bash: with no bracketed paste, a prompt of several lines is still one turn", async () => {
+  const { ask } = await start("bash", { args: ["--norc", "--noediting"], silenceMs: 700 });
+  expect(await ask("echo a\nsleep 1; echo b; false")).toMatchObject({
+    exitCode: 1,
+    reply: expect.stringMatching(/a\n.*b$/s),
+  });
+  expect(await ask("echo c")).toMatchObject(done("c"));
+});
+
+test.each([
+  ["it is turned off", { shellIntegration: false }],
+  ["it runs a script", { args: ["-c", "exec bash --norc"] }],
+])("a shell is left alone if %s, and --exit-status then fails", async (_, more) => {
+  const { instance } = await start("bash", { ...more, silenceMs: 700 });
+  const { code, stdout, stderr } = await instance.cli([
+    "ask",
+    "bash",
+    "true",
+    "--exit-status",
+    "--json",
+  ]);
+  expect([code, JSON.parse(stdout)]).toMatchObject([1, { evidence: "idle", exitCode: null }]);
+  expect(stderr).toContain("gave no exit status");
+});
