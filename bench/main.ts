@@ -8,6 +8,7 @@ import { type Desktop, startDesktop } from "./desktop/index.js";
 import { measureFrontEnd, measureRestart } from "./front-end.js";
 import { KeyContender, keyBindings } from "./key-latency.js";
 import type { Percentiles } from "./percentiles.js";
+import { measurePrinting } from "./printing.js";
 import { measureRecognition } from "./recognition/latency.js";
 import { Contender, Subscriber } from "./release-latency.js";
 import { measureRest, type RestCost } from "./rest.js";
@@ -68,7 +69,11 @@ async function measureOnDesktop(): Promise<void> {
   row("Release to the next agent repainted", switchRepaint, "ms");
   row("Key to echo, flickmux", echo.flickmux, "ms");
   if (echo.tmux) row("Key to echo, tmux", echo.tmux, "ms");
-  else say("  tmux is not installed, so there is nothing to compare that with.");
+  say(
+    echo.tmux
+      ? `  flickmux takes ${(echo.flickmux.p50 / echo.tmux.p50).toFixed(2)}× as long at p50.`
+      : "  tmux is not installed, so there is nothing to compare that with.",
+  );
 
   results.restAfterUse = await rest("after all that", service, ours);
 
@@ -90,6 +95,15 @@ async function measureOnDesktop(): Promise<void> {
   row("Restart to a terminal that is live again", restart, "ms");
 }
 
+async function printing(): Promise<void> {
+  const seconds = await measurePrinting();
+  results.printingSeconds = seconds;
+  for (const [kind, { flickmux, tmux }] of Object.entries(seconds)) {
+    const beside = tmux ? `   tmux ${tmux.toFixed(2)} s   ${(flickmux / tmux).toFixed(2)}×` : "";
+    say(`${`Printing 50 MB of ${kind}`.padEnd(40)} ${flickmux.toFixed(2)} s${beside}`);
+  }
+}
+
 async function rest(when: string, service: ScratchService, desktop: Desktop): Promise<RestCost> {
   const cost = await measureRest(service, desktop);
   say(
@@ -109,6 +123,8 @@ results.recognitionMicroseconds = recognition;
 row("Recognition alone", recognition, "µs");
 try {
   await measureOnDesktop();
+  await stopAll();
+  await printing();
 } catch (error) {
   results.error = toFailure(error);
   console.error(`The measurements on a display did not run: ${toFailure(error).message}`);

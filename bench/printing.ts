@@ -7,7 +7,7 @@ import { startScratchService } from "./scratch-service.js";
 /** Median seconds for each kind of output. */
 export type Printing = Record<string, { flickmux: number; tmux: number | null }>;
 
-export const printedBytes = 50_000_000;
+const printedBytes = 50_000_000;
 const rounds = 3;
 
 /** Prints the file that it is told the name of, and then a word that is not in its echo. */

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { errorCodes } from "../dist/src/protocol/errors.js";
 import { eventTopics } from "../dist/src/protocol/events.js";
-import { TerminalChunk } from "../dist/src/protocol/frames.js";
+import { TerminalChunk, TerminalNews } from "../dist/src/protocol/frames.js";
 import { gestureTopics } from "../dist/src/protocol/gestures.js";
 import { methods } from "../dist/src/protocol/methods.js";
 import { AgentStatus, InputStatus, State } from "../dist/src/protocol/state.js";
@@ -31,6 +31,7 @@ const types = {
   Task,
   TaskSummary,
   TerminalChunk,
+  TerminalNews,
 };
 for (const [id, type] of Object.entries(types)) z.globalRegistry.add(type, { ...type.meta(), id });
 
@@ -42,6 +43,7 @@ const everything = z.object({
   events: z.object(eventTopics),
   gestures: z.object(gestureTopics),
   stream: TerminalChunk,
+  streamNews: TerminalNews,
 });
 
 /** Read as input, so that no object forbids the fields that later versions add. */

@@ -43,7 +43,7 @@ for await (const line of createInterface({ input: process.stdin, terminal: false
   }
   await status("working");
   if (line === "megabyte") for (let row = 0; row < 13_000; row++) await print(`${text(15)}\n`);
-  if (line === "colours") for (let row = 0; row < 2100; row++) await print(colouredLine());
+  if (line === "colours") for (let row = 0; row < 10_100; row++) await print(colouredLine());
   if (line === "flood") {
     const block = Array.from({ length: 100 }, colouredLine).join("");
     for (let blocks = 0; blocks < 400; blocks++) await print(block);

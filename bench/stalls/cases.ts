@@ -115,7 +115,7 @@ export function casesFor({ client, home, env, cli }: ScratchService): Cases {
       await until(() => readdirSync(join(home, "mail/archive/rejected")).length >= 1002);
     },
 
-    "Fill a scrollback of 2,000 by 200 cells": () =>
+    "Fill a scrollback of 10,000 by 200 cells": () =>
       withViewer(async () => {
         await ask("colours");
         await (await client.openTerminal(view, () => {})).close();

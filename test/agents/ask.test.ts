@@ -2,6 +2,7 @@ import { chmodSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Instance, isRunning, shellAgent, statusAgent } from "../support/instance.js";
 import { bash, dash, python, quick, startAgents as start } from "../support/programs.js";
+import { standIn } from "../support/stand-in.js";
 
 describe("a program judged by silence", () => {
   test.each([
@@ -199,6 +200,23 @@ describe("panel actions", () => {
     await expect(client.request("action.run", { action: "agent.attention" })).rejects.toThrow(
       "No agent",
     );
+  });
+
+  test("a question that an agent answers itself as it starts calls nobody", async () => {
+    const say = (state) => String.raw`printf '\033]7501;state=${state}\033\\'`;
+    const script = `${say("blocked:id=trust")}; read go; ${say("clear:id=trust")}; ${say("idle")}; exec cat`;
+    const stays = shellAgent("stays", `${say("blocked:id=trust")}; exec cat`);
+    const instance = new Instance({ agents: [shellAgent("passes", script), stays] });
+    standIn(instance.file("bin"), "notify-send", 'echo "$3" >> "$HOME/notified"');
+    instance.write(".profile", `PATH="${instance.file("bin")}:$PATH"`);
+    const { client, stateWhere } = await instance.serve();
+    await client.request("agent.switch", { agent: "passes" });
+    await stateWhere(({ agents }) => agents[0].state === "blocked");
+    await client.request("terminal.write", { agent: "passes", data: "\r" });
+    await client.request("agent.switch", { agent: "stays" });
+    await expect
+      .poll(() => readFileSync(instance.file("notified"), "utf8"))
+      .toBe("stays needs you\n");
   });
 
   test("clear is refused for a terminal, and interrupt ends its turn", async () => {

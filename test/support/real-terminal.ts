@@ -38,7 +38,11 @@ const commandLines = {
 export async function openTerminalDesktop() {
   const desktop = await startOpenbox();
   const property = (...args) => run(desktop, "xprop", args);
-  const focusedId = () => /0x\w+/.exec(property("-root", "_NET_ACTIVE_WINDOW"))?.[0] ?? "0x0";
+  /** openbox goes on naming the last window after that has closed. */
+  function focusedId() {
+    const id = /0x\w+/.exec(property("-root", "_NET_ACTIVE_WINDOW"))?.[0];
+    return property("-root", "_NET_CLIENT_LIST").includes(id) ? id : "0x0";
+  }
 
   /** Resolves once its window has the focus. */
   async function open(name, argv, { env, cwd, theme = "light", cols = 80, rows = 24 }) {
@@ -63,7 +67,8 @@ export async function openTerminalDesktop() {
     const { display } = desktop;
     return {
       id,
-      close,
+      /** The next window may get the same id. */
+      close: () => close().then(() => expect.poll(focusedId).not.toBe(id)),
       press: (keys) => sendKeys(display, parseShortcuts(keys), null),
       title: () => /"(.*)"/.exec(property("-id", id, "WM_NAME"))?.[1],
       clipboard: () =>

@@ -61,5 +61,5 @@ function picture(width: number, height: number, at: (x: number, y: number) => Co
     return Buffer.concat([Buffer.from(`P6 ${width} ${height} 255\n`), Buffer.from(pixels.flat())]);
   }
 
-  return { at, find, ppm };
+  return { at, find, ppm, height };
 }

@@ -10,7 +10,9 @@ import { openRig } from "../rig/index.js";
 
 const size = { cols: 100, rows: 30 };
 const isIdle = ({ agents }) => agents[0].state === "idle";
-const differences = (one, other) => one.find((colour, x, y) => `${colour}` !== `${other.at(x, y)}`);
+/** A window has a spare row of pixels at its bottom, where the status line begins in the other. */
+const differences = (one, other) =>
+  one.find((colour, x, y) => y < one.height - 1 && `${colour}` !== `${other.at(x, y)}`);
 
 /** The picture once two in a row are the same. */
 async function still(take) {
@@ -80,6 +82,8 @@ test.each(
     await expect.poll(terminal.text).toMatch(/for shortcuts/);
     await terminal.press("h e l l o");
     await expect.poll(terminal.text).toContain("hello");
+    // Claude Code shows this hint for a while.
+    await expect.poll(terminal.text).not.toContain("/effort");
     return async () => {
       const picture = await screenshot(desktop.display, terminal.id);
       if (process.env.SCREENSHOTS) {

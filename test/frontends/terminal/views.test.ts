@@ -108,7 +108,7 @@ test("tabs and the menu's entries can be clicked", async () => {
   await outer.shows("I am two");
   await outer.lacks("Agents");
   outer.type("\x1dm");
-  await outer.shows("detach");
+  await outer.shows("After Ctrl-]");
   outer.click(outer.placeOf("detach"));
   expect(await outer.exited).toBe(0);
 });

@@ -46,6 +46,8 @@ export class LiveTerminal {
       fontSize: 13,
       scrollback: limits.scrollbackLines,
       logLevel: "off",
+      // An agent may have chosen its colours for a light terminal that shows it too.
+      minimumContrastRatio: 2,
     });
     this.#terminal = terminal;
     terminal.loadAddon(this.#fit);
