@@ -43,7 +43,7 @@ export const eventTopics = {
   "panel.menu": z.object({ open: z.boolean() }),
   "panel.sidebar": z.object({ open: z.boolean() }),
   "panes.changed": z.object({ panes: z.array(z.string()) }),
-  "terminal.changed": TerminalSettings.describe("agents.json was saved."),
+  "terminal.changed": TerminalSettings,
   "draft.changed": z.object({ text: z.string() }),
   "turn.changed": Turn,
   "card.changed": Card,

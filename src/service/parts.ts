@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Surroundings } from "../actions/action.js";
 import { Dispatcher } from "../actions/dispatcher.js";
 import { FrontEndWindows } from "../actions/front-end-windows.js";
@@ -123,11 +124,14 @@ export function assemble(foundation: Foundation): Parts {
   });
   // The default agents are those on the PATH, and a Node REPL.
   foundation.node.on("replaced", () => config.reload());
+  let { terminal } = config.agentsFile;
   config.on("changed", (part) => {
     if (part === "agentsFile") {
       workspaces.redefine(config.agentsFile.agents);
       mailbox.open(config.agentsFile.delegation.mailbox);
-      publish("terminal.changed", config.agentsFile.terminal);
+      const before = terminal;
+      ({ terminal } = config.agentsFile);
+      if (!isDeepStrictEqual(terminal, before)) publish("terminal.changed", terminal);
     }
     if (part === "gestures") void input.configure().then(() => publish("gestures.changed", {}));
     if (part === "problems") {

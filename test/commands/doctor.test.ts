@@ -32,6 +32,21 @@ test("all is well on a desktop, with the service stopped or running", async () =
   );
 });
 
+test("it names the notifier and the clipboard tool, or what to install", async () => {
+  const instance = new Instance({ env: { WAYLAND_DISPLAY: "none" } });
+  instance.write(".profile", `PATH="${instance.file("bin")}"`);
+  const here = { env: { PATH: instance.file("bin") } };
+  expect(await examine(instance, here)).toMatchObject({
+    notifier: finding("warning", /notify-send/, /libnotify-bin/),
+    clipboard: finding("warning", /No clipboard tool/, /wl-clipboard/),
+  });
+  for (const name of ["notify-send", "wl-copy"]) standIn(instance.file("bin"), name, "true");
+  expect(await examine(instance, here)).toMatchObject({
+    notifier: finding("ok", /notify-send/),
+    clipboard: finding("ok", /wl-copy/),
+  });
+});
+
 test("a rival's grab, no display, and a service that lacks this display", async () => {
   const { display } = await openDesktop();
   const here = { env: { DISPLAY: display } };

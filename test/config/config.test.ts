@@ -2,7 +2,7 @@ import { symlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { loadAgentsFile } from "../../src/config/agents.js";
+import { loadAgentsFile, parseAgentsFile } from "../../src/config/agents.js";
 import { loadGestures } from "../../src/config/gestures.js";
 import { scratchFolder } from "../support/instance.js";
 
@@ -93,4 +93,24 @@ test.each([
 test("an empty gestures.json means the defaults, and the trigger can differ by OS", () => {
   expect(gesturesIn("// nothing yet\n")).toMatchObject({ trigger: "right", holdMs: 400 });
   expect(gesturesIn(`{ "trigger": { "${process.platform}": "back" } }`).trigger).toBe("back");
+});
+
+const prefixOf = (prefix) =>
+  parseAgentsFile("agents.json", JSON.stringify({ prefix }), {}).terminal.prefix;
+
+test.each(["ctrl+a", "Ctrl+A", "Ctrl-a", "C-a", "^A", " ctrl+a "])(
+  "the prefix %j is Ctrl-a",
+  (prefix) => {
+    expect(prefixOf(prefix)).toBe("ctrl+a");
+  },
+);
+
+test.each([
+  ["a", /Ctrl with a letter/],
+  ["ctrl+a ctrl+b", /Ctrl with a letter/],
+  ["ctrl+m", /as Esc, Backspace, Tab or Enter/],
+  ["ctl+a", /Did you mean "ctrl"/],
+  ["", /No keys/],
+])("the prefix %j is refused", (prefix, why) => {
+  expect(() => prefixOf(prefix)).toThrow(why);
 });
