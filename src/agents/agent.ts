@@ -358,7 +358,7 @@ export class Agent extends EventEmitter<AgentEvents> {
     this.#life = null;
     this.#exit = asked || lost ? null : { reason, code, lastOutput: lastOutputOf(this.screen) };
     this.#asleep &&= asked;
-    this.turns.detach(asked ? "the agent was stopped" : reason, again);
+    this.turns.detach(asked ? "the agent was stopped" : reason, again, asked ? null : code);
     this.emit("ended");
     if (again) this.start();
     else this.emit("changed");

@@ -45,6 +45,15 @@ export function typingOf(given: {
   return { text, keys };
 }
 
+const lastTyping = new WeakMap<Agent, Promise<void>>();
+
+/** One script's text must not come between another's text and its Enter. */
+export function inTurn(agent: Agent, type: () => Promise<void>): Promise<void> {
+  const typing = (lastTyping.get(agent) ?? Promise.resolve()).then(type, type);
+  lastTyping.set(agent, typing);
+  return typing;
+}
+
 /** It stops at a dialog that has opened meanwhile, which the rest was not meant for. */
 export async function typeInto(agent: Agent, { text, keys }: Typing): Promise<void> {
   const { name, kind } = agent.definition;

@@ -47,15 +47,21 @@ export function parseShortcuts(text: string): Shortcut[] {
   return words.map(parseShortcut);
 }
 
-/** Also as tmux and the manuals of terminal programs write them: `C-c`, `^C` and `Ctrl-C`. */
+/** Also as tmux and the manuals of terminal programs write them: `C-c`, `^C`, `Ctrl-C` and `BSpace`. */
 export function parseTerminalKeys(text: string): Shortcut[] {
   const short: Record<string, string> = { C: "ctrl", M: "alt", S: "shift" };
+  // biome-ignore format: a table
+  const tmuxNames: Record<string, string> = {
+    BSpace: "Backspace", BTab: "shift+Tab", DC: "Delete", IC: "Insert",
+    NPage: "PageDown", PgDn: "PageDown", PPage: "PageUp", PgUp: "PageUp",
+  };
   const spellOut = (held: string): string =>
     held.replace(/(\w+)-/g, (_, one) => `${short[one] ?? one}+`);
   return parseShortcuts(
     text
       .replace(/(?<!\S)\^(?=\S)/g, "ctrl+")
-      .replace(/(?<!\S)(?:(?:[CMS]|[Cc]trl|[Aa]lt|[Ss]hift)-(?=\S))+/g, spellOut),
+      .replace(/(?<!\S)(?:(?:[CMS]|[Cc]trl|[Aa]lt|[Ss]hift)-(?=\S))+/g, spellOut)
+      .replace(/\b[A-Z][A-Za-z]+\b/g, (name) => tmuxNames[name] ?? name),
   );
 }
 

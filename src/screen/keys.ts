@@ -16,6 +16,9 @@ const functionKey = /\x1b\[(\d+);(\d+)(?::(\d))?([~A-HPQS])/g;
 const firstUnnamed = 57344;
 const keypad = { first: 57399, keys: "0123456789./*-+\r=," };
 const controlKeys = /^[\t\r\x1b\x7f]$/;
+/** Keys that, with Ctrl, send what another does. */
+// biome-ignore format: a table
+const ctrlAliases: Record<string, string> = { 2: "@", 3: "[", 4: "\\", 5: "]", 6: "^", 7: "_", "-": "_", "/": "_" };
 
 const characterOf = (code: string | number): string =>
   Number(code) <= 0x10ffff ? String.fromCodePoint(Number(code)) : "";
@@ -25,8 +28,9 @@ function plainForm(key: string, modifiers: number): string {
   // Modified, it adds a line and submits nothing, as this form does.
   if (key === "\r" && modifiers) return "\x1b\r";
   if (key === "\t" && modifiers & held.shift) return "\x1b[Z";
-  const asControl = modifiers & held.ctrl && /^[ @-_a-z]$/.test(key);
-  const character = asControl ? String.fromCharCode(key.charCodeAt(0) & 31) : key;
+  const withCtrl = ctrlAliases[key] ?? key;
+  const asControl = modifiers & held.ctrl && /^[ @-_a-z]$/.test(withCtrl);
+  const character = asControl ? String.fromCharCode(withCtrl.charCodeAt(0) & 31) : key;
   return modifiers & (held.alt | held.super) ? `\x1b${character}` : character;
 }
 
@@ -50,7 +54,8 @@ export function plainKeys(typed: string): string {
       if (event === release) return "";
       if (modifiers) return `\x1b[${number};${modifiers + 1}${final}`;
       return `\x1b[${final === "~" ? number : ""}${final}`;
-    });
+    })
+    .replace(/\x1b\[(?:([PQS])|13~)/g, (_, f1ToF4 = "R") => `\x1bO${f1ToF4}`);
 }
 
 /** Which key of the keyboard a sequence is about, so that its release can be told from others. */

@@ -4,6 +4,7 @@ import type { Link, LinkTable } from "./internals.js";
 const mostLinks = 20_000;
 /** What terminals take. */
 const longestUri = 4096;
+const longestId = 250;
 
 /**
  * The targets of a screen's OSC 8 links. xterm.js's own table grows with each redraw of a
@@ -16,7 +17,7 @@ export function linkTable(): LinkTable {
   let last = 0;
   return {
     registerLink(link) {
-      if (link.uri.length > longestUri) return 0;
+      if (link.uri.length > longestUri || (link.id ?? "").length > longestId) return 0;
       const key = `${link.id ?? ""};${link.uri}`;
       const number = numbers.get(key) ?? ++last;
       numbers.delete(key);

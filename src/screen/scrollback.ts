@@ -5,6 +5,8 @@ import { printable } from "./sequences.js";
 const blockChars = 16 * 1024;
 /** For lines that are very long, or change colour at every character. */
 const mostChars = 8 * 1024 * 1024;
+/** A request for a few lines is not to get all of that, because one of them has no end. */
+const charsPerLine = 1024;
 
 interface Block {
   output: string;
@@ -42,7 +44,7 @@ export class Scrollback {
   last(count: number): string[] {
     const open = this.#open.join("");
     const parts: string[] = [];
-    let wanted = count;
+    let [wanted, room] = [count, blockChars + count * charsPerLine];
     for (const { output, lines } of [...this.#blocks, blockOf(open)].reverse()) {
       if (lines <= wanted) parts.push(output);
       else {
@@ -52,6 +54,8 @@ export class Scrollback {
         break;
       }
       wanted -= lines;
+      room -= output.length;
+      if (room <= 0) break;
     }
     return parts.reverse();
   }

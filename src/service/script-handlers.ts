@@ -1,5 +1,5 @@
 import type { Agent } from "../agents/agent.js";
-import { typeInto, typingOf } from "../agents/keyboard.js";
+import { inTurn, typeInto, typingOf } from "../agents/keyboard.js";
 import { until, untilResting } from "../agents/waiting.js";
 import { FlickmuxError, refuse } from "../protocol/errors.js";
 import { requireDelegable } from "../tasks/routing.js";
@@ -27,6 +27,15 @@ export function scriptHandlers({
     return agent;
   }
 
+  /** A first-run dialog may show no sign of being one. */
+  function requireNoDialog(agent: Agent, caller: string | null | undefined): void {
+    const { name, state, dialog } = agent.status;
+    if (!askerOf(workspaces, caller)) return;
+    if (dialog) refuse(`${name} has a dialog open, which only the user may answer.`);
+    if (state === "starting" || state === "unknown")
+      refuse(`${name} is not ready, and may be showing a dialog that only the user may answer.`);
+  }
+
   return {
     "agent.send": async (request) => {
       const agent = targetOf(request);
@@ -36,7 +45,7 @@ export function scriptHandlers({
       if (agent.state === "stopped" || agent.state === "asleep") agent.start();
       await agent.spawned();
       await until(agent, "changed", () => agent.state !== "starting", AbortSignal.timeout(startMs));
-      const { exit, dialog } = agent.status;
+      const { exit } = agent.status;
       if (exit) {
         const advice = `Start it: flickmux agents restart ${agent.id}`;
         throw new FlickmuxError(
@@ -44,9 +53,10 @@ export function scriptHandlers({
           `${name} has ended: ${exit.reason}. ${advice}`,
         );
       }
-      if (dialog && askerOf(workspaces, request.caller))
-        refuse(`${name} has a dialog open, which only the user may answer.`);
-      await typeInto(agent, typing);
+      await inTurn(agent, () => {
+        requireNoDialog(agent, request.caller);
+        return typeInto(agent, typing);
+      });
       await host.delivered();
       return agent.status;
     },
@@ -68,6 +78,7 @@ export function scriptHandlers({
       const isOver = (): boolean =>
         !turns.isClosing && (current ? turns.currentTurn !== current : agent.state !== state);
       if (state === "working" || state === "blocked") {
+        requireNoDialog(agent, request.caller);
         agent.interrupt();
         await until(agent, "changed", isOver, AbortSignal.timeout(interruptMs));
       } else if (!next || !turns.withdraw(next.id)) {

@@ -145,11 +145,12 @@ export function taskHandlers({
       const { turnId } = request;
       const agent = workspaces.find(request.workspace).agent(request.agent);
       const card = cards.get(turnId);
-      if (card) return outcomeOfCard(peer, agent, card);
+      if (card?.to === agent.id) return outcomeOfCard(peer, agent, card);
       const ask = agent.turns.claim(turnId);
       if (ask) return outcomeOf(peer, agent, ask);
       const turn = history.turn(turnId);
-      if (turn?.endedAt) return resultOf(agent.id, turn);
+      if (turn?.endedAt && history.session(turn.sessionId).agentId === agent.id)
+        return resultOf(agent.id, turn);
       throw new FlickmuxError("not_found", `${agent.id} was sent no prompt with the id ${turnId}.`);
     },
 

@@ -77,7 +77,16 @@ test("send starts the agent, and its keys are those that the program has asked f
       code: 1,
       stderr: expect.stringContaining(why),
     });
-  expect(await gets(["z"])).toBe("z");
+  expect(await gets(["z", "--keys", "BSpace"])).toBe("z\x7f");
+});
+
+test("two scripts' keys do not mix", async () => {
+  const probe = await openProbe();
+  const { client } = await startTeam({ more: [probe.agent] });
+  void probe.say("ready");
+  const send = (keys) => client.request("agent.send", { agent: "probe", keys });
+  await Promise.all([send("a b c"), send("x y z .")]);
+  expect(await probe.receivedBefore(".")).toBe("abcxyz");
 });
 
 test("read gives the screen, and on request what has scrolled off it", async () => {
@@ -110,7 +119,9 @@ test("an agent cannot type into a shell that takes no delegated work, or answer 
     "does not take delegated work",
   );
   expect((await run("send a yes --enter")).reply).toContain("only the user may answer");
+  expect((await run("interrupt a")).reply).toContain("only the user may answer");
   const { reply: turnId } = await run("ask b hello --no-wait 2>/dev/null");
   expect((await instance.cli(["wait", "b", "--turn", turnId])).stdout).toBe("b: hello");
+  expect((await instance.json(["wait", "a", "--turn", turnId])).error.code).toBe("not_found");
   expect((await instance.json(["tasks"])).tasks).toMatchObject([{ from: "bash" }]);
 });

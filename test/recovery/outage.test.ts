@@ -62,7 +62,7 @@ test("terminals keep their order: the one used last sets the size, and none is l
   const { instance, ...first } = await startTeam();
   const [idle, used] = [50, 120].map((cols) => openTerminal(instance, [], { cols }));
   for (const terminal of [idle, used]) await terminal.shows("[1 a]");
-  used.type("\x1b[I\x1b[Ohello\r");
+  used.type("\x1b[Ihello\r\x1b[O");
   await used.shows("a: hello");
 
   let served = first;

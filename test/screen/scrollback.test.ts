@@ -46,6 +46,12 @@ const floods = {
   links: lines(900, (row) => `\x1b]8;;http://${row}\x07link\x1b]8;;\x07`),
 };
 
+test("neither a line with no end nor a link's id makes a snapshot large", () => {
+  expect(screenWith("x".repeat(4_000_000)).snapshot(200).length).toBeLessThan(500_000);
+  const link = `\x1b]8;id=${"i".repeat(100_000)};http://a\x07${lines(9, String)}`;
+  expect(screenWith(link).snapshot(0).length).toBeLessThan(1000);
+});
+
 test.each(Object.keys(floods))(
   "however a flood of %s is cut up, no line is lost or changed",
   (name) => {

@@ -14,8 +14,6 @@ export type Phase =
   /** The turn is over, and an agent with no status needs a moment to show its input box again. */
   | "settling";
 
-const ourEscape = { type: "escape", byUser: false } as const;
-
 const commandDialog = "command";
 
 const startMs = 30_000;
@@ -148,7 +146,8 @@ export class TurnMachine {
         // With no status, nothing tells of an interrupt in Claude Code.
         if (this.#speaksStatus || this.phase !== "working") return null;
         this.#ending = { status: "interrupted", evidence: null };
-        if (!signal.byUser) this.#enter("ending", now + replyLagMs);
+        // A shell will say when its command has ended, however long that takes.
+        if (!signal.byUser && !this.#inCommand) this.#enter("ending", now + replyLagMs);
         return null;
       case "sent":
         this.#early ||= this.#starting && this.bySilence;
@@ -202,7 +201,8 @@ export class TurnMachine {
       case "command":
         return this.#onCommand(signal, now);
       case "interrupted":
-        if (this.#inCommand && !this.#speaksStatus) return this.step(ourEscape, now);
+        if (this.#inCommand && !this.#speaksStatus)
+          return this.step({ type: "escape", byUser: false }, now);
         // Ctrl-C throws away a line that a plain program has not read yet.
         if (this.phase === "sent" && !this.hooks) {
           this.#flushed = true;
@@ -370,8 +370,7 @@ export class TurnMachine {
       case "working":
         return this.#end(this.#verified(this.#ending ?? { status: "done", evidence: "idle" }));
       case "ending":
-        // A command may outlast its interrupt.
-        return this.#end(this.#verified(this.#ending), this.#inCommand ? "working" : "idle");
+        return this.#end(this.#verified(this.#ending));
       case "settling":
       case "idle":
       case "unknown":

@@ -137,10 +137,12 @@ export class TurnRunner extends EventEmitter<RunnerEvents> {
   }
 
   /** The driver is gone. Queued prompts end with it, unless another follows at once. */
-  detach(reason: string, keepQueue: boolean): void {
+  detach(reason: string, keepQueue: boolean, code: number | null = null): void {
     this.#run?.timed.stop();
     const at = timeOfDay(this.#run?.driver.behindAt ?? null);
-    this.#finish({ status: "exited", evidence: null, message: reason }, at);
+    // The command was `exit`, or has taken the shell's place.
+    const exitCode = this.machine?.state.inCommand ? (code ?? undefined) : undefined;
+    this.#finish({ status: "exited", evidence: null, message: reason, exitCode }, at);
     this.#run = null;
     if (keepQueue) return;
     for (const ask of [...this.#queue.waiting]) this.#queue.drop(ask, "exited", reason);

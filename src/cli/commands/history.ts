@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Client, ResponseOf, Turn } from "../../client/index.js";
+import { type Client, FlickmuxError, type ResponseOf, type Turn } from "../../client/index.js";
 import { oneLine } from "../../screen/sequences.js";
 import { connectOrStart, using } from "../connection.js";
 import { columns, type JsonOption, jsonFlag, report } from "../output.js";
@@ -8,6 +8,7 @@ type Recorded = ResponseOf<"history.get">;
 type Scoped = JsonOption & { all?: boolean };
 
 const pageTurns = 1000;
+const startSeconds = 35;
 const allFlag = ["--all", "in every workspace"] as const;
 
 export function define(command: Command): void {
@@ -68,7 +69,17 @@ export function define(command: Command): void {
     .option(...jsonFlag)
     .action((session: string, options: JsonOption) =>
       using(connectOrStart(), async (client) => {
-        const agent = await client.request("session.resume", { session });
+        const resumed = await client.request("session.resume", { session });
+        const { workspace } = (await client.request("history.get", { session, last: 1 })).session;
+        // An agent that has lost the conversation says so only as it starts.
+        const wait = { workspace, agent: resumed.id, timeoutSeconds: startSeconds };
+        const agent =
+          resumed.state === "starting" ? await client.request("agent.wait", wait) : resumed;
+        if (agent.exit)
+          throw new FlickmuxError(
+            "agent_not_running",
+            `${agent.name} has ended: ${agent.exit.reason}`,
+          );
         report(options, agent, `${agent.name} is back in ${agent.sessionId.slice(0, 8)}.`);
       }),
     );

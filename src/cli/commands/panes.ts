@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { limits } from "../../client/index.js";
 import { connectOrStart, using } from "../connection.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
 
@@ -6,8 +7,10 @@ export function define(command: Command): void {
   command
     .argument("[agent...]", "two or three, from the left; one ends it, and none shows how it is")
     .option(...jsonFlag)
-    .action((agents: string[], options: JsonOption) =>
-      using(connectOrStart(), async (client) => {
+    .action((agents: string[], options: JsonOption) => {
+      if (agents.length > limits.panes)
+        command.error(`error: at most ${limits.panes} agents fit side by side`);
+      return using(connectOrStart(), async (client) => {
         if (agents.length > 0) await client.request("panes.set", { agents });
         const { panes = [], activeAgent } = await client.request("state.get", {});
         report(
@@ -15,6 +18,6 @@ export function define(command: Command): void {
           { panes, activeAgent },
           panes.join(" | ") || `One pane, with ${activeAgent}.`,
         );
-      }),
-    );
+      });
+    });
 }

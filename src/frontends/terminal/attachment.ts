@@ -226,7 +226,8 @@ export class Attachment {
     const desk = this.#desk;
     const covered = desk.modal?.cover?.agentId;
     const hasMoved = desk.stage.focused?.agentId !== before;
-    if (covered && (hasMoved || !desk.stage.paneOf(covered))) desk.modal = null;
+    if (covered && (hasMoved || !desk.stage.paneOf(covered)))
+      desk.modal = desk.modal?.displaced?.() ?? null;
     if (this.#view) this.#focus.tellAgents();
   }
 

@@ -5,11 +5,11 @@ import { type Mouse, parseMouse } from "./mouse.js";
 const pasteStart = "\x1b[200~";
 const pasteEnd = "\x1b[201~";
 
-/** A mouse report, a colour, another escape sequence, a UTF-8 character read as Latin-1, or a byte. */
+/** A mouse report, a colour, another escape sequence, or a key with or without Alt: a UTF-8 character read as Latin-1, or a byte. */
 const token =
-  /\x1b\[M[^\x1b]{3}|\x1b\]\d+;[^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[@-~]|[\xc2-\xf4][\x80-\xbf]*|./sy;
+  /\x1b\[M[^\x1b]{3}|\x1b\]\d+;[^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[@-~]|\x1b?(?:[\xc2-\xf4][\x80-\xbf]*|[^\x1b])|./sy;
 /** The terminal's answers to our own queries. */
-const answer = /^\x1b(?:\]|\[\?)/;
+const answer = /^\x1b(?:\]\d|\[\?)/;
 /** The start of a sequence. An Esc that comes all alone is the key. */
 const unfinished = /(?:\x1b\[[0-?]*[ -/]*|\x1b\](?:\d[^\x07\x1b]{0,64}\x1b?)?|(?<=.)\x1b)$/s;
 

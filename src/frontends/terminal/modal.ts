@@ -16,6 +16,8 @@ export interface Modal {
   /** It gets each key in its plain form. */
   press(key: string): Outcome;
   paste?(text: string): Outcome;
+  /** What takes its place when a switch has taken its `cover` away. */
+  displaced?(): Modal | null;
 }
 
 export const isUp = (key: string): boolean => key === "\x1b[A" || key === "\x1bOA";

@@ -5,7 +5,10 @@ import { Card, Hop, Task, TaskSummary } from "../tasks.js";
 import { AskResult, SearchHit, Session, SessionSummary, Turn } from "../turns.js";
 import { all, caller, empty, request } from "./request.js";
 
-const sessionId = z.string().min(4).describe("A session's id, or the start of it.");
+const sessionId = z
+  .string()
+  .min(4, "give at least 4 characters of its id")
+  .describe("A session's id, or the start of it.");
 const taskId = z.string().min(1).describe("A task's id, or the start of it.");
 const seconds = z.number().positive().max(604_800).nullish();
 const context = z

@@ -14,13 +14,14 @@ const startUp = {
     "function fish_prompt; echo \"hook $status\"; echo '→ '; end; function mine; echo from rc; end",
 };
 
-async function start(id, more = {}) {
+async function start(id, more = {}, files = {}) {
   const instance = new Instance({ agents: [{ id, silenceMs: 200, ...more }] });
   for (const folder of ["zsh", ".config/fish"])
     mkdirSync(instance.file(folder), { recursive: true });
   // Without this, fish builds completions from every manual page.
   mkdirSync(instance.file(".local/share/fish/generated_completions"), { recursive: true });
-  for (const [name, text] of Object.entries(startUp)) writeFileSync(instance.file(name), text);
+  for (const [name, text] of Object.entries({ ...startUp, ...files }))
+    writeFileSync(instance.file(name), text);
   return { instance, ...(await drive(instance, id)) };
 }
 
@@ -80,6 +81,78 @@ describe.each(["bash", "zsh", "fish"])("%s", (shell) => {
     expect(await later).toMatchObject({ code: 5, stdout: "waiting" });
     expect((await instance.json(["history", shell])).turns.at(-1).exitCode).toBe(5);
   });
+
+  test("a line that it cannot parse fails, and is not in the way of the next", async () => {
+    const { ask } = await start(shell);
+    await ask("true");
+    const [bad, next, last] = await Promise.all(
+      ["echo )", "echo next", "exit 7"].map((line) => ask(line)),
+    );
+    expect(bad).toMatchObject({ exitCode: 2, reply: expect.stringMatching(/^\w+: .*\)/) });
+    expect([next, last]).toMatchObject([done("next"), { exitCode: 7 }]);
+  });
+});
+
+test.each([
+  ["bash", "true", ["\x1b", "\x18", "\x16"]],
+  ["bash", "set -o vi", ["\x1b"]],
+  ["zsh", "bindkey -e", ["\x1b", "\x18"]],
+  ["zsh", "bindkey -v", ["\x1b"]],
+  ["fish", "fish_vi_key_bindings", ["\x1b"]],
+])(
+  "%s after `%s`: a key that waits for another takes nothing from a prompt",
+  async (shell, setUp, keys) => {
+    const { ask, type } = await start(shell);
+    await ask(setUp);
+    for (const key of keys) {
+      await type(key);
+      expect(await ask("echo whole; false")).toMatchObject(done("whole", 1));
+    }
+  },
+);
+
+test("bash: what such a key has put on the line is the user's, and a prompt waits for it", async () => {
+  const { ask, type, screen, turnWhere } = await start("bash");
+  await ask("echo mine");
+  await type("\x1b.");
+  await expect.poll(screen).toMatch(/→ mine$/);
+  const asked = ask("echo theirs", { timeoutSeconds: 30 });
+  const late = await ask("echo late", { timeoutSeconds: 1.5 });
+  expect([late.status, await screen()]).toEqual(["timeout", expect.stringMatching(/→ mine$/)]);
+  await turnWhere(({ message }) => message?.includes("the user has typed"));
+  await type("\x03");
+  expect(await asked).toMatchObject(done("theirs"));
+});
+
+test.each([
+  ["zsh", "zsh/.zshrc", "precmd_functions=(true); preexec_functions=()"],
+  ["bash", ".bashrc", "PROMPT_COMMAND='PS0='"],
+])("%s: marks outlast a %s that replaces its hooks", async (shell, file, text) => {
+  const { ask } = await start(shell, {}, { [file]: text });
+  expect(await ask("sleep 0.5; echo late; sh -c 'exit 4'")).toMatchObject(done("late", 4));
+});
+
+test("bash: one that marks no beginnings, as before 4.4, still gives the right status", async () => {
+  const { ask } = await start(
+    "bash",
+    {},
+    { ".bashrc": "__flickmux_arm() { :; }; readonly -f __flickmux_arm" },
+  );
+  expect(await ask("echo out")).toMatchObject(done("out"));
+  expect(await ask("sh -c 'exit 4'")).toMatchObject({ exitCode: 4 });
+});
+
+test("bash: a command that is slow to stop, or reads with the line editor, keeps its turn", async () => {
+  const { instance, ask, type, screen, turnWhere } = await start("bash");
+  const slow = ask(`sh -c 'trap "sleep 2.5; exit 9" INT; echo begun; sleep 100'`);
+  await expect.poll(screen).toMatch(/^begun/m);
+  await instance.cli(["interrupt", "bash"]);
+  expect(await slow).toMatchObject({ status: "interrupted", exitCode: 9 });
+
+  const [reading, queued] = [ask("read -e -p 'Name: ' name; false"), ask("echo $name")];
+  await turnWhere(({ message }) => message?.includes("Name:"));
+  await type("x\r");
+  expect([(await reading).exitCode, await queued]).toMatchObject([1, done("x")]);
 });
 
 test.each([

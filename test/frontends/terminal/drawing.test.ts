@@ -30,6 +30,16 @@ test.each([
   expect(new KeyReader().read(bytes).at(-1)).toEqual({ type: "command", key: "d" });
 });
 
+test.each([
+  ["\x1bOP", "\x1b[P"],
+  ["\x1bOR", "\x1b[13~"],
+  ["\x1bOS", "\x1b[1;129S"],
+  ["\x1f", "\x1b[47;5u"],
+  ["\x1e", "\x1b[54;5u"],
+])("the prefix %j is known as %j", (prefix, bytes) => {
+  expect(Object.assign(new KeyReader(), { prefix }).read(bytes)).toEqual([{ type: "prefix" }]);
+});
+
 test("wherever a read ends, a paste is no command and an answer is no typing", () => {
   const bytes = "a\x1b[200~\x1dd\x1b[201~\x1b]11;rgb:0/0/0\x1b\\\x1b[<0;3;4M\x1b[?1;2cb\x1dd";
   for (let cut = 1; cut < bytes.length; cut++) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Instance } from "../../support/instance.js";
+import { Instance, statusAgent } from "../../support/instance.js";
 import { attachOuter } from "../../support/outer-terminal.js";
 import { openProbe } from "../../support/probe.js";
 
@@ -31,6 +31,11 @@ test("the wheel and Shift+PgUp scroll back, and typing returns", async () => {
   await outer.until(() => outer.row(0) === "line 71.");
   outer.type("ls");
   await outer.shows("the end");
+  outer.type(up);
+  await outer.shows("3 lines back");
+  // Alt with a key is one key, also with the prefix.
+  outer.type("\x1bb\x1b\x1d");
+  await outer.lacks("lines back");
   // Neither may reach an agent whose screen is out of view.
   for (const key of ["\r", "\x1b"]) {
     outer.type(up);
@@ -39,7 +44,7 @@ test("the wheel and Shift+PgUp scroll back, and typing returns", async () => {
     await outer.lacks("lines back");
   }
   outer.type(".");
-  expect(await probe.receivedBefore(".")).toBe("ls");
+  expect(await probe.receivedBefore(".")).toBe("ls\x1bb\x1b\x1d");
 });
 
 test("in a full-screen program the wheel is arrow keys, unless that has turned it off", async () => {
@@ -70,6 +75,21 @@ test("a search reaches 10,000 lines back, also after a restart, and none of its 
   expect(await copied()).toBe(url);
   outer.type(".");
   expect(await probe.receivedBefore(".")).toBe("");
+});
+
+test("the rest of a search does not reach an agent that a switch has brought up", async () => {
+  const probe = await openProbe();
+  const instance = new Instance({ agents: [statusAgent("a"), probe.agent] });
+  const outer = await attachOuter(instance, [], { cols: 80 });
+  outer.type("\x1d/rm");
+  await outer.shows("/rm");
+  await instance.cli(["switch", "probe"]);
+  await probe.say("ready");
+  await outer.shows("ready");
+  outer.type(" -r\r");
+  await outer.lacks("ended your search");
+  outer.type("ok.");
+  expect(await probe.receivedBefore(".")).toBe("ok");
 });
 
 test("dragging, and a double or triple click, copy", async () => {

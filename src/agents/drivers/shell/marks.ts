@@ -1,14 +1,17 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are the subject
 
 export interface Mark {
-  stage: "ready" | "began" | "ended";
+  /** `rejected`: fish has found an error in the line, and has kept it to be put right. */
+  stage: "ready" | "began" | "ended" | "rejected";
   exitCode: number;
   /** Where it stands in the output. */
   start: number;
   end: number;
 }
 
-const mark = /\x1b\]133;(?:C|D;(\d*));flickmux=(\d+)\x07/g;
+const mark = /\x1b\]133;(?:C|D;(\d*|-));flickmux=(\d+)\x07/g;
+
+const stages: Record<string, Mark["stage"]> = { "": "ready", "-": "rejected" };
 
 /** Those of the shell with this process id. A shell inside it, or a log that it prints, has others. */
 export function marksIn(output: string, pid: number | null): Mark[] {
@@ -16,7 +19,7 @@ export function marksIn(output: string, pid: number | null): Mark[] {
   return [...output.matchAll(mark)]
     .filter(([, , owner]) => Number(owner) === pid)
     .map(({ 0: whole, 1: status, index }) => ({
-      stage: status === undefined ? "began" : status === "" ? "ready" : "ended",
+      stage: status === undefined ? "began" : (stages[status] ?? "ended"),
       exitCode: Number(status),
       start: index,
       end: index + whole.length,

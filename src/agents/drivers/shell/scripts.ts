@@ -11,11 +11,15 @@ export const bash: string = script`
 if [[ -r %{FLICKMUX_SHELL_RC-} ]]; then . "$FLICKMUX_SHELL_RC"; fi
 
 __flickmux_end() {
-  local status=%{1-$?} began='\e]133;C;flickmux='$$'\a'
+  local status=%{1-$?}
   builtin printf '\e]133;D;%s;flickmux=%s\a' "%{__flickmux_ran:+$status}" $$ >&2
   __flickmux_ran=1
-  [[ %{PS0-} == *"$began"* ]] || PS0=%{PS0-}$began
+  __flickmux_arm
   return "$status"
+}
+__flickmux_arm() {
+  local began='\e]133;C;flickmux='$$'\a'
+  [[ %{PS0-} == *"$began"* ]] || PS0=%{PS0-}$began
 }
 # It goes first, so that what the user's own hooks print is no part of a reply.
 __flickmux_hook() {
@@ -23,10 +27,10 @@ __flickmux_hook() {
   PROMPT_COMMAND=__flickmux_end$'\n'%{PROMPT_COMMAND-}
   export -n PROMPT_COMMAND
 }
-# Reading an rc file again may replace the first element, and leaves the others.
+# Reading an rc file again may replace the first element, and leaves the others. A hook may set PS0.
 __flickmux_mend() {
   local status=$?
-  if __flickmux_hook; then __flickmux_end "$status"; fi
+  if __flickmux_hook; then __flickmux_end "$status"; else __flickmux_arm; fi
 }
 
 PROMPT_COMMAND=%{PROMPT_COMMAND-}
@@ -45,6 +49,12 @@ unset FLICKMUX_SHELL_ZDOTDIR FLICKMUX_SHELL_NO_RCS
 
 __flickmux_begin() {
   builtin printf '\e]133;C;flickmux=%s\a' $$ >>$TTY
+  __flickmux_hook
+}
+__flickmux_hook() {
+  emulate -L zsh
+  typeset -ga precmd_functions preexec_functions
+  (( $precmd_functions[(I)__flickmux_prompt] )) || precmd_functions+=(__flickmux_prompt)
 }
 __flickmux_end() {
   local code=%{1-$?}
@@ -62,8 +72,9 @@ __flickmux_prompt() {
   typeset -g __flickmux_ran=1
   preexec_functions=(%{preexec_functions:#__flickmux_begin} __flickmux_begin)
 }
-typeset -ga precmd_functions preexec_functions
-precmd_functions+=(__flickmux_prompt)
+__flickmux_hook
+# An rc file may replace the hooks. What is scheduled runs after them, before the first prompt.
+sched +0 '(( %{+__flickmux_ran} )) || { __flickmux_hook; __flickmux_prompt }'
 
 if [[ -o rcs && -r %{ZDOTDIR-$HOME}/.zshenv ]]; then source "%{ZDOTDIR-$HOME}/.zshenv"; fi
 `;
@@ -74,6 +85,9 @@ function __flickmux_begin --on-event fish_preexec
 end
 function __flickmux_end --on-event fish_postexec
   printf '\e]133;D;%s;flickmux=%s\a' $status $fish_pid
+end
+function __flickmux_rejected --on-event fish_posterror
+  printf '\e]133;D;-;flickmux=%s\a' $fish_pid
 end
 function __flickmux_ready --on-event fish_prompt
   printf '\e]133;D;;flickmux=%s\a' $fish_pid

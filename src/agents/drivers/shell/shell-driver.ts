@@ -2,13 +2,16 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Obstacle, Printed, Prompt } from "../driver.js";
 import { secretOrConsent } from "../terminal/own-prompt.js";
 import { PlainDriver, type PlainMemo } from "../terminal/plain-driver.js";
-import { echoMs } from "../terminal/terminal-driver.js";
+import { echoMs, userIsTyping } from "../terminal/terminal-driver.js";
 import { Transcript } from "../terminal/transcript.js";
-import { type Mark, marksIn } from "./marks.js";
+import { afterKeys, freshEditor, type LineEditorState } from "./line-editor.js";
+import { marksIn } from "./marks.js";
 
 /** Time for a shell to draw its prompt, during which it is looked for often. */
 const promptMs = 500;
 const lookMs = 5;
+/** Time for the user to press the second key of a pair. */
+const chordMs = 1000;
 /** Of a prompt and the line at it. */
 const keptChars = 16 * 1024;
 /** For a line that the shell would not run. Not every shell has a status for that. */
@@ -24,17 +27,21 @@ interface ShellState {
   inLines: boolean;
   /** The command waits for a password, or a yes or no. */
   isAsking?: boolean;
+  /** It has marked a beginning, which bash before 4.4 cannot. */
+  marksBeginnings?: boolean;
+  editor: LineEditorState;
 }
 
 /** A bash, zsh or fish that marks where each command begins and how it ended. */
 export class ShellDriver extends PlainDriver {
   busyWith: string | null = null;
   readonly #state: ShellState = {
-    ...{ stage: "unknown", since: 0, mayHaveMore: false, inLines: false },
+    ...{ stage: "unknown", since: 0, mayHaveMore: false, inLines: false, editor: freshEditor },
     ...(this.inherited?.shell as ShellState | undefined),
   };
   /** The prompt and what was typed at it, in case that turns out to be a command. */
   #sinceEnd = "";
+  #resetAt = Number.NEGATIVE_INFINITY;
   #silence: NodeJS.Timeout | undefined;
 
   override submit(turn: Prompt): void {
@@ -66,8 +73,25 @@ export class ShellDriver extends PlainDriver {
     return super.ownObstacle();
   }
 
+  protected override makeReady(): Obstacle {
+    const { now } = this;
+    const state = this.#state;
+    // fish marks no prompt that follows a line that was thrown away.
+    if (state.since < this.#resetAt && now - this.#resetAt < promptMs) return delay(lookMs);
+    const { isUnsure, bareLine } = state.editor;
+    if (!isUnsure) return null;
+    const isRecent = now - (this.keys.touchedAt ?? 0) < chordMs;
+    if (isRecent || (bareLine !== null && bareLine !== this.#line)) return userIsTyping;
+    this.#resetEditor();
+    return delay(lookMs);
+  }
+
   protected override onKeys(typed: string, inDialog: boolean, pass: () => void): void {
     const state = this.#state;
+    if (this.screen.terminal.buffer.active.type === "normal") {
+      const line = state.stage === "command" || state.editor.bareLine ? null : this.#line;
+      state.editor = afterKeys(state.editor, typed, line || null);
+    }
     if (/[\r\n]/.test(typed) || typed.includes("\x03")) {
       state.mayHaveMore = true;
       if (state.stage === "prompt") state.stage = "entered";
@@ -86,7 +110,8 @@ export class ShellDriver extends PlainDriver {
     let from = 0;
     for (const mark of marksIn(data, this.pid)) {
       if (mark.stage === "began") this.#onBegan(data.slice(from));
-      else this.#onEnded(mark, data.length - mark.start);
+      else if (mark.stage === "rejected") this.#onRejected(data.length - mark.start);
+      else this.#onEnded(mark.stage, mark.exitCode, data.length - mark.start);
       from = mark.end;
     }
     if (this.#state.stage !== "command" && this.#sinceEnd.length < keptChars)
@@ -106,9 +131,29 @@ export class ShellDriver extends PlainDriver {
     return { ...super.ownMemo(), shell: this.#state };
   }
 
+  get #line(): string {
+    const { cue, behind } = this.screen.aroundCursor();
+    return cue + behind;
+  }
+
+  /** A line of our own would stay in the way of every later prompt. */
+  #onRejected(tail: number): void {
+    const isOurs = this.transcript?.state.typed === false && this.keys.touchedAt === null;
+    if (!isOurs || this.behindAt !== null) return;
+    this.#state.stage = "command";
+    this.#onEnded("ended", refused, tail);
+    this.#resetEditor();
+  }
+
+  /** By a signal, since a Ctrl-C could itself be read as the second key of a pair. */
+  #resetEditor(): void {
+    if (this.pid) this.run.signal(this.pid, "SIGINT");
+    [this.#state.editor, this.#resetAt] = [freshEditor, this.now];
+  }
+
   /** `rest` is the entry's output since the last mark. */
   #onBegan(rest: string): void {
-    this.#state.stage = "command";
+    Object.assign(this.#state, { stage: "command", marksBeginnings: true });
     // It was typed ahead, while the last command still ran.
     if (!this.transcript) {
       this.transcript = Transcript.beforePrompt(this.screen, this.seq - 1, this.lastCue);
@@ -119,11 +164,12 @@ export class ShellDriver extends PlainDriver {
   }
 
   /** `tail` is how much of the entry's output belongs to the next prompt. */
-  #onEnded({ stage, exitCode }: Mark, tail: number): void {
+  #onEnded(stage: "ready" | "ended", exitCode: number, tail: number): void {
     const state = this.#state;
-    const hasRun = state.stage === "command";
+    const hasRun = state.stage === "command" || !state.marksBeginnings;
     const { transcript } = this;
     Object.assign(state, { stage: "prompt", since: this.now });
+    state.editor = { ...state.editor, bareLine: null };
     this.#sinceEnd = "";
     this.speaksStatus = false;
     if (stage === "ready") {

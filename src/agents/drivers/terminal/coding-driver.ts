@@ -3,6 +3,7 @@ import type { Adapter } from "../../kinds/adapter.js";
 import { profileOf } from "../../kinds/profiles.js";
 import type { StatusSignal } from "../../turns/signals.js";
 import type {
+  BypassGrant,
   Driver,
   DriverContext,
   Obstacle,
@@ -83,6 +84,11 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
       : "see `flickmux doctor`";
     const presses = this.inherited?.presses ?? null;
     if (presses !== null) this.#enter = this.#enterKey(presses);
+  }
+
+  /** A key has to be heard before an Enter that is due, and not some time after it. */
+  override openBypass(holder: object, onKeys: (typed: string) => void): BypassGrant | null {
+    return this.#enter && !this.#enter.isStopped ? null : super.openBypass(holder, onKeys);
   }
 
   async hasBackgroundWork(): Promise<boolean> {

@@ -14,7 +14,7 @@ export interface Look {
 /** Questions that no program has for its usual prompt. */
 export const secretOrConsent =
   /(?:pass(?:word|phrase|code)|\bpin\b|密码).*[:：?]\s*$|[[(]y(?:es)?\/no?\b[^$#%❯]*$/i;
-const question = /[:：?？] ?$/;
+export const question = /[:：?？] ?$/;
 /** A second line of a command: `> `, `... `, `dquote> `. */
 const continuation = /^(?:[a-z ]*>|\s*\.{3}\W?|\|) $/;
 /** How shells end a prompt: `$ `, `❯ `, `✘ `, or `> ` after a folder. */

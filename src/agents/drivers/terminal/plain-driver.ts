@@ -13,7 +13,7 @@ import type {
   Terminal,
 } from "../driver.js";
 import { InputBox, type InputBoxState } from "./input-box.js";
-import { type Look, OwnPrompt, type OwnPromptState } from "./own-prompt.js";
+import { type Look, OwnPrompt, type OwnPromptState, question } from "./own-prompt.js";
 import { PromptReturn, type PromptReturnState } from "./prompt-return.js";
 import type { Launcher } from "./run-spec.js";
 import { echoMs, TerminalDriver, userIsTyping } from "./terminal-driver.js";
@@ -189,7 +189,8 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
   protected get awaitsLine(): boolean {
     const look = this.#look();
     const isEditing = look.pastes && !look.fullScreen && this.#prompt.isOwn(look);
-    return isEditing || this.whyNotAtPrompt() === null;
+    // A script's `read` may use the shell's own line editor.
+    return (isEditing && !question.test(look.cue)) || this.whyNotAtPrompt() === null;
   }
 
   /** The prompt at which the last line was entered. */

@@ -99,7 +99,9 @@ export abstract class TerminalDriver<Own> {
   }
 
   obstacle(): Obstacle {
-    return this.#suspension.pending ?? this.ownObstacle() ?? this.#bypass.shut();
+    return (
+      this.#suspension.pending ?? this.ownObstacle() ?? this.#bypass.shut() ?? this.makeReady()
+    );
   }
 
   type(data: string | Uint8Array): void {
@@ -157,6 +159,10 @@ export abstract class TerminalDriver<Own> {
 
   protected abstract ownMemo(): Own;
   protected abstract ownObstacle(): Obstacle;
+  /** The last step before a prompt, when no key of the user's can be on its way. */
+  protected makeReady(): Obstacle {
+    return null;
+  }
   /** They are in their plain form. `pass` writes them to the program, unless it has had them. */
   protected abstract onKeys(typed: string, inDialog: boolean, pass: () => void): void;
   /** The output is on the screen, and its statuses are about to be signalled. */

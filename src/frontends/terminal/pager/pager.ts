@@ -102,6 +102,15 @@ export class Pager implements Modal {
     return this.isBrowsing ? "passes" : "stays";
   }
 
+  /** The rest of a query must not reach the agent that has come into view. */
+  displaced(): Modal | null {
+    if (!this.#search?.isTyping) return null;
+    return {
+      notice: "A switch has ended your search · Enter or Esc returns",
+      press: (key) => (key === "\r" || isCancel(key) ? "ends" : "stays"),
+    };
+  }
+
   get #lowest(): number {
     const { screenTop, emulator } = this.document;
     return screenTop + Math.max(0, emulator.terminal.buffer.active.cursorY + 1 - this.height);
