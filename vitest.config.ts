@@ -10,6 +10,7 @@ const suites = {
   platforms: "platforms",
   recovery: "recovery",
   soak: "soak",
+  terminal: "terminal",
 };
 
 export default defineConfig(({ mode }) => ({
@@ -19,7 +20,7 @@ export default defineConfig(({ mode }) => ({
       .filter(([name]) => name !== mode)
       .map(([, folder]) => `test/${folder}/**`),
     // These suites mostly wait for other processes, so they gain from more workers than cores.
-    ...(["test", "commands", "recovery"].includes(mode) && { maxWorkers: 4 }),
+    ...(["test", "commands", "recovery", "terminal"].includes(mode) && { maxWorkers: 4 }),
     // A hook under test must not follow the lock of the real session.
     env: { DBUS_SYSTEM_BUS_ADDRESS: "disabled:" },
     // Tests wait for events from real processes; the limit only bounds a failure.

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Instance, isRunning, shellAgent, statusAgent } from "../../support/instance.js";
-import { openTerminal } from "../../support/terminal.js";
+import { Instance, isRunning, shellAgent, statusAgent } from "../support/instance.js";
+import { openTerminal } from "../support/terminal.js";
 
 const fullScreen = shellAgent(
   "editor",

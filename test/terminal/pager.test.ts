@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { Instance, statusAgent } from "../../support/instance.js";
-import { attachOuter } from "../../support/outer-terminal.js";
-import { openProbe } from "../../support/probe.js";
+import { Instance, statusAgent } from "../support/instance.js";
+import { attachOuter } from "../support/outer-terminal.js";
+import { openProbe } from "../support/probe.js";
 
 const url = `https://example.com/${"path/".repeat(15)}end`;
 const lines = (count) => Array.from({ length: count }, (_, at) => `line ${at + 1}.\r\n`).join("");

@@ -1,9 +1,9 @@
 // Keys that go straight to the host keep their order, and the service still knows of each.
 import { expect, test } from "vitest";
-import { Feed } from "../../support/feed.js";
-import { Instance, statusAgent } from "../../support/instance.js";
-import { attachOuter } from "../../support/outer-terminal.js";
-import { openProbe } from "../../support/probe.js";
+import { Feed } from "../support/feed.js";
+import { Instance, statusAgent } from "../support/instance.js";
+import { attachOuter } from "../support/outer-terminal.js";
+import { openProbe } from "../support/probe.js";
 
 /** Types until a key has taken the bypass. Returns what it typed. */
 async function openBypass(client, agent, onChunk = () => {}) {

@@ -1,10 +1,10 @@
 // Pinned terminals, panes, the status line and the focus.
 import { mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { Instance, shellAgent, statusAgent } from "../../support/instance.js";
-import { attachOuter } from "../../support/outer-terminal.js";
-import { openProbe } from "../../support/probe.js";
-import { startTeam } from "../../support/team.js";
+import { Instance, shellAgent, statusAgent } from "../support/instance.js";
+import { attachOuter } from "../support/outer-terminal.js";
+import { openProbe } from "../support/probe.js";
+import { startTeam } from "../support/team.js";
 
 const sized = (id) => shellAgent(id, 'while read line; do echo "$line: $(stty size)"; done');
 const wide = { cols: 120, rows: 14 };

@@ -1,8 +1,8 @@
 // bash, zsh and fish say where each command ends.
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { drive } from "../../support/driver.js";
-import { Instance } from "../../support/instance.js";
+import { drive } from "../support/driver.js";
+import { Instance } from "../support/instance.js";
 
 /** Each has the user's own hook print something, and defines `mine`. */
 const startUp = {

@@ -1,8 +1,8 @@
 // Whatever works when a program runs directly in a terminal works through flickmux.
 import { expect, test } from "vitest";
-import { Instance } from "../../support/instance.js";
-import { attachOuter, light, openOuter } from "../../support/outer-terminal.js";
-import { openProbe } from "../../support/probe.js";
+import { Instance } from "../support/instance.js";
+import { attachOuter, light, openOuter } from "../support/outer-terminal.js";
+import { openProbe } from "../support/probe.js";
 
 const osc = (body) => `\x1b]${body}\x1b\\`;
 const link = (target, text) => `${osc(`8;${target}`)}${text}${osc("8;;")}`;

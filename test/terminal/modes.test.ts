@@ -1,9 +1,9 @@
 // What the terminal is told as agents come and go, and what it is never told.
 import { expect, test } from "vitest";
-import { isSuspended } from "../../../src/platform/processes.js";
-import { Instance, shellAgent } from "../../support/instance.js";
-import { attachOuter, dark, light } from "../../support/outer-terminal.js";
-import { openProbe } from "../../support/probe.js";
+import { isSuspended } from "../../src/platform/processes.js";
+import { Instance, shellAgent } from "../support/instance.js";
+import { attachOuter, dark, light } from "../support/outer-terminal.js";
+import { openProbe } from "../support/probe.js";
 
 async function twoProbes(options = {}, settings = {}) {
   const [first, second] = [await openProbe("first"), await openProbe("second")];

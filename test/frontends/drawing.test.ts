@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { handOffBars } from "../../../src/frontends/terminal/hand-off.js";
-import { KeyReader } from "../../../src/frontends/terminal/key-reader.js";
-import { Painter } from "../../../src/frontends/terminal/painter.js";
-import { LivePicture } from "../../../src/frontends/terminal/picture.js";
-import { statusLine } from "../../../src/frontends/terminal/status-line.js";
-import { Screen } from "../../../src/screen/screen.js";
-import { printable } from "../../../src/screen/sequences.js";
-import { widthOf } from "../../../src/screen/widths.js";
-import { cellsOf, outputs } from "../../support/outputs.js";
+import { handOffBars } from "../../src/frontends/terminal/hand-off.js";
+import { KeyReader } from "../../src/frontends/terminal/key-reader.js";
+import { Painter } from "../../src/frontends/terminal/painter.js";
+import { LivePicture } from "../../src/frontends/terminal/picture.js";
+import { statusLine } from "../../src/frontends/terminal/status-line.js";
+import { Screen } from "../../src/screen/screen.js";
+import { printable } from "../../src/screen/sequences.js";
+import { widthOf } from "../../src/screen/widths.js";
+import { cellsOf, outputs } from "../support/outputs.js";
 
 test("the prefix key takes the next key, and twice is itself", () => {
   expect(new KeyReader().read("a\x1d\x1b[5~b\x1d\x1d")).toEqual([
