@@ -19,6 +19,22 @@ function isPlain(output: string): boolean {
   return plain.test(output) && plain.lastIndex === output.length;
 }
 
+/** Output that leaves the same style as `output` does. */
+function stylesIn(output: string): string {
+  const lastStyle = output.includes("\x1b") ? output.lastIndexOf("\x1b") : -1;
+  if (lastStyle < 0) return "";
+  const near = Math.max(0, lastStyle - leastChars);
+  const resets = ["\x1b[m", "\x1b[0m"].map((reset) => output.slice(near).lastIndexOf(reset));
+  const from = Math.max(...resets) < 0 ? 0 : near + Math.max(...resets);
+  return output.slice(from).match(styles)?.join("") ?? "";
+}
+
+/** Drops each state of a progress bar that stays in its row, where a later one erases that row. */
+function withoutRedrawn(output: string, cols: number): string {
+  const row = String.raw`\r(?=[^\r]{0,${cols}}\r)[ -~]*(?:\x1b\[[\d;:]*m[ -~]*)*\x1b\[K`;
+  return output.replace(new RegExp(`(?:${row})+(?=${row})`, "g"), stylesIn);
+}
+
 /**
  * Holds plain lines back from an emulator until somebody looks. Those that would have scrolled off
  * by then go straight to the scrollback, and are never parsed.
@@ -39,7 +55,8 @@ export class Flood {
     const mayHold = this.#held !== "" || (data.length >= leastChars && this.#onlyScrolls());
     if (!mayHold || !this.#joins(data) || !isPlain(data)) {
       this.settle();
-      this.emulator.write(data);
+      const { cols } = this.emulator.terminal;
+      this.emulator.write(data.length < leastChars ? data : withoutRedrawn(data, cols));
       return;
     }
     // Joining them would copy each, which costs more than all else here.
@@ -106,14 +123,8 @@ export class Flood {
   /** The scrollback gets it, and the emulator only the style that it ends in. */
   #passOver(output: string): void {
     const pen = this.emulator.internals._inputHandler._curAttrData;
-    const lastStyle = output.includes("\x1b") ? output.lastIndexOf("\x1b") : -1;
     const before = pen.fg || pen.bg ? styleSequence(pen) : "";
-    if (lastStyle >= 0) {
-      const near = Math.max(0, lastStyle - leastChars);
-      const resets = ["\x1b[m", "\x1b[0m"].map((reset) => output.slice(near).lastIndexOf(reset));
-      const from = Math.max(...resets) < 0 ? 0 : near + Math.max(...resets);
-      this.emulator.write(output.slice(from).match(styles)?.join("") ?? "");
-    }
+    this.emulator.write(stylesIn(output));
     this.scrollback.add(before + output + (pen.fg || pen.bg ? "\x1b[0m" : ""));
   }
 

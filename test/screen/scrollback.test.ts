@@ -43,6 +43,12 @@ const floods = {
   "progress bars between lines": lines(6000, (row) =>
     row % 900 ? `${row} ${"x".repeat(40)}` : "5%\r100%",
   ),
+  "progress bars of any length and colour": lines(300, (row) =>
+    Array.from({ length: 20 }, (_, step) => {
+      const bar = "#".repeat((row * step) % 110);
+      return `\r\x1b[${step % 7 ? 40 + ((row + step) % 8) : 0}m${bar}${(row + step) % 5 ? "\x1b[K" : ""}`;
+    }).join(""),
+  ),
   links: lines(900, (row) => `\x1b]8;;http://${row}\x07link\x1b]8;;\x07`),
 };
 

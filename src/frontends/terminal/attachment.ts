@@ -207,7 +207,7 @@ export class Attachment {
     const before = this.#desk.stage.focused?.agentId;
     this.#desk.stage.write(chunk);
     if (chunk.kind === "screen") this.#onArranged(before);
-    this.#desk.onChange();
+    else this.#desk.onChange();
     return isFlood ? delay(floodFrameMs) : undefined;
   }
 
@@ -218,7 +218,6 @@ export class Attachment {
     const before = stage.focused?.agentId;
     stage.arrange(news);
     this.#onArranged(before);
-    this.#desk.onChange();
   }
 
   /** `before` had the focus. */
@@ -228,6 +227,9 @@ export class Attachment {
     const hasMoved = desk.stage.focused?.agentId !== before;
     if (covered && (hasMoved || !desk.stage.paneOf(covered)))
       desk.modal = desk.modal?.displaced?.() ?? null;
+    // A switch does not wait for the next frame.
+    if (hasMoved && !this.#hasLeft) this.#display.paint();
+    else desk.onChange();
     if (this.#view) this.#focus.tellAgents();
   }
 

@@ -46,14 +46,14 @@ export class Display {
       return false;
     tty.write(data);
     pane?.live.screen.writeLater(data);
-    this.#timer ??= setTimeout(() => this.#paint(), afterEchoMs).unref();
+    this.#timer ??= setTimeout(() => this.paint(), afterEchoMs).unref();
     return true;
   }
 
   /** What the terminal shows is unknown. */
   repaint(): void {
     this.#painter.forget();
-    this.#paint();
+    this.paint();
   }
 
   stop(): void {
@@ -68,11 +68,11 @@ export class Display {
     const wait = updating ? longestUpdateMs : this.#paintedAt + frameMs - performance.now();
     if (updating && this.#timer) return;
     clearTimeout(this.#timer);
-    if (wait <= 0) this.#paint();
-    else this.#timer = setTimeout(() => this.#paint(), wait).unref();
+    if (wait <= 0) this.paint();
+    else this.#timer = setTimeout(() => this.paint(), wait).unref();
   }
 
-  #paint(): void {
+  paint(): void {
     this.stop();
     const { state, stage, tty } = this.desk;
     const { focused } = stage;
