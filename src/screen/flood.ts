@@ -8,6 +8,8 @@ import { styleSequence } from "./style.js";
 const plain =
   /\n?(?:[^\0-\x1f\x7f-\x9f]*(?:\r\n|\t|\x1b\[[\d;:]*m|\x1b\[K))*[^\0-\x1f\x7f-\x9f]*\r?/y;
 const styles = /\x1b\[[\d;:]*m/g;
+/** Each goes back to the start of the row, and erases what is left of the one before. */
+const barStates = /(?:\r[ -~]*(?:\x1b\[[\d;:]*m[ -~]*)*\x1b\[K){2,}/g;
 
 /** Less than this is parsed at once. */
 const leastChars = 1024;
@@ -31,8 +33,12 @@ function stylesIn(output: string): string {
 
 /** Drops each state of a progress bar that stays in its row, where a later one erases that row. */
 function withoutRedrawn(output: string, cols: number): string {
-  const row = String.raw`\r(?=[^\r]{0,${cols}}\r)[ -~]*(?:\x1b\[[\d;:]*m[ -~]*)*\x1b\[K`;
-  return output.replace(new RegExp(`(?:${row})+(?=${row})`, "g"), stylesIn);
+  return output.replace(barStates, (states) => {
+    let at = 0;
+    for (let next = 0; next >= 0 && next - at <= cols; next = states.indexOf("\r", at + 1))
+      at = next;
+    return stylesIn(states.slice(0, at)) + states.slice(at);
+  });
 }
 
 /**
