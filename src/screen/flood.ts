@@ -123,7 +123,7 @@ export class Flood {
     this.#isCleared = true;
     this.#passOver(held.slice(from, to));
     this.#held = held.slice(to);
-    return this.#held.length < mostChars / 2;
+    return this.#held.length <= mostChars;
   }
 
   /** The scrollback gets it, and the emulator only the style that it ends in. */

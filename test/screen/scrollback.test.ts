@@ -81,6 +81,15 @@ test("plain lines that nobody saw are not parsed", () => {
   expect(screen.text().split("\n")).toHaveLength(10_009);
 });
 
+test("nor are lines so long that two screens of them are most of what may be held", () => {
+  const screen = screenWith("\r\n".repeat(20));
+  let feeds = 0;
+  screen.terminal.onLineFeed(() => feeds++);
+  for (let count = 0; count < 500; count++) screen.write(`${"long ".repeat(500)}\r\n`.repeat(3));
+  expect(screen.text().match(/^long/gm)).toHaveLength(1500);
+  expect(feeds).toBeLessThan(100);
+});
+
 test("so many lines are given as are asked for, at any width, until a program clears them", () => {
   const screen = screenWith(lines(12_000, (row) => `${row}`.padEnd(80, ".")));
   const firstOf = (count) => Number.parseInt(screen.text(count), 10);
