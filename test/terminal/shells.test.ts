@@ -1,5 +1,5 @@
 // bash, zsh and fish say where each command ends.
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { drive } from "../support/driver.js";
 import { Instance } from "../support/instance.js";
@@ -64,6 +64,32 @@ describe.each(["bash", "zsh", "fish"])("%s", (shell) => {
       { prompt: expect.stringMatching(/^sh -c 'until.*exit 3'$/), exitCode: 3 },
       { prompt: "echo ahead", reply: "ahead", exitCode: 0 },
     ]);
+  });
+
+  test("a line typed before a slow prompt is drawn is recorded without that prompt", async () => {
+    const wait = "sh -c 'while [ -e ~/slow ]; do echo > ~/waiting; sleep 0.05; done'";
+    const { instance, client, ask, type } = await start(
+      shell,
+      { silenceMs: 30_000 },
+      {
+        ".bashrc": `PROMPT_COMMAND="${wait}; echo hook"; PS1="\\w → "`,
+        "zsh/.zshrc": `precmd() { ${wait}; echo hook; }; PROMPT="%~ → "`,
+        ".config/fish/config.fish": `function fish_prompt; ${wait}; echo hook; echo "$PWD → "; end`,
+        slow: "",
+      },
+    );
+    await client.request("agent.switch", { agent: shell });
+    for (const before of [null, "true", "cd zsh", "printf unended"]) {
+      if (before) await ask(`${before}; touch ~/slow`);
+      await expect.poll(() => existsSync(instance.file("waiting"))).toBe(true);
+      await type("echo early\r");
+      rmSync(instance.file("slow"));
+      expect(await ask("rm ~/waiting")).toMatchObject(done(""));
+    }
+    const { turns } = await instance.json(["history", shell]);
+    expect(turns.filter(({ origin }) => origin === "typed")).toMatchObject(
+      Array(4).fill({ prompt: "echo early", reply: "early", exitCode: 0 }),
+    );
   });
 
   test("a command is interrupted, and one that outlasts a restart keeps its status", async () => {

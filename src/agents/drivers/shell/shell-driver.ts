@@ -156,9 +156,12 @@ export class ShellDriver extends PlainDriver {
     Object.assign(this.#state, { stage: "command", marksBeginnings: true });
     // It was typed ahead, while the last command still ran.
     if (!this.transcript) {
-      this.transcript = Transcript.beforePrompt(this.screen, this.seq - 1, this.lastCue);
+      this.transcript = Transcript.begin(this.screen, this.seq - 1, null);
+      this.transcript.markTypedAhead(this.lastCue);
       this.transcript.append({ seq: this.seq, data: this.#sinceEnd + rest });
       this.listener.signal({ type: "sent" });
+    } else if (this.transcript.beganBefore(this.#sinceEnd + rest)) {
+      this.transcript.markTypedAhead(this.lastCue);
     }
     this.listener.signal({ type: "command", stage: "began" });
   }

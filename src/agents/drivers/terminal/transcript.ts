@@ -70,11 +70,15 @@ export class Transcript {
     return new Transcript(state, prompt);
   }
 
-  /** For a line that was typed ahead, and that a line editor has yet to show at `cue`. */
-  static beforePrompt(screen: Screen, after: number, cue: string): Transcript {
-    const transcript = Transcript.begin(screen, after, null);
-    Object.assign(transcript.state, { cue, drawsCue: true, pastes: true, submitted: true });
-    return transcript;
+  /** Whether the user's first key came before the line editor that draws `prompt` was ready. */
+  beganBefore(prompt: string): boolean {
+    const { typed, cue, pastes } = this.state;
+    return typed && (cue === "" || (!pastes && prompt.includes(pasteOn)));
+  }
+
+  /** Its line was typed ahead, and a line editor shows it later, at a prompt that was last `cue`. */
+  markTypedAhead(cue: string): void {
+    Object.assign(this.state, { cue, drawsCue: true, pastes: true, submitted: true });
   }
 
   /** Whether anything follows the line that was entered. */
@@ -149,6 +153,10 @@ export class Transcript {
     return this.#entries.map(({ data }) => data).join("");
   }
 
+  get #firstKeys(): string {
+    return this.state.keys.split(/[\r\n]/, 1)[0] ?? "";
+  }
+
   /** Where the shell began to draw the prompt at which it now waits, if it has marked that. */
   #nextCueAt(): number | undefined {
     const tail = this.#output.slice(-4096);
@@ -183,7 +191,7 @@ export class Transcript {
 
   /** Where keys are not echoed, the first line is the reply's, and nothing is known of the prompt. */
   #ifEcho(line: string): string {
-    const [keys = ""] = this.state.keys.split(/[\r\n]/, 1);
+    const keys = this.#firstKeys;
     const [shown, typed] = [squeeze(line), squeeze(keys)];
     const same = keys.length === keptKeys ? shown.startsWith(typed) : shown === typed;
     const corrected = /[\x00-\x1f\x7f]/.test(keys);
@@ -191,10 +199,13 @@ export class Transcript {
   }
 
   #afterCue(line: string): string {
-    const drawnAt = this.state.drawsCue ? line.indexOf(this.state.cue) : -1;
-    if (drawnAt >= 0) return line.slice(drawnAt + this.state.cue.length);
-    const follows = line.startsWith(this.state.cue) || line === this.state.cue.trimEnd();
-    return follows ? line.slice(this.state.cue.length) : line;
+    const { cue, drawsCue } = this.state;
+    // A change of folder leaves only its end as it was.
+    const drawn = drawsCue && [cue, cue.slice(-2)].find((part) => line.includes(part));
+    if (drawn) return line.slice(line.indexOf(drawn) + drawn.length);
+    const keys = this.#firstKeys;
+    if (drawsCue && keys !== "" && line.trimEnd().endsWith(keys)) return keys;
+    return line.startsWith(cue) || line === cue.trimEnd() ? line.slice(cue.length) : line;
   }
 
   /** An echo begins at once. A reply that merely has the prompt's words further down keeps them. */
