@@ -20,8 +20,10 @@ export async function reconnect(
     const client = await connect(options).catch(unlessAbsent);
     if (client) return client;
     // Only a stop takes this file away. A new service does too, but by then it can be found.
-    const isExpected = existsSync(paths.connectionFile);
-    const patienceMs = (await findService(paths)) ? startMs : isExpected ? supervisorMs : 0;
+    const wasExpected = existsSync(paths.connectionFile);
+    const isFound = await findService(paths);
+    const isExpected = wasExpected || existsSync(paths.connectionFile);
+    const patienceMs = isFound ? startMs : isExpected ? supervisorMs : 0;
     if (performance.now() - began >= patienceMs) break;
   }
   return null;

@@ -28,21 +28,27 @@ export function readNote({ processFile }: Paths): Note | null {
 
 /** The process that has this state folder, whether or not it answers. A killed one leaves its files. */
 export async function findService(paths: Paths): Promise<ServiceProcess | null> {
-  const note = readNote(paths);
-  if (note?.birthMark && note.birthMark === birthMark(note.pid)) return note;
-  const heir = note?.heir;
-  if (heir?.birthMark && heir.birthMark === birthMark(heir.pid))
-    return { pid: heir.pid, problem: null };
-  if (!existsSync(paths.lockFile)) return null;
+  const named = livingIn(readNote(paths));
+  if (named || !existsSync(paths.lockFile)) return named;
 
   // SQLite is loaded only now, so that commands start no slower for it.
   const { tryLock } = await import("./lock.js");
   const lock = tryLock(paths.lockFile);
+  // It may have been half written, by a service that has handed over since. The lock keeps writers out.
+  const note = readNote(paths);
   lock?.release();
-  if (lock) return null;
+  const living = livingIn(note);
+  if (living || lock) return living;
   if (note) return note.birthMark ? { pid: null, problem: null } : note;
   // Version 0.1.0 left no note.
   return { pid: readJson<{ pid: number }>(paths.connectionFile)?.pid ?? null, problem: null };
+}
+
+function livingIn(note: Note | null): ServiceProcess | null {
+  if (note?.birthMark && note.birthMark === birthMark(note.pid)) return note;
+  const heir = note?.heir;
+  const isAlive = heir?.birthMark && heir.birthMark === birthMark(heir.pid);
+  return isAlive ? { pid: heir.pid, problem: null } : null;
 }
 
 function readJson<T>(file: string): T | null {

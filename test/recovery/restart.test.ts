@@ -11,6 +11,8 @@ import {
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { reconnect } from "../../src/client/index.js";
+import { resolvePaths } from "../../src/platform/paths.js";
+import { findService, noteText } from "../../src/platform/service-process.js";
 import {
   Instance,
   isRunning,
@@ -86,6 +88,17 @@ test("restarts that are asked for at once leave one service, with the agents", a
   expect((await asked).status).toBe("done");
   await instance.cli(["stop"]);
   await expect.poll(() => ownProcesses(instance)).toEqual([]);
+});
+
+test("a service that hands over while its note is being read is still found", async () => {
+  const paths = resolvePaths(new Instance({ agents }).home);
+  for (const file of [paths.lockFile, paths.processFile]) writeFileSync(file, "");
+  const found = findService(paths);
+  const ended = { ...JSON.parse(noteText(null, process.pid)), birthMark: "of one that has ended" };
+  writeFileSync(paths.processFile, JSON.stringify(ended));
+  const service = await found;
+  rmSync(paths.processFile);
+  expect(service).toEqual({ pid: process.pid, problem: null });
 });
 
 test("a background service that crashes is started again, each time", async () => {
