@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import * as z from "zod";
 import { AgentsFile } from "../dist/src/config/agents.js";
 import { GesturesFile } from "../dist/src/config/gestures.js";
+import { ProjectFile } from "../dist/src/config/project.js";
 import { allowedImports } from "./allowed-imports.mjs";
 import { desktopTable } from "./desktop-table.mjs";
 import { importRules } from "./import-rules.mjs";
@@ -30,6 +31,7 @@ const files = {
   "docs/schemas/protocol.schema.json": json(protocolSchema),
   "docs/schemas/gestures.schema.json": json(forEditors(GesturesFile)),
   "docs/schemas/agents.schema.json": json(forEditors(AgentsFile)),
+  "docs/schemas/project.schema.json": json(forEditors(ProjectFile)),
 };
 
 for (const [name, content] of Object.entries(files)) {

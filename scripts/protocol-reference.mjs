@@ -1,5 +1,6 @@
 // Turns the protocol's zod schemas into JSON Schema, and that into Markdown tables.
 import * as z from "zod";
+import { AttentionEntry, PermissionRequest } from "../dist/src/protocol/attention.js";
 import { errorCodes } from "../dist/src/protocol/errors.js";
 import { eventTopics } from "../dist/src/protocol/events.js";
 import { TerminalChunk, TerminalNews } from "../dist/src/protocol/frames.js";
@@ -19,6 +20,8 @@ import {
 const types = {
   State,
   AgentStatus,
+  AttentionEntry,
+  PermissionRequest,
   InputStatus,
   Turn,
   Step,

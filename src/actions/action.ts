@@ -1,11 +1,14 @@
 import type { Agent } from "../agents/agent.js";
 import type { Scene } from "../gestures/bindings.js";
 import type { Supervisor } from "../input/supervisor.js";
+import type { InstanceKeeper } from "../instances/keeper.js";
 import type { Action, ActionName } from "../protocol/actions.js";
 import type { Publish } from "../protocol/events.js";
 import type { Window } from "../protocol/gestures.js";
 import type { Tasks } from "../tasks/tasks.js";
 import type { Workspace } from "../workspaces/workspace.js";
+import type { Workspaces } from "../workspaces/workspaces.js";
+import type { FrontEndWindows } from "./front-end-windows.js";
 import type { Effect, UndoStack } from "./undo-stack.js";
 
 /** What actions can reach. */
@@ -14,6 +17,9 @@ export interface Surroundings {
   input: Supervisor;
   undo: UndoStack;
   tasks: Tasks;
+  workspaces: Workspaces;
+  frontEnds: FrontEndWindows;
+  keeper(): Promise<InstanceKeeper>;
   /** The login environment. A running action has its workspace's here. */
   env: NodeJS.ProcessEnv;
   /** Aborted when the service stops. */
@@ -24,6 +30,10 @@ export interface ActionContext extends Surroundings {
   workspace: Workspace;
   /** The agent that it is about, where it names none. */
   subject: Agent;
+  /** It was asked for in this workspace by name, and looks at no other. */
+  confined?: boolean;
+  /** The connection that a request came on. */
+  askedBy?: string;
   /** The binding's target when the gesture began. */
   window: Window | null;
   /** Absent for a request or a submitted stroke, which mean whatever has the focus. */

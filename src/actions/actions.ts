@@ -1,13 +1,17 @@
 import type { DesktopAction } from "../gestures/action-traits.js";
 import type { Action, ActionName } from "../protocol/actions.js";
-import type { ActionContext, ActionDefinition } from "./action.js";
+import { toFailure } from "../protocol/errors.js";
+import type { ActionContext, ActionDefinition, Surroundings } from "./action.js";
+import { attend, stepWorkspace } from "./attention.js";
 import { split, submit, toggle } from "./controls.js";
 import { clear, copyReply, interrupt } from "./conversation.js";
 import { delegateReply } from "./delegate.js";
+import { closeAgent, newAgent, renameAgent } from "./instances.js";
 import { launch } from "./launch.js";
+import { answerPermission } from "./permission.js";
 import { prompt } from "./prompt.js";
 import { run } from "./run.js";
-import { attend, step, switchTo } from "./switching.js";
+import { step, switchTo } from "./switching.js";
 import type { Effect } from "./undo-stack.js";
 
 /** After most drawn gestures, the input process does it unasked. */
@@ -24,7 +28,14 @@ const actions: { [Name in ActionName]: ActionDefinition<Name> } = {
     run: ({ workspace }, { agent }) => switchTo(workspace, workspace.agent(agent)),
   },
   "agent.attention": attend,
+  "agent.approve": answerPermission(true),
+  "agent.deny": answerPermission(false),
   "agent.interrupt": interrupt,
+  "agent.new": newAgent,
+  "agent.close": closeAgent,
+  "agent.rename": renameAgent,
+  "workspace.next": stepWorkspace(1),
+  "workspace.previous": stepWorkspace(-1),
   "panel.submit": submit,
   "panel.menu": toggle("menu"),
   "panel.sidebar": toggle("sidebar"),
@@ -48,4 +59,16 @@ export async function perform(context: ActionContext, action: Action): Promise<E
   const effect = await definition.run({ ...context, env: context.workspace.env }, action);
   context.undo.push(effect);
   return effect;
+}
+
+/** Raises the window that shows what an action did. */
+export function raiseFor(
+  { frontEnds, input, workspaces, ...context }: Surroundings & Partial<ActionContext>,
+  { bringsUp }: Effect,
+): void {
+  const workspace = context.confined ? context.workspace : workspaces.current;
+  const shown = bringsUp === undefined && workspace ? frontEnds.showing(workspace.subject) : null;
+  frontEnds.raise(bringsUp ?? shown ?? {}).catch((error: unknown) => {
+    input.showOutcome(`Cannot raise the terminal. ${toFailure(error).message}`, false);
+  });
 }

@@ -13,7 +13,8 @@ export const delegateReply: ActionDefinition<"reply.delegate"> = {
     };
     const whole = template.includes("{reply}") ? template : `${template}\n\n{reply}`;
     const prompt = whole.replace(/\{(reply|agent)\}/g, (_, field: string) => fields[field] ?? "");
-    const card = tasks.delegate({ workspace: workspace.folder, from: "user", to: agent, prompt });
-    return { message: progressOf(workspace.agent(agent), await tasks.dispatched(card)) };
+    const target = workspace.agent(agent);
+    const card = tasks.delegate({ workspace: target.folder, from: "user", to: target.id, prompt });
+    return { message: progressOf(target, await tasks.dispatched(card)) };
   },
 };

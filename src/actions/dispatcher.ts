@@ -13,15 +13,12 @@ import {
 import type { Reflex } from "../input/messages.js";
 import { notify } from "../platform/desktop.js";
 import { keyOf } from "../protocol/binding-key.js";
-import { toFailure } from "../protocol/errors.js";
 import type { EventPayload } from "../protocol/events.js";
 import type { GestureMessage, Recognized } from "../protocol/gestures.js";
 import { limits } from "../protocol/limits.js";
 import { describeRunFailure } from "../protocol/run-words.js";
-import type { Workspaces } from "../workspaces/workspaces.js";
 import type { ActionContext, Surroundings } from "./action.js";
-import { perform } from "./actions.js";
-import type { FrontEndWindows } from "./front-end-windows.js";
+import { perform, raiseFor } from "./actions.js";
 import { isStarted } from "./run.js";
 
 /** Runs the action that a gesture is bound to, takes it back on Esc, and reports the outcome. */
@@ -33,8 +30,6 @@ export class Dispatcher {
 
   constructor(
     private readonly config: () => GesturesConfig,
-    private readonly workspaces: Workspaces,
-    private readonly frontEnds: FrontEndWindows,
     private readonly surroundings: Surroundings,
   ) {}
 
@@ -48,7 +43,7 @@ export class Dispatcher {
 
   /** Reports what the input process has done by itself. */
   record({ gesture, binding, outcome }: Reflex): void {
-    const workspace = this.workspaces.current;
+    const workspace = this.surroundings.workspaces.current;
     const context = { ...this.surroundings, workspace, subject: workspace.subject, window: null };
     this.#report(gesture, context, binding, outcome);
   }
@@ -60,7 +55,7 @@ export class Dispatcher {
   async #dispatch(gesture: Recognized): Promise<void> {
     const { name, modifiers, cancellable, source } = gesture.payload;
     const { bindings, target, cooldownMs } = this.config();
-    const workspace = this.workspaces.find(gesture.payload.workspace);
+    const workspace = this.surroundings.workspaces.find(gesture.payload.workspace);
     const key = keyOf(name, modifiers);
     const candidates = bindings.get(key) ?? [];
     const scene: Scene = {
@@ -68,12 +63,13 @@ export class Dispatcher {
       drawnOn: gesture.payload.drawnOn,
       target,
     };
-    const binding = chooseBinding(candidates, scene, this.workspaces.focus);
+    const binding = chooseBinding(candidates, scene, this.surroundings.workspaces.focus);
     const window = binding ? targetOf(binding, scene) : null;
     const context: ActionContext = {
       ...this.surroundings,
       workspace,
       subject: workspace.subject,
+      confined: Boolean(gesture.payload.workspace),
       window,
       ...(source === "hook" && { scene }),
     };
@@ -108,6 +104,7 @@ export class Dispatcher {
         undoable: Boolean(effect.undo),
       };
       report(isStarted(effect) ? { ...done, runId: effect.runId } : done);
+      if (binding.raise ?? effect.bringsUp !== undefined) raiseFor(context, effect);
       if (isStarted(effect))
         void effect.failed.then((failure) => this.#reportLate(gesture, context, failure));
       if (effect.undo && (await escaped)) {
@@ -136,11 +133,6 @@ export class Dispatcher {
     const unmeant = payload.name === "double-click" && handled.action === null;
     if (payload.source === "hook" && !unmeant) {
       context.input.showOutcome(handled.message, handled.outcome === "done");
-    }
-    if (outcome.outcome === "done" && (binding?.raise ?? binding?.action === "agent.attention")) {
-      this.frontEnds.raise(context.workspace).catch((error: unknown) => {
-        context.input.showOutcome(`Cannot raise the terminal. ${toFailure(error).message}`, false);
-      });
     }
   }
 

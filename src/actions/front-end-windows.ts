@@ -1,13 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Agent } from "../agents/agent.js";
 import type { Supervisor } from "../input/supervisor.js";
+import { refuse } from "../protocol/errors.js";
+import type { Publish } from "../protocol/events.js";
 import type { RequestOf } from "../protocol/methods.js";
 import type { Workspace } from "../workspaces/workspace.js";
+import type { Workspaces } from "../workspaces/workspaces.js";
 
 /** Time for the news that the focus had already moved on when the desktop was asked. */
 const lagMs = 50;
 
-interface FrontEnd {
+export interface FrontEnd {
+  id: string;
   workspace: Workspace;
+  /** The agent that it stays on. */
+  pinned?: string | null | undefined;
+  /** Only one that has a name can be sent to another workspace. */
+  name?: string | null | undefined;
   /** The window that it says it is in. An inherited WINDOWID may be of one that has closed. */
   claimed?: number | null | undefined;
   /** The window that had the focus when it last said that it had. */
@@ -15,43 +24,87 @@ interface FrontEnd {
   reports: number;
 }
 
-/** Knows which window each front end is in, so that a gesture can raise it. */
+/** Knows what each front end shows and which window it is in, so that one can be brought up. */
 export class FrontEndWindows {
   /** The last had the focus most recently. */
-  readonly #frontEnds = new Map<string, FrontEnd>();
+  #frontEnds = new Map<string, FrontEnd>();
 
-  constructor(private readonly input: Supervisor) {}
+  constructor(
+    private readonly input: Supervisor,
+    private readonly workspaces: Workspaces,
+    private readonly publish: Publish,
+  ) {}
 
-  note(
-    id: string,
-    workspace: Workspace,
-    { focus, opening, focusedAt, windowId }: RequestOf<"focus.set">,
-  ): void {
-    const frontEnd = this.#frontEnds.get(id) ?? { workspace, reports: 0 };
+  note(id: string, workspace: Workspace, report: RequestOf<"focus.set">): void {
+    const { focus, opening, focusedAt, windowId, agent: pinned, name } = report;
+    const known = this.#frontEnds.get(id);
+    const frontEnd = Object.assign(known ?? { id, reports: 0 }, { workspace, pinned, name });
     frontEnd.reports++;
-    const isFocused =
-      (focus !== "none" && (focusedAt == null || this.#frontEnds.has(id))) || opening;
     // One that comes back after a restart is elsewhere by now, and only its own word counts.
-    const isBack = focusedAt != null && windowId != null && !this.#frontEnds.has(id);
-    if ((!isFocused && !isBack) || windowId === null) return;
-    this.#frontEnds.delete(id);
-    this.#frontEnds.set(id, Object.assign(frontEnd, { workspace, claimed: windowId }));
+    const isFocused = (focus !== "none" && (focusedAt == null || known)) || opening;
+    if (isFocused || !known) Object.assign(frontEnd, { claimed: windowId });
+    if (isFocused) this.#frontEnds.delete(id);
+    if (isFocused || focusedAt != null) this.#frontEnds.set(id, frontEnd);
+    else if (!known) this.#frontEnds = new Map([[id, frontEnd], ...this.#frontEnds]);
     // With no desktop, or one that keeps its windows to itself, there is nothing to raise.
-    if (isFocused && this.input.status.desktop) this.#learn(frontEnd).catch(() => {});
+    if (isFocused && windowId !== null && this.input.status.desktop)
+      this.#learn(frontEnd).catch(() => {});
   }
 
   forget(id: string): void {
     this.#frontEnds.delete(id);
   }
 
-  /** Raises the workspace's front end that was used last, if it has any. */
-  async raise(workspace: Workspace): Promise<void> {
-    const { claimed, seen } =
-      [...this.#frontEnds.values()].findLast((one) => one.workspace === workspace) ?? {};
+  get isEmpty(): boolean {
+    return this.#frontEnds.size === 0;
+  }
+
+  /** The one that a request came from, or with none the one used last, if it can change workspace. */
+  movable(id?: string): FrontEnd | undefined {
+    const frontEnd = id ? this.#frontEnds.get(id) : [...this.#frontEnds.values()].at(-1);
+    return frontEnd && isMovable(frontEnd) ? frontEnd : undefined;
+  }
+
+  /** The one that shows an agent once that is active. One with a window to raise goes first. */
+  showing(agent: Agent): FrontEnd | undefined {
+    return this.#best((one) => shows(one, agent));
+  }
+
+  /** The same or, failing that, one that can be sent there. */
+  choose(agent: Agent): FrontEnd | undefined {
+    const [showing, movable] = [this.showing(agent), this.#best(isMovable)];
+    const isOutOfReach = !showing || (showing.claimed === null && movable && hasWindow(movable));
+    return isOutOfReach ? movable : showing;
+  }
+
+  /** Has a front end show a workspace. */
+  move(frontEnd: FrontEnd, workspace: Workspace): void {
+    const { id, name } = frontEnd;
+    if (frontEnd.workspace === workspace || !name) return;
+    frontEnd.workspace = workspace;
+    // Or a gesture that follows at once would act on the workspace that it is leaving.
+    this.workspaces.moveFrontEnd(id, workspace);
+    this.publish("frontEnd.moved", { name, to: workspace.folder });
+  }
+
+  /** Sends the front ends of a workspace that is closing to another. */
+  evacuate(from: Workspace, to: Workspace): void {
+    const there = [...this.#frontEnds.values()].filter(({ workspace }) => workspace === from);
+    if (!there.every(isMovable))
+      refuse("A front end there cannot change workspace. Detach it first.");
+    for (const frontEnd of there) this.move(frontEnd, to);
+  }
+
+  async raise({ claimed, seen }: Partial<FrontEnd> = {}): Promise<void> {
     const raise = (id: number): Promise<void> => this.input.process.call("raise", id);
     if (claimed)
       await raise(claimed).catch((error) => (seen ? raise(seen) : Promise.reject(error)));
     else if (seen) await raise(seen);
+  }
+
+  #best(fits: (frontEnd: FrontEnd) => boolean): FrontEnd | undefined {
+    const fitting = [...this.#frontEnds.values()].filter(fits);
+    return fitting.findLast(hasWindow) ?? fitting.at(-1);
   }
 
   async #learn(frontEnd: FrontEnd): Promise<void> {
@@ -60,4 +113,12 @@ export class FrontEndWindows {
     await sleep(lagMs, undefined, { ref: false });
     if (window && frontEnd.reports === reports) frontEnd.seen = window.id;
   }
+}
+
+const isMovable = ({ name, pinned }: FrontEnd): boolean => Boolean(name) && !pinned;
+
+const hasWindow = ({ claimed, seen }: FrontEnd): boolean => Boolean(claimed || seen);
+
+function shows({ workspace, pinned }: FrontEnd, agent: Agent): boolean {
+  return workspace.folder === agent.folder && (pinned ?? agent.id) === agent.id;
 }

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { wordsToSetApart } from "../platform/apart.js";
 import { resolvePaths } from "../platform/paths.js";
+import { type Exit, lastOf, whyFailed } from "../platform/run-failure.js";
 import { limits } from "../protocol/limits.js";
 import type { ActionDefinition } from "./action.js";
 import { commandFor, locate, start } from "./command.js";
 import type { Started } from "./run.js";
-import { type Exit, lastOf, whyFailed } from "./run-failure.js";
 
 /** These would tell a terminal that it is inside flickmux. */
 const ofService = /^FLICKMUX_(CONNECTION|NODE)$/;

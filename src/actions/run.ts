@@ -4,12 +4,12 @@ import { isWindowed } from "../platform/find-program.js";
 import { killTree } from "../platform/processes.js";
 import { usualName } from "../platform/programs.js";
 import { endWithThisProcess } from "../platform/reaper.js";
+import { lastOf, lastOutputMs, whyFailed } from "../platform/run-failure.js";
 import { displayVariables } from "../protocol/display-variables.js";
 import type { EventPayload } from "../protocol/events.js";
 import { limits } from "../protocol/limits.js";
 import type { ActionDefinition } from "./action.js";
 import { commandFor, locate, start } from "./command.js";
-import { lastOf, whyFailed } from "./run-failure.js";
 import type { Effect } from "./undo-stack.js";
 
 /** Enough to find programs and reach the desktop. Keys and tokens stay out unless they are named. */
@@ -26,9 +26,6 @@ const alwaysPassed = [
   "APPDATA",
   "LOCALAPPDATA",
 ];
-
-/** How long to wait for the last output of a failed command, if what it started holds its pipes. */
-const lastOutputMs = 250;
 
 type RunFailure = EventPayload<"run.failed">;
 

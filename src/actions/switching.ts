@@ -1,5 +1,4 @@
 import type { Agent } from "../agents/agent.js";
-import { refuse } from "../protocol/errors.js";
 import type { Workspace } from "../workspaces/workspace.js";
 import type { ActionDefinition } from "./action.js";
 import type { Effect } from "./undo-stack.js";
@@ -11,11 +10,11 @@ export function switchTo(workspace: Workspace, agent: Agent): Effect {
   if (agent === from) return { message };
   return {
     message,
-    // The agent may have left agents.json since.
+    // The agent may have been closed since, or left agents.json.
     undo: () =>
       workspace.agents.includes(from)
         ? switchTo(workspace, from).message
-        : `nothing, as ${from.definition.name} is no longer in agents.json`,
+        : `nothing, as ${from.definition.name} is ${from.status.definitionId ? "closed" : "no longer in agents.json"}`,
   };
 }
 
@@ -24,13 +23,3 @@ export function step(steps: number): ActionDefinition {
     run: ({ workspace }) => switchTo(workspace, workspace.neighbour(steps)),
   };
 }
-
-/** Goes to the next agent that waits for the user or, failing that, has a reply not yet seen. */
-export const attend: ActionDefinition = {
-  run({ workspace }) {
-    const inOrder = [...workspace.following, workspace.active];
-    const agent =
-      inOrder.find(({ state }) => state === "blocked") ?? inOrder.find(({ unseen }) => unseen);
-    return switchTo(workspace, agent ?? refuse("No agent needs you"));
-  },
-};

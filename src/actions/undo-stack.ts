@@ -1,9 +1,12 @@
 import { FlickmuxError } from "../protocol/errors.js";
 import { limits } from "../protocol/limits.js";
+import type { FrontEnd } from "./front-end-windows.js";
 
 export interface Effect {
   /** What came of it, in a few words. */
   message: string;
+  /** Present if it means to be looked at: the front end to raise, if there is one. */
+  bringsUp?: FrontEnd | null;
   /** Takes it back, and says what came of that. */
   undo?(): string | Promise<string>;
 }

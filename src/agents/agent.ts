@@ -14,6 +14,8 @@ import type { Driver, DriverListener, Obstacle, Origin } from "./drivers/driver.
 import { FolderCheck } from "./folder-check.js";
 import { identityOf } from "./folder-identity.js";
 import type { Habitat } from "./habitat.js";
+import { lastOutputOf } from "./last-output.js";
+import { type News, newsOf, noNews } from "./news.js";
 import type { Ask, AskOptions } from "./turns/ask.js";
 import { TurnMachine } from "./turns/turn-machine.js";
 import { TurnRunner } from "./turns/turn-runner.js";
@@ -43,7 +45,6 @@ interface Life {
   stopping: AgentMemo["stopping"];
 }
 
-const lastOutputLines = 20;
 /** Requests wait for a pid only so long, or a frozen host would freeze them too. */
 const spawnMs = 3000;
 
@@ -53,8 +54,9 @@ export class Agent extends EventEmitter<AgentEvents> {
   readonly turns: TurnRunner;
   /** In its environment, so that programs it runs can say on whose behalf they ask. */
   token: string = randomUUID();
-  /** It has a reply that the user has not looked at. */
-  unseen = false;
+  news: News = noNews();
+  /** It has left its workspace, and never starts again. */
+  isClosed = false;
   readonly #checkpoint: Checkpoint;
   readonly #folderCheck: FolderCheck;
   #life: Life | null = null;
@@ -107,6 +109,7 @@ export class Agent extends EventEmitter<AgentEvents> {
 
   get status(): AgentStatus {
     const { name, kind, delegable } = this.definition;
+    const { definitionId, cwd, worktree } = this.instance;
     return {
       id: this.id,
       name,
@@ -116,8 +119,11 @@ export class Agent extends EventEmitter<AgentEvents> {
       pid: this.terminal?.pid ?? null,
       exit: this.#exit,
       dialog: this.turns.machine?.dialog ?? null,
-      unseen: this.unseen,
+      unseen: this.news.outcome !== null,
       sessionId: this.conversation.session.id,
+      ...(this.news.outcome?.failed && { failed: true }),
+      ...(definitionId !== this.id && { definitionId }),
+      ...(worktree && { worktree: { folder: cwd, branch: worktree.branch } }),
       ...(this.turns.handOff && { handOff: this.turns.handOff }),
     };
   }
@@ -170,7 +176,7 @@ export class Agent extends EventEmitter<AgentEvents> {
     if (!memo) return;
     this.#checkpoint.soon();
     this.token = memo.token;
-    this.unseen = memo.unseen;
+    this.news = newsOf(memo);
     this.#size = memo.size;
     this.#asleep = memo.asleep;
     this.#exit = memo.exit;
@@ -194,6 +200,7 @@ export class Agent extends EventEmitter<AgentEvents> {
 
   /** Starts or wakes it. A failure to start shows as the state `exited`. */
   start(): void {
+    if (this.isClosed) return;
     if (this.#life?.stopping) this.#life.stopping = "start";
     else if (!this.#life) this.#begin();
     else if (this.#asleep) this.terminal?.setSuspended(false);
@@ -203,6 +210,7 @@ export class Agent extends EventEmitter<AgentEvents> {
 
   /** Queues a prompt, and starts the agent if need be. */
   ask(options: AskOptions): Ask {
+    if (this.isClosed) throw new FlickmuxError("unknown_agent", `${this.id} has been closed.`);
     const ask = this.turns.ask(options);
     this.start();
     this.turns.pump();
@@ -251,6 +259,13 @@ export class Agent extends EventEmitter<AgentEvents> {
 
   stop(): Promise<void> {
     return this.#stop("stop");
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    this.emit("changed");
+    if (this.#life || this.turns.isClosing) await this.stop();
+    this.#checkpoint.end();
   }
 
   /** `between` runs while no process does. */
@@ -303,8 +318,9 @@ export class Agent extends EventEmitter<AgentEvents> {
         FLICKMUX_AGENT: this.id,
         FLICKMUX_CALLER: this.token,
       };
-      const resumeId = this.conversation.session.nativeId;
-      const { driver } = this.#drive(definition, identity, { env, resumeId });
+      const { id, nativeId: resumeId } = this.conversation.session;
+      const forkId = !resumeId && instance.fork?.sessionId === id ? instance.fork.nativeId : null;
+      const { driver } = this.#drive(definition, identity, { env, resumeId, forkId });
       this.turns.attach(driver, new TurnMachine(driver.hooks, definition.silenceMs, now()));
       const key = `instance ${this.id} ${this.folder}`;
       habitat.backlog.keep(key, () => habitat.instances.save(instance));
@@ -376,7 +392,8 @@ export class Agent extends EventEmitter<AgentEvents> {
       token: this.token,
       identity: life?.identity ?? null,
       size: this.#size,
-      unseen: this.unseen,
+      unseen: this.news.outcome !== null,
+      news: this.news,
       asleep: this.#asleep,
       exit: this.#exit,
       stopping: life?.stopping ?? null,
@@ -384,13 +401,4 @@ export class Agent extends EventEmitter<AgentEvents> {
       turns: this.turns.memo,
     };
   }
-}
-
-function lastOutputOf(screen: Screen): string {
-  return screen
-    .text(4 * lastOutputLines)
-    .split("\n")
-    .slice(-lastOutputLines)
-    .join("\n")
-    .slice(-4000);
 }

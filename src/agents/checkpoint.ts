@@ -3,6 +3,7 @@ import type { Notes } from "../host/host.js";
 import type { AgentStatus } from "../protocol/state.js";
 import type { Size } from "../screen/screen.js";
 import type { AgentInstance } from "../store/instances.js";
+import type { News } from "./news.js";
 import type { Ask } from "./turns/ask.js";
 import type { QueuedMemo, QueueRecord } from "./turns/prompt-queue.js";
 import type { RunnerMemo } from "./turns/turn-runner.js";
@@ -23,6 +24,7 @@ export interface AgentMemo {
   identity: string | null;
   size: Size;
   unseen: boolean;
+  news?: News;
   asleep: boolean;
   exit: AgentStatus["exit"];
   /** What was to follow the stop that was under way, if one was. */
@@ -68,6 +70,7 @@ export function inherit(notes: Notes): Inheritance[] {
 /** Keeps the host's notes of one agent up to date: one for itself, and one for each queued prompt. */
 export class Checkpoint implements QueueRecord {
   #timer: NodeJS.Timeout | undefined;
+  #hasEnded = false;
 
   constructor(
     private readonly notes: Notes,
@@ -78,7 +81,13 @@ export class Checkpoint implements QueueRecord {
 
   /** The note goes to the host together with whatever is being typed. */
   soon(): void {
-    this.notes.note(keyOf(this.instance), this.#compose);
+    if (!this.#hasEnded) this.notes.note(keyOf(this.instance), this.#compose);
+  }
+
+  /** Removes the note for good, since another instance may get this one's id. */
+  end(): void {
+    if (!this.#hasEnded) this.notes.note(keyOf(this.instance), () => null);
+    this.#hasEnded = true;
   }
 
   later(): void {

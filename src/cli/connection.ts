@@ -88,9 +88,10 @@ export function within(ms: number, work: Promise<unknown>): Promise<boolean> {
   return Promise.race([work.then(() => true), delay(ms, false, { ref: false })]);
 }
 
-/** Also opens the workspace that the command is run in. */
-export async function connectOrStart(): Promise<Client> {
+/** Also opens a workspace, by default the one that the command is run in. */
+export async function connectOrStart(workspace: string = process.cwd()): Promise<Client> {
   const client = await reachOrStart();
+  client.options.workspace = workspace;
   await openWorkspace(client).catch((error: unknown) => {
     client.close();
     throw error;

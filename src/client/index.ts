@@ -1,4 +1,5 @@
 export type { ActionName } from "../protocol/actions.js";
+export type { AttentionEntry, PermissionRequest } from "../protocol/attention.js";
 export { type ErrorCode, FlickmuxError } from "../protocol/errors.js";
 export type { EventPayload, EventTopic, ServiceEvent } from "../protocol/events.js";
 export type { TerminalChunk, TerminalNews } from "../protocol/frames.js";

@@ -7,6 +7,7 @@ import { profileOf } from "../agents/kinds/profiles.js";
 import { userShell } from "../platform/login-shell.js";
 import { codingKinds, isCodingKind } from "../protocol/kinds.js";
 import { limits } from "../protocol/limits.js";
+import { AgentId, AgentName } from "../protocol/names.js";
 import { AgentKind, type TerminalSettings } from "../protocol/state.js";
 import { type Delegation, delegationFields } from "./delegation.js";
 import { parseJsonc, readText } from "./jsonc.js";
@@ -14,16 +15,8 @@ import { terminalFields } from "./terminal.js";
 import { WindowRule } from "./window-rule.js";
 
 const AgentEntry = z.strictObject({
-  id: z
-    .string()
-    .regex(/^[A-Za-z0-9_-]{1,48}$/, "use up to 48 letters, digits, - and _")
-    .refine((id) => id !== "auto" && id !== "user", "that id has a meaning of its own"),
-  name: z
-    .string()
-    .min(1)
-    .max(80)
-    .regex(/^\P{Cc}*$/u, "a name is one line, with no control characters")
-    .optional(),
+  id: AgentId,
+  name: AgentName.optional(),
   kind: AgentKind.optional(),
   command: z.string().min(1).optional(),
   args: z.array(z.string()).optional(),

@@ -178,6 +178,7 @@ export const defaultBindings: GesturesFile["bindings"] = {
   "swipe-down": { action: "session.clear", focus: "window" },
   circle: "panel.menu",
   "l-shape": "panel.sidebar",
+  "up-down": "agent.attention",
   "wheel-down": "agent.next",
   "wheel-up": "agent.previous",
   "double-click": { action: "reply.copy", focus: "window" },

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import which from "which";
 import { FlickmuxError } from "../protocol/errors.js";
@@ -16,7 +16,7 @@ export function desktopTools(
   env: NodeJS.ProcessEnv,
 ): Record<"notifier" | "clipboard", string | undefined> {
   return {
-    notifier: firstInstalled(env, notifiers("", "", false))?.[0],
+    notifier: firstInstalled(env, notifiers("", ""))?.[0],
     clipboard: firstInstalled(env, copiers(env))?.[0],
   };
 }
@@ -70,6 +70,8 @@ const fleeting = [
   "--hint=string:x-canonical-private-synchronous:flickmux",
 ];
 
+const clickable = "--action=default=Show";
+
 /** Shows a desktop notification. False if there is no way to. */
 export function notify(
   env: NodeJS.ProcessEnv,
@@ -77,10 +79,31 @@ export function notify(
   body: string,
   { brief = false }: { brief?: boolean } = {},
 ): Promise<boolean> {
-  return runFirst(env, notifiers(title, body, brief));
+  return runFirst(env, notifiers(title, body, brief ? fleeting : []));
 }
 
-function notifiers(title: string, body: string, brief: boolean): CommandLine[] {
+/** The same, but a click on it calls back where notify-send shows it. Returns what takes it down. */
+export function notifyClickably(
+  env: NodeJS.ProcessEnv,
+  title: string,
+  body: string,
+  onClick: () => void,
+): () => void {
+  const [program, ...args] = firstInstalled(env, notifiers(title, body, [clickable])) ?? [];
+  if (program !== "notify-send") {
+    void notify(env, title, body);
+    return () => {};
+  }
+  // It runs until the notification has gone, and prints the action that was chosen.
+  const child = execFile(program, args, { env }, (error, chosen) => {
+    if (chosen.trim() === "default") onClick();
+    // Before libnotify 0.7.10 it has no actions.
+    else if (error && !child.killed) void notify(env, title, body);
+  });
+  return () => void child.kill("SIGINT");
+}
+
+function notifiers(title: string, body: string, flags: string[] = []): CommandLine[] {
   const plain = (text: string): string => text.replace(/\p{Cc}+/gu, " ");
   // notify-send reads backslash escapes in a body, and notification servers read markup.
   const inert = plain(body)
@@ -90,7 +113,7 @@ function notifiers(title: string, body: string, brief: boolean): CommandLine[] {
   const script =
     "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run";
   return [
-    ["notify-send", "--app-name=flickmux", ...(brief ? fleeting : []), "--", plain(title), inert],
+    ["notify-send", "--app-name=flickmux", ...flags, "--", plain(title), inert],
     ["osascript", "-e", script, "--", plain(title), plain(body)],
     ...(process.platform === "win32" ? [showToast(plain(title), plain(body))] : []),
   ];

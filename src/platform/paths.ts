@@ -19,6 +19,7 @@ export interface Paths {
   promptedFile: string;
   logFile: string;
   databaseFile: string;
+  worktreesDir: string;
 }
 
 /** Where one instance keeps its files: all in `home`, or in the OS's usual folders. */
@@ -42,6 +43,7 @@ export function resolvePaths(home: string | undefined = process.env.FLICKMUX_HOM
     editLockFile: join(stateDir, "edit.lock"),
     promptedFile: join(stateDir, "service.prompted"),
     databaseFile: join(stateDir, "history.db"),
+    worktreesDir: join(stateDir, "worktrees"),
     logFile: join(stateDir, "service.log"),
   };
 }

@@ -9,6 +9,9 @@ export function actionFromWords(action: string, words: string[]): { action: stri
     ["prompt", { prompt: words.join(" ") }],
     ["window", { window: words.join(" ") }],
     ["agent.switch", { agent }],
+    ["agent.new", { ...(agent && { agent }), ...(template[0] && { prompt: template.join(" ") }) }],
+    ["agent.close", agent ? { agent: words.join(" ") } : {}],
+    ["agent.rename", { name: words.join(" ") }],
     ["reply.delegate", { agent, ...(template.length > 0 && { prompt: template.join(" ") }) }],
   ]).get(action);
   if (!fields && words.length > 0) throw new Error(`${action} takes no arguments.`);

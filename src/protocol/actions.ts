@@ -1,12 +1,17 @@
 import * as z from "zod";
 import { limits } from "./limits.js";
+import { AgentName } from "./names.js";
 
 /** Actions that need nothing but their name. */
 export const PlainAction = z.enum([
   "agent.next",
   "agent.previous",
   "agent.attention",
+  "agent.approve",
+  "agent.deny",
   "agent.interrupt",
+  "workspace.next",
+  "workspace.previous",
   "panel.submit",
   "panel.menu",
   "panel.sidebar",
@@ -28,6 +33,17 @@ const windowCommands = ["close", "minimise", "maximise", "raise", "minimize", "m
 export const actionShapes = [
   { action: PlainAction },
   { action: z.literal("agent.switch"), agent: z.string() },
+  {
+    action: z.literal("agent.new"),
+    agent: z.string().optional().describe("Its definition. Default: that of the active agent."),
+    worktree: z.boolean().optional(),
+    prompt: z.string().optional().describe("Its first prompt."),
+  },
+  {
+    action: z.literal("agent.close"),
+    agent: z.string().optional().describe("Default: the active one."),
+  },
+  { action: z.literal("agent.rename"), name: AgentName },
   {
     action: z.literal("reply.delegate"),
     agent: z.string(),

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { ActionName } from "./actions.js";
+import { Attention } from "./attention.js";
 import { AgentStatus, InputStatus, TerminalSettings } from "./state.js";
 import { Card, TaskSummary } from "./tasks.js";
 import { Turn } from "./turns.js";
@@ -10,7 +11,14 @@ const empty = z.object({});
 export const eventTopics = {
   "agent.switched": z.object({ from: z.string(), to: z.string() }),
   "agent.changed": AgentStatus,
-  "agents.changed": z.object({ agents: z.array(AgentStatus) }).describe("agents.json was saved."),
+  "agents.changed": z
+    .object({ agents: z.array(AgentStatus) })
+    .describe("agents.json was saved, or an instance came or went."),
+  "attention.changed": z.object({ attention: Attention }),
+  "workspaces.changed": z.object({ folders: z.array(z.string()) }),
+  "frontEnd.moved": z
+    .object({ name: z.string(), to: z.string() })
+    .describe("The front end of that name is to show the workspace `to`."),
   "gestures.changed": empty.describe("gestures.json was saved, and is in force."),
   "config.problems": z.object({ problems: z.array(z.string()) }),
   "run.finished": z.object({

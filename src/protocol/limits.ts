@@ -23,6 +23,11 @@ export const limits = {
   /** Of one relay, over all its rounds. */
   hops: 1000,
   handOffChars: 200,
+  /** Of what an entry in the attention queue asks or said. */
+  gistChars: 200,
+  /** Ignored files that a new worktree is given. */
+  copiedFiles: 10_000,
+  setUpMinutes: 30,
   undoSteps: 50,
   /** Of the `text` action, which holds the keyboard until it is done. */
   typedChars: 4096,

@@ -1,15 +1,21 @@
 import type * as z from "zod";
 import { agentMethods } from "./methods/agents.js";
 import { gestureMethods } from "./methods/gestures.js";
+import { instanceMethods } from "./methods/instances.js";
+import { permissionMethods } from "./methods/permissions.js";
 import { serviceMethods } from "./methods/service.js";
 import { terminalMethods } from "./methods/terminal.js";
+import { workspaceMethods } from "./methods/workspaces.js";
 
 export { Display } from "./display.js";
 export { Focus } from "./methods/service.js";
 
 export const methods = {
   ...serviceMethods,
+  ...workspaceMethods,
   ...agentMethods,
+  ...instanceMethods,
+  ...permissionMethods,
   ...gestureMethods,
   ...terminalMethods,
 };

@@ -18,6 +18,8 @@ export function reduce(before: State, event: ServiceEvent): State {
     }
     case "agents.changed":
       return { ...state, agents: event.payload.agents };
+    case "attention.changed":
+      return { ...state, attention: event.payload.attention };
     case "config.problems":
       return { ...state, configProblems: event.payload.problems };
     case "storage.changed":

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Attention, PermissionRequest } from "./attention.js";
 import { features } from "./features.js";
 import { codingKinds } from "./kinds.js";
 
@@ -30,6 +31,10 @@ export const AgentStatus = z.object({
   dialog: z.string().nullable().describe("What a blocked agent is asking."),
   delegable: z.boolean().describe("It takes work from other agents."),
   unseen: z.boolean().describe("It replied while it was out of view."),
+  failed: z.literal(true).optional().describe("That turn did not succeed."),
+  request: PermissionRequest.optional().describe("What `permission.answer` can answer."),
+  definitionId: z.string().optional().describe("Its entry in agents.json, unless that has its id."),
+  worktree: z.object({ folder: z.string(), branch: z.string() }).optional(),
   sessionId: z.string(),
   handOff: z
     .string()
@@ -80,6 +85,7 @@ export const State = z.object({
   agents: z.array(AgentStatus),
   panel: z.object({ menu: z.boolean(), sidebar: z.boolean() }),
   panes: z.array(z.string()).optional().describe("The agents that are side by side, if any are."),
+  attention: Attention.optional(),
   terminal: TerminalSettings.optional(),
   drafts: z.record(z.string(), z.string()).describe("Unsent text by agent id."),
   input: InputStatus,

@@ -22,7 +22,12 @@ type Names =
   | "draft.submit"
   | "session.resume";
 
-export function agentHandlers({ workspaces, surroundings, history }: Parts): Handlers<Names> {
+export function agentHandlers({
+  workspaces,
+  surroundings,
+  history,
+  instances,
+}: Parts): Handlers<Names> {
   const agentOf = (request: { workspace?: string | null; agent: string }): Agent =>
     workspaces.use(request.workspace).agent(request.agent);
 
@@ -91,6 +96,14 @@ export function agentHandlers({ workspaces, surroundings, history }: Parts): Han
     "session.resume": async ({ session: id }) => {
       const session = history.session(id);
       const workspace = workspaces.use(session.workspace);
+      // An instance that was closed comes back, in the workspace's own folder.
+      const { folder } = workspace;
+      const definitionId = instances.closedOne(folder, session.agentId);
+      if (definitionId && !workspace.takenIds.includes(session.agentId)) {
+        const { id: definition } = workspace.definition(definitionId);
+        const instance = { id: session.agentId, workspace: folder, cwd: folder };
+        workspace.add({ ...instance, definitionId: definition }, session);
+      }
       const agent = workspace.agent(session.agentId);
       if (agent.conversation.session.id !== session.id) await changeSession(agent, session);
       surroundings.undo.push(switchTo(workspace, agent));

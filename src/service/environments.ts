@@ -72,6 +72,10 @@ export class Environments extends EventEmitter<{ changed: [] }> {
     this.emit("changed");
   }
 
+  forgetOpener(folder: string): void {
+    if (this.#openers.delete(folder)) this.emit("changed");
+  }
+
   /** Puts all that starts from now on on this desktop. */
   async moveTo(display: Display): Promise<void> {
     const before = currentDisplay(this.session);

@@ -12,7 +12,7 @@ export class FocusReports {
   constructor(private readonly parts: Parts) {}
 
   async take(peer: Peer, report: Report): Promise<void> {
-    const { workspaces, frontEndWindows, input } = this.parts;
+    const { workspaces, surroundings, input } = this.parts;
     const workspace = workspaces.find(report.workspace);
     // An agent may leave agents.json while a terminal stays on it.
     const pinned = workspace.agents.find(({ id }) => id === report.agent) ?? null;
@@ -21,7 +21,7 @@ export class FocusReports {
       { workspace: workspace.folder, focus: report.focus, pinned },
       report.focusedAt,
     );
-    frontEndWindows.note(peer.id, workspace, report);
+    surroundings.frontEnds.note(peer.id, workspace, report);
     if (!this.#reports.has(peer.id)) peer.onGone(() => this.#forget(peer));
     this.#reports.set(peer.id, { ...report, workspace: workspace.folder });
     await input.update({ focus: workspaces.focus });
@@ -37,10 +37,10 @@ export class FocusReports {
   }
 
   #forget({ id }: Peer): void {
-    const { workspaces, frontEndWindows, input } = this.parts;
+    const { workspaces, surroundings, input } = this.parts;
     this.#reports.delete(id);
     workspaces.forgetFrontEnd(id);
-    frontEndWindows.forget(id);
+    surroundings.frontEnds.forget(id);
     void input.update({ focus: workspaces.focus });
   }
 }

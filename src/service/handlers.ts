@@ -1,17 +1,19 @@
-import { perform } from "../actions/actions.js";
+import { perform, raiseFor } from "../actions/actions.js";
 import { cliFile } from "../platform/installation.js";
 import type { State } from "../protocol/state.js";
 import type { Workspace } from "../workspaces/workspace.js";
 import { agentHandlers } from "./agent-handlers.js";
-import { askerOf } from "./asker.js";
 import { FocusReports } from "./focus-reports.js";
 import { gestureHandlers } from "./gesture-handlers.js";
 import { historyHandlers } from "./history-handlers.js";
+import { instanceHandlers } from "./instance-handlers.js";
 import type { Parts } from "./parts.js";
+import { permissionHandlers } from "./permission-handlers.js";
 import type { Handlers } from "./requests.js";
 import { scriptHandlers } from "./script-handlers.js";
 import { taskHandlers } from "./task-handlers.js";
 import { terminalHandlers } from "./terminal-handlers.js";
+import { workspaceHandlers } from "./workspace-handlers.js";
 
 export function createHandlers(parts: Parts): Handlers {
   const { config, events, workspaces, input, environments, shutdown, surroundings } = parts;
@@ -26,6 +28,7 @@ export function createHandlers(parts: Parts): Handlers {
       agents: workspace.agents.map((agent) => agent.status),
       panel: workspace.controls,
       panes: workspace.panes.ids,
+      attention: workspaces.queue.entries,
       terminal: config.agentsFile.terminal,
       drafts: workspace.drafts.all,
       input: input.status,
@@ -39,6 +42,9 @@ export function createHandlers(parts: Parts): Handlers {
     ...scriptHandlers(parts),
     ...gestureHandlers(parts),
     ...agentHandlers(parts),
+    ...instanceHandlers(parts),
+    ...permissionHandlers(parts),
+    ...workspaceHandlers(parts),
     ...historyHandlers(parts),
     ...taskHandlers(parts),
 
@@ -89,29 +95,6 @@ export function createHandlers(parts: Parts): Handlers {
       return input.status;
     },
 
-    "workspace.open": ({ workspace, environment, caller }) => {
-      const { folder, agents } = workspaces.find(workspace);
-      const inUse =
-        environments.hasOpener(folder) &&
-        agents.some((agent) => agent.isSpawning || agent.status.pid);
-      if (inUse || askerOf(workspaces, caller)) return { accepted: false };
-      const { PATH } = environments.widest;
-      environments.setOpener(folder, environment);
-      // Without a list of agents, they are looked for on the PATH.
-      if (environments.widest.PATH !== PATH) config.reload();
-      return { accepted: true };
-    },
-
-    "workspace.list": async () => {
-      await workspaces.spawned();
-      return {
-        workspaces: workspaces.all.map(({ folder, agents }) => ({
-          folder,
-          agents: agents.map((agent) => agent.status),
-        })),
-      };
-    },
-
     "panel.set": ({ workspace, part, open }) => {
       workspaces.use(workspace).setControl(part, open);
       return {};
@@ -122,11 +105,14 @@ export function createHandlers(parts: Parts): Handlers {
       return {};
     },
 
-    "action.run": async (request) => {
+    "action.run": async (request, { peer }) => {
       const workspace = workspaces.use(request.workspace);
       const subject = request.on == null ? workspace.active : workspace.agent(request.on);
-      const context = { ...surroundings, workspace, subject, window: null };
-      return { message: (await perform(context, request)).message };
+      const [confined, askedBy] = [Boolean(request.workspace), peer.id];
+      const context = { ...surroundings, workspace, subject, confined, askedBy, window: null };
+      const effect = await perform(context, request);
+      if (effect.bringsUp && !confined) raiseFor(context, effect);
+      return { message: effect.message };
     },
 
     "config.reload": async () => {

@@ -38,6 +38,9 @@ export function historyHandlers({
         .find(({ folder }) => folder === workspace)
         ?.agents.find((one) => one.id === agentId);
       agent?.turns.forgetSession(id);
+      // The attention queue holds the start of its last reply.
+      if (agent?.conversation.session.id === id) agent.news.outcome = null;
+      agent?.emit("changed");
       events.publish("session.deleted", {}, { workspace, agentId, sessionId: id });
       await tasks.finishDeletions();
       return {};

@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Surroundings } from "../actions/action.js";
+import { raiseFor } from "../actions/actions.js";
+import { bringUp } from "../actions/attention.js";
 import { Dispatcher } from "../actions/dispatcher.js";
 import { FrontEndWindows } from "../actions/front-end-windows.js";
 import { UndoStack } from "../actions/undo-stack.js";
@@ -8,7 +10,9 @@ import type { Habitat } from "../agents/habitat.js";
 import type { LiveConfig } from "../config/live-config.js";
 import type { HostClient } from "../host/client.js";
 import { Supervisor } from "../input/supervisor.js";
+import type { InstanceKeeper } from "../instances/keeper.js";
 import { currentDisplay } from "../platform/display.js";
+import type { Approvals } from "../store/approvals.js";
 import type { Backlog } from "../store/backlog.js";
 import type { Cards } from "../store/cards.js";
 import type { History } from "../store/history.js";
@@ -33,6 +37,7 @@ export interface Foundation {
   history: History;
   seats: Seats;
   instances: Instances;
+  approvals: Approvals;
   cards: Cards;
   backlog: Backlog;
   environments: Environments;
@@ -47,7 +52,6 @@ export interface Parts extends Foundation {
   workspaces: Workspaces;
   input: Supervisor;
   dispatcher: Dispatcher;
-  frontEndWindows: FrontEndWindows;
   tasks: Tasks;
   mailbox: Mailbox;
   surroundings: Surroundings;
@@ -97,21 +101,31 @@ export function assemble(foundation: Foundation): Parts {
     shutdown.signal,
   );
   mailbox.connect(tasks, workspaces);
-  const surroundings = {
+  let keeper: Promise<InstanceKeeper> | undefined;
+  const surroundings: Surroundings = {
     publish,
     input,
     tasks,
+    workspaces,
+    frontEnds: new FrontEndWindows(input, workspaces, publish),
+    keeper() {
+      keeper ??= import("../instances/keeper.js").then(
+        ({ InstanceKeeper }) =>
+          new InstanceKeeper(config.paths.worktreesDir, foundation.approvals, shutdown.signal),
+      );
+      return keeper;
+    },
     env,
     undo: new UndoStack(),
     shutdown: shutdown.signal,
   };
-  const frontEndWindows = new FrontEndWindows(input);
-  const dispatcher = new Dispatcher(
-    () => config.gestures,
-    workspaces,
-    frontEndWindows,
-    surroundings,
-  );
+  const dispatcher = new Dispatcher(() => config.gestures, surroundings);
+  workspaces.queue.on("clicked", (agent) => {
+    if (agent.isClosed) return;
+    const effect = bringUp(surroundings, agent);
+    surroundings.undo.push(effect);
+    raiseFor(surroundings, effect);
+  });
 
   const tellOfLastGoodCopy = configNotice(config, () => environments.widest);
 
@@ -145,7 +159,6 @@ export function assemble(foundation: Foundation): Parts {
     workspaces,
     input,
     dispatcher,
-    frontEndWindows,
     tasks,
     mailbox,
     surroundings,

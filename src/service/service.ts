@@ -10,6 +10,7 @@ import type { Paths } from "../platform/paths.js";
 import { createPrivateFolder, removePrivateFolder } from "../platform/private-folder.js";
 import { keepChecking } from "../platform/upkeep.js";
 import type { InputStatus } from "../protocol/state.js";
+import { Approvals } from "../store/approvals.js";
 import { Backlog } from "../store/backlog.js";
 import { Cards } from "../store/cards.js";
 import { Database } from "../store/database.js";
@@ -105,6 +106,7 @@ export async function runService({
       history: new History(database),
       seats: new Seats(database),
       instances: new Instances(database),
+      approvals: new Approvals(database),
       cards: new Cards(database),
       backlog,
       environments,
@@ -114,6 +116,7 @@ export async function runService({
     });
     cleanups.push(
       () => parts.mailbox.close(),
+      () => parts.workspaces.queue.withdrawAll(),
       () => (shutdown.signal.aborted ? parts.workspaces.stop() : host.pause()),
       () => parts.input.stop(),
     );

@@ -3,7 +3,7 @@ import { type Ask, type AskOptions, resultOf } from "../agents/turns/ask.js";
 import { nextSlice } from "../platform/slices.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { Method, ParsedRequestOf } from "../protocol/methods.js";
-import type { Card } from "../protocol/tasks.js";
+import type { Card, Hop } from "../protocol/tasks.js";
 import type { AskResult, Turn } from "../protocol/turns.js";
 import { branchOf, promptFor, type TaskOutline } from "../tasks/chain.js";
 import { withContext } from "../tasks/context.js";
@@ -82,11 +82,15 @@ export function taskHandlers({
     return exitCode === undefined ? result : { ...result, exitCode };
   }
 
+  /** Files are attached from the folder of the agent that asks or, for the user, of the one asked. */
   function promptOf(
-    request: Pick<ParsedRequestOf<"agent.ask">, "prompt" | "with" | "workspace">,
+    request: Pick<ParsedRequestOf<"agent.ask">, "prompt" | "with" | "caller">,
+    target: Agent,
   ): Promise<string> {
-    const workspace = workspaces.find(request.workspace);
-    return withContext(request.prompt, request.with ?? [], workspace, workspace.env);
+    const workspace = workspaces.find(target.folder);
+    const asker = askerOf(workspaces, request.caller);
+    const { cwd } = (asker?.folder === target.folder ? asker : target).instance;
+    return withContext(request.prompt, request.with ?? [], workspace, workspace.env, cwd);
   }
 
   const millisecondsOf = (seconds?: number | null): number | undefined =>
@@ -95,7 +99,7 @@ export function taskHandlers({
   /** An agent that runs `flickmux ask` is delegating, and is counted as such. */
   async function take(request: ParsedRequestOf<"turn.start">, waits: boolean): Promise<Taken> {
     const agent = workspaces.use(request.workspace).agent(request.agent);
-    const prompt = await promptOf(request);
+    const prompt = await promptOf(request, agent);
     const turnId = request.turnId ?? undefined;
     const timeoutMs = millisecondsOf(request.timeoutSeconds);
     const asker = askerOf(workspaces, request.caller);
@@ -156,12 +160,14 @@ export function taskHandlers({
 
     "task.start": async (request) => {
       const workspace = workspaces.find(request.workspace);
-      const [first, ...hopsLeft] = request.hops;
+      // A card has ids, whatever the agents were called here.
+      const byId = (hop: Hop): Hop => ({ ...hop, agent: workspace.agent(hop.agent).id });
+      const [first, hopsLeft] = [byId(request.hops[0]), request.hops.slice(1).map(byId)];
       const asker = askerOf(workspaces, request.caller);
       if (asker || request.from) {
         for (const { agent } of request.hops) requireDelegable(workspace.agent(agent).definition);
       }
-      const prompt = promptFor(first, await promptOf(request));
+      const prompt = promptFor(first, await promptOf(request, workspace.agent(first.agent)));
       const id = request.cardId ?? undefined;
       const started = id && cards.get(id);
       if (started) return started;

@@ -8,7 +8,19 @@ export type AgentInstance = {
   workspace: string;
   /** Where its program runs. */
   cwd: string;
+  /** What the user has called it. */
+  name?: string;
+  /** The agent that asked for it, if one did. */
+  madeBy?: string;
+  /** Present if `cwd` is a worktree that was made for it. What changed after `readyAt` is its work. */
+  worktree?: { branch: string; readyAt: number };
+  /** Until its session `sessionId` has a prompt, that is a copy of the conversation `nativeId`. */
+  fork?: { sessionId: string; nativeId: string };
 };
+
+type Row = Pick<AgentInstance, "id" | "definitionId" | "workspace" | "cwd"> & { details: string };
+
+const selected = "SELECT id, definitionId, workspace, cwd, details FROM instances";
 
 /** The agents that have been used. They stay when their definitions go, as their history does. */
 export class Instances {
@@ -16,17 +28,61 @@ export class Instances {
 
   /** Oldest first. */
   of(workspace: string): AgentInstance[] {
-    return this.database.all<AgentInstance>(
-      "SELECT id, definitionId, workspace, cwd FROM instances WHERE workspace = :workspace ORDER BY number",
-      { workspace },
+    const sql = `${selected} WHERE workspace = :workspace AND NOT closed ORDER BY number`;
+    return this.database.all<Row>(sql, { workspace }).map(fromRow);
+  }
+
+  /** The definition of an instance that has been closed. */
+  closedOne(workspace: string, id: string): string | undefined {
+    const sql = `${selected} WHERE workspace = :workspace AND id = :id AND closed`;
+    return this.database.all<Row>(sql, { workspace, id })[0]?.definitionId;
+  }
+
+  /** The workspace that this folder is an instance's worktree of. */
+  workspaceOf(cwd: string): string | undefined {
+    const sql = `${selected} WHERE cwd = :cwd AND cwd != workspace AND NOT closed`;
+    return this.database.all<Row>(sql, { cwd })[0]?.workspace;
+  }
+
+  /** Stores one that is not stored yet. */
+  save(instance: AgentInstance): void {
+    this.database.run(
+      `INSERT INTO instances (id, definitionId, workspace, cwd, details)
+       VALUES (:id, :definitionId, :workspace, :cwd, :details) ON CONFLICT DO NOTHING`,
+      toRow(instance),
     );
   }
 
-  save(instance: AgentInstance): void {
+  /** Stores a new one, last in order. One that had its id leaves it no draft and no schedule. */
+  add(instance: AgentInstance): void {
+    const { workspace, id } = instance;
+    const key = { workspace, id };
+    this.database.transaction(() => {
+      this.database.run("DELETE FROM instances WHERE workspace = :workspace AND id = :id", key);
+      this.database.run("DELETE FROM agents WHERE workspace = :workspace AND agentId = :id", key);
+      this.save(instance);
+    });
+  }
+
+  update(instance: AgentInstance): void {
     this.database.run(
-      `INSERT INTO instances (id, definitionId, workspace, cwd)
-       VALUES (:id, :definitionId, :workspace, :cwd) ON CONFLICT DO NOTHING`,
-      instance,
+      `INSERT INTO instances (id, definitionId, workspace, cwd, details)
+       VALUES (:id, :definitionId, :workspace, :cwd, :details)
+       ON CONFLICT DO UPDATE SET details = :details`,
+      toRow(instance),
     );
   }
+
+  close({ workspace, id }: AgentInstance): void {
+    const sql = "UPDATE instances SET closed = 1 WHERE workspace = :workspace AND id = :id";
+    this.database.run(sql, { workspace, id });
+  }
+}
+
+function toRow({ id, definitionId, workspace, cwd, ...details }: AgentInstance): Row {
+  return { id, definitionId, workspace, cwd, details: JSON.stringify(details) };
+}
+
+function fromRow({ details, ...columns }: Row): AgentInstance {
+  return { ...JSON.parse(details), ...columns };
 }

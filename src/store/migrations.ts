@@ -177,4 +177,13 @@ export const migrations: readonly string[] = [
    ALTER TABLE workspaces ADD COLUMN panes TEXT NOT NULL DEFAULT '[]';
    -- One row: what the terminal that was attached last said of itself, as JSON.
    CREATE TABLE last_terminal (one INTEGER PRIMARY KEY CHECK (one = 1), traits TEXT NOT NULL);`,
+
+  `-- Its name, worktree, fork and maker, as JSON.
+   ALTER TABLE instances ADD COLUMN details TEXT NOT NULL DEFAULT '{}';
+   ALTER TABLE instances ADD COLUMN closed INTEGER NOT NULL DEFAULT 0;
+   CREATE TABLE approvals (
+     workspace TEXT NOT NULL,
+     command TEXT NOT NULL,
+     PRIMARY KEY (workspace, command)
+   ) WITHOUT ROWID;`,
 ];

@@ -30,6 +30,10 @@ export class Seats {
     this.database.run(sql, { ...active, now: Date.now(), panes: JSON.stringify(panes) });
   }
 
+  forgetWorkspace(workspace: string): void {
+    this.database.run("DELETE FROM workspaces WHERE folder = :workspace", { workspace });
+  }
+
   /** For an agent that starts with no terminal showing it. */
   lastTraits(): Traits | undefined {
     const [row] = this.database.all<{ traits: string }>("SELECT traits FROM last_terminal");

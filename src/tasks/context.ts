@@ -5,6 +5,7 @@ import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { promisify } from "node:util";
 import ignore from "ignore";
 import { readText } from "../config/jsonc.js";
+import type { Place } from "../platform/programs.js";
 import { nextSlice, pace } from "../platform/slices.js";
 import { exactText, textInSlices, utf8Advice } from "../platform/text.js";
 import { FlickmuxError, hasCode } from "../protocol/errors.js";
@@ -27,11 +28,13 @@ export async function withContext(
   specs: string[],
   workspace: Workspace,
   env: NodeJS.ProcessEnv,
+  /** Where the files are, which for an instance may be a worktree. */
+  folder: string = workspace.folder,
 ): Promise<string> {
   const parts = [prompt];
   for (const spec of specs) {
     if (parts.length > 1) await nextSlice();
-    const text = await read(spec, workspace, env);
+    const text = await read(spec, workspace, { cwd: folder, env });
     // A fence longer than any inside it, so that the content cannot close it.
     const fence = "`".repeat(
       Math.max(3, ...(text.match(/`+/g) ?? []).map(({ length }) => length + 1)),
@@ -41,12 +44,12 @@ export async function withContext(
   return parts.join("\n\n");
 }
 
-async function read(spec: string, workspace: Workspace, env: NodeJS.ProcessEnv): Promise<string> {
+async function read(spec: string, workspace: Workspace, { cwd, env }: Place): Promise<string> {
   const [kind, subject = ""] = spec.split(/:(.*)/s);
-  if (spec === "diff") return within(tokenBudgets.diff, await diff(workspace.folder, env));
-  if (spec === "tree") return within(tokenBudgets.tree, await tree(workspace.folder));
+  if (spec === "diff") return within(tokenBudgets.diff, await diff(cwd, env));
+  if (spec === "tree") return within(tokenBudgets.tree, await tree(cwd));
   if (kind === "file" && subject) {
-    const { lines, count } = await file(workspace.folder, subject);
+    const { lines, count } = await file(cwd, subject);
     return within(tokenBudgets.file, lines, count);
   }
   if (kind === "screen" && subject) {

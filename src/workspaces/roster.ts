@@ -10,6 +10,8 @@ import type { AgentInstance } from "../store/instances.js";
 /** A workspace's agents in their order: each definition's own instance, and then its others. */
 export class Roster {
   agents: Agent[] = [];
+  /** The ids of instances that are being closed, and are still stored. */
+  readonly leaving = new Set<string>();
 
   constructor(
     private readonly workspace: string,
@@ -17,9 +19,12 @@ export class Roster {
     private readonly onCreated: (agent: Agent) => void,
   ) {}
 
+  /** By its id or, failing that, its name. */
   find(id: string): Agent {
     const agent = this.agents.find((candidate) => candidate.id === id);
     if (agent) return agent;
+    const [named, another] = this.agents.filter(({ definition }) => definition.name === id);
+    if (named && !another) return named;
     const ids = this.agents.map((candidate) => candidate.id);
     throw new FlickmuxError("unknown_agent", `There is no agent "${id}"; ${suggest(id, ids)}`);
   }
@@ -35,19 +40,24 @@ export class Roster {
   define(definitions: AgentDefinition[]): void {
     const { workspace } = this;
     const taken = new Set(definitions.map(({ id }) => id));
-    const others = this.habitat.instances.of(workspace).filter(({ id }) => !taken.has(id));
+    const stored = this.habitat.instances.of(workspace);
     const listed = definitions.flatMap((definition) => {
-      const own = { id: definition.id, definitionId: definition.id, workspace, cwd: workspace };
-      const instances = [own, ...others.filter(({ definitionId }) => definitionId === own.id)];
-      return instances.map((instance) =>
-        Object.assign(this.#agentFor(instance, definition), { definition }),
-      );
+      const { id } = definition;
+      const ofIt = stored.filter(({ definitionId }) => definitionId === id);
+      const own = { id, definitionId: id, workspace, cwd: workspace };
+      const others = ofIt.filter((one) => !taken.has(one.id) && !this.leaving.has(one.id));
+      return [ofIt.find((one) => one.id === id) ?? own, ...others].map((instance) => {
+        const agent = this.#agentFor(instance, definition);
+        return Object.assign(agent, { definition: definitionOf(agent.instance, definition) });
+      });
     });
     const removed = this.agents.filter((agent) => !listed.includes(agent));
     // An agent with no process is running for as long as it has a card to answer.
     const isRunning = (agent: Agent): boolean =>
       agent.isSpawning || agent.status.pid !== null || !agent.atRest;
-    this.agents = [...listed, ...removed.filter(isRunning)];
+    const lingering = removed.filter((agent) => isRunning(agent) && !agent.isClosed);
+    this.agents = [...listed, ...lingering];
+    for (const agent of removed) if (!lingering.includes(agent)) void agent.close();
   }
 
   /** Its definition may have left agents.json since. */
@@ -70,11 +80,20 @@ export class Roster {
 
     let published = agent.status;
     agent.on("changed", () => {
-      if (agent.isSpawning || isDeepStrictEqual(agent.status, published)) return;
+      if (agent.isSpawning || agent.isClosed || isDeepStrictEqual(agent.status, published)) return;
       published = agent.status;
       const scope = { workspace: this.workspace, agentId: agent.id };
       this.habitat.publish("agent.changed", published, scope);
     });
     return agent;
   }
+}
+
+/** A definition as it holds for one of its instances. */
+function definitionOf({ id, name }: AgentInstance, definition: AgentDefinition): AgentDefinition {
+  if (id === definition.id) return name ? { ...definition, name } : definition;
+  const [, stem, number] = /^(.*)-(\d+)$/.exec(id) ?? [];
+  const usual = stem === definition.id ? `${definition.name} ${number}` : id;
+  // It has work of its own, which what the user asked of another is no part of.
+  return { ...definition, id, name: name ?? usual, handOff: false };
 }

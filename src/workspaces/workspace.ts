@@ -2,13 +2,18 @@ import type { Agent } from "../agents/agent.js";
 import type { Inheritance } from "../agents/checkpoint.js";
 import type { Habitat } from "../agents/habitat.js";
 import type { AgentDefinition } from "../config/agents.js";
+import { refuse } from "../protocol/errors.js";
 import type { State } from "../protocol/state.js";
+import type { Session } from "../protocol/turns.js";
+import type { AgentInstance } from "../store/instances.js";
 import { Attention } from "./attention.js";
+import type { AttentionQueue } from "./attention-queue.js";
 import { Drafts } from "./drafts.js";
 import type { FrontEnd } from "./front-ends.js";
 import { HandOffs } from "./hand-off.js";
 import { Panes } from "./panes.js";
 import { Roster } from "./roster.js";
+import { sleepWhenUnused } from "./sleep.js";
 import { Viewers, wake } from "./viewers.js";
 
 /** A project folder, and which of its agents is active. */
@@ -21,13 +26,15 @@ export class Workspace {
   readonly #handOffs = new HandOffs();
   readonly #attention = new WeakMap<Agent, Attention>();
   #active!: Agent;
+  #isClosed = false;
   /** The last had the focus most recently. */
   #frontEnds: FrontEnd[] = [];
 
   constructor(
     readonly folder: string,
-    definitions: AgentDefinition[],
+    private definitions: AgentDefinition[],
     private readonly habitat: Habitat,
+    private readonly queue: AttentionQueue,
     inherited: Inheritance[] = [],
   ) {
     this.drafts = new Drafts(folder, habitat, (agent, turn) =>
@@ -37,7 +44,9 @@ export class Workspace {
     this.#roster.define(definitions);
     for (const one of inherited) {
       const agent = this.#roster.takeOver(one);
-      if (agent) this.drafts.takeOver(agent);
+      if (!agent) continue;
+      this.drafts.takeOver(agent);
+      queue.review(agent);
     }
     const { activeAgent, panes } = habitat.seats.layout(folder);
     const listed = (stored?: string): Agent[] => this.agents.filter(({ id }) => id === stored);
@@ -72,6 +81,79 @@ export class Workspace {
     return this.#roster.find(id);
   }
 
+  definition(id: string): AgentDefinition {
+    const definition = this.definitions.find((one) => one.id === id);
+    return definition ?? refuse(`${id} is no longer in agents.json.`);
+  }
+
+  /** What a new instance cannot be called. One whose definition is gone may get it back. */
+  get takenIds(): string[] {
+    const stored = this.habitat.instances.of(this.folder).map(({ id }) => id);
+    return [...stored, ...this.agents.flatMap(({ id, definition }) => [id, definition.name])];
+  }
+
+  /** The name as it would be kept, unless a request with it could mean an agent other than `own`. */
+  freeName(wanted: string, own?: Agent): string {
+    const name = wanted.trim() || refuse("A name cannot be blank.");
+    const holder = this.agents.find(
+      (agent) => agent !== own && [agent.id, agent.definition.name].includes(name),
+    );
+    return holder ? refuse(`${holder.id} has that name already.`) : name;
+  }
+
+  /** Stores a new instance, and lists it with this as its first session. */
+  add(instance: AgentInstance, session: Session): Agent {
+    this.requireOpen();
+    this.habitat.instances.add(instance);
+    this.habitat.history.makeCurrent(session);
+    this.redefine();
+    return this.agent(instance.id);
+  }
+
+  rename(agent: Agent, wanted: string): void {
+    const name = this.freeName(wanted, agent);
+    this.habitat.instances.update({ ...agent.instance, name });
+    agent.instance.name = name;
+    this.redefine();
+    agent.emit("changed");
+  }
+
+  /** Ends an instance and takes it out of the row. If `tidy` then throws, it is put back. */
+  async remove(agent: Agent, tidy: () => Promise<void>): Promise<void> {
+    const { instances, backlog } = this.habitat;
+    if (agent.isClosed) refuse(`${agent.definition.name} is being closed already.`);
+    const closed = agent.close();
+    this.#roster.leaving.add(agent.id);
+    this.redefine();
+    try {
+      await closed;
+      await tidy();
+      backlog.keep(`instance ${agent.id} ${this.folder}`, () => instances.close(agent.instance));
+    } finally {
+      this.#roster.leaving.delete(agent.id);
+      this.redefine();
+    }
+  }
+
+  /** Stops an agent that stays in the row, and shows another in its place. */
+  async putAway(agent: Agent): Promise<void> {
+    if (this.panes.agents.includes(agent))
+      this.setPanes(this.panes.agents.filter((one) => one !== agent));
+    const running = this.following.find(({ status }) => status.pid !== null);
+    if (agent === this.#active && running) this.switchTo(running);
+    agent.news.outcome = null;
+    await agent.stop();
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await Promise.all(this.agents.map((agent) => agent.close()));
+  }
+
+  requireOpen(): void {
+    if (this.#isClosed) refuse(`${this.folder} has been closed.`);
+  }
+
   /** The agent `steps` places after the active one, wrapping around. Panes in view are all there is. */
   neighbour(steps: number): Agent {
     const row = this.viewers.showPanes ? this.panes.agents : this.agents;
@@ -88,7 +170,7 @@ export class Workspace {
       this.#handOffs.onSwitch(from, agent);
       this.remember();
     }
-    agent.unseen = false;
+    agent.news.outcome = null;
     for (const one of [from, agent]) one.emit("changed");
   }
 
@@ -99,13 +181,16 @@ export class Workspace {
     else this.switchTo(active, agents);
   }
 
-  redefine(definitions: AgentDefinition[]): void {
+  redefine(definitions: AgentDefinition[] = this.definitions): void {
+    const place = this.agents.indexOf(this.#active);
+    this.definitions = definitions;
     this.#roster.define(definitions);
     const agents = this.agents.map((agent) => agent.status);
     this.habitat.publish("agents.changed", { agents }, { workspace: this.folder });
     const kept = this.panes.agents.filter((agent) => this.agents.includes(agent));
     if (kept.length < this.panes.agents.length) this.setPanes(kept);
-    if (!this.agents.includes(this.#active)) this.switchTo(this.#roster.at(0));
+    if (!this.agents.includes(this.#active))
+      this.switchTo(this.agents[place - 1] ?? this.#roster.at(0));
   }
 
   setControl(part: keyof State["panel"], open: boolean): void {
@@ -116,6 +201,7 @@ export class Workspace {
   /** Stores it, so that after a restart the user's keys still go to the agent that they saw. */
   remember(): void {
     const { backlog, seats } = this.habitat;
+    if (this.#isClosed) return;
     backlog.keep(`workspace ${this.folder}`, () => seats.saveLayout(this.scope(), this.panes.ids));
   }
 
@@ -149,7 +235,8 @@ export class Workspace {
   #follow(agent: Agent): void {
     const shown = (): boolean => this.viewers.shows(agent);
     const seen = (): boolean => shown() && !this.#isUserAwayFrom(agent);
-    this.#attention.set(agent, new Attention(agent, { shown, seen }, () => this.env));
+    this.#attention.set(agent, new Attention(agent, this.queue, seen));
+    sleepWhenUnused(agent, shown);
     this.viewers.follow(agent);
     this.#handOffs.follow(agent);
     agent.turns.on("delegated", () => {

@@ -1,13 +1,13 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Agent } from "../agents/agent.js";
 import { inherit } from "../agents/checkpoint.js";
 import type { Habitat } from "../agents/habitat.js";
 import type { AgentDefinition } from "../config/agents.js";
-import { FlickmuxError } from "../protocol/errors.js";
+import { refuse } from "../protocol/errors.js";
 import type { Focus } from "../protocol/methods.js";
+import { AttentionQueue } from "./attention-queue.js";
 import { type FrontEnd, FrontEnds } from "./front-ends.js";
+import { isFolder, rootOf } from "./root.js";
 import { Workspace } from "./workspace.js";
 
 /** How many workspaces a start lists again. An older one still has its active agent when opened. */
@@ -18,6 +18,7 @@ const stopMs = 4000;
 
 /** Every workspace in use, and which of them a gesture acts on. */
 export class Workspaces {
+  readonly queue: AttentionQueue;
   readonly #byFolder = new Map<string, Workspace>();
   readonly #frontEnds = new FrontEnds();
   #usedLast: Workspace;
@@ -28,11 +29,12 @@ export class Workspaces {
     private definitions: AgentDefinition[],
     private readonly habitat: Habitat,
   ) {
+    this.queue = new AttentionQueue(habitat, () => this.#byFolder.size > 1);
     // Where an agent still runs, even if the folder has gone.
     const inherited = inherit(habitat.host);
     for (const folder of new Set(inherited.map(({ instance }) => instance.workspace))) {
       const own = inherited.filter(({ instance }) => instance.workspace === folder);
-      this.#byFolder.set(folder, new Workspace(folder, definitions, habitat, own));
+      this.#byFolder.set(folder, new Workspace(folder, definitions, habitat, this.queue, own));
     }
     const recent = habitat.seats.recentWorkspaces(reopened).filter(isFolder);
     for (const folder of recent) this.#open(folder);
@@ -85,6 +87,32 @@ export class Workspaces {
     this.#noteWhereUserIs();
   }
 
+  moveFrontEnd(id: string, { folder }: Workspace): void {
+    const frontEnd = this.#frontEnds.get(id);
+    if (frontEnd) frontEnd.workspace = folder;
+    this.#noteWhereUserIs();
+  }
+
+  /** Where the user goes when this one closes. */
+  after(workspace: Workspace): Workspace {
+    const others = this.all.filter((other) => other !== workspace);
+    const next = others.includes(this.current) ? this.current : others.at(-1);
+    return next ?? refuse("That is the only workspace. To stop its agents: flickmux stop");
+  }
+
+  /** A request that names it opens it again, and only then do its agents start. */
+  async close(workspace: Workspace, next: Workspace): Promise<void> {
+    const { folder } = workspace;
+    const { backlog, seats } = this.habitat;
+    // It is listed until its agents have ended, or a second one could start them beside those.
+    await Promise.race([workspace.close(), delay(stopMs, null, { ref: false })]);
+    if (this.#byFolder.get(folder) !== workspace) return;
+    this.#byFolder.delete(folder);
+    if (this.#usedLast === workspace) this.use(next.folder);
+    backlog.keep(`workspace ${folder}`, () => seats.forgetWorkspace(folder));
+    this.#announce();
+  }
+
   redefine(definitions: AgentDefinition[]): void {
     this.definitions = definitions;
     for (const workspace of this.#byFolder.values()) workspace.redefine(definitions);
@@ -106,30 +134,22 @@ export class Workspaces {
     for (const workspace of this.all) workspace.setFrontEnds(this.#frontEnds.of(workspace.folder));
   }
 
+  #announce(): void {
+    this.habitat.publish("workspaces.changed", { folders: [...this.#byFolder.keys()] });
+  }
+
   #open(folder: string): Workspace {
-    const root = workspaceRoot(folder);
+    const found = rootOf(folder);
+    const known = this.#byFolder.get(found);
+    if (known) return known;
+    // An instance's worktree belongs to the workspace that it was made from.
+    const root = this.habitat.instances.workspaceOf(found) ?? found;
     const workspace =
-      this.#byFolder.get(root) ?? new Workspace(root, this.definitions, this.habitat);
-    this.#byFolder.set(root, workspace);
+      this.#byFolder.get(root) ?? new Workspace(root, this.definitions, this.habitat, this.queue);
+    if (!this.#byFolder.has(root)) {
+      this.#byFolder.set(root, workspace);
+      this.#announce();
+    }
     return workspace;
-  }
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
-}
-
-/** A folder inside a git repository means that repository's root. */
-function workspaceRoot(folder: string): string {
-  if (!isAbsolute(folder) || !isFolder(folder)) {
-    throw new FlickmuxError(
-      "unknown_workspace",
-      `The workspace "${folder}" is not the absolute path of a folder.`,
-    );
-  }
-  const real = realpathSync(folder);
-  for (let at = real; ; at = dirname(at)) {
-    if (existsSync(join(at, ".git"))) return at;
-    if (at === dirname(at)) return real;
   }
 }

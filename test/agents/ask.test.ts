@@ -191,7 +191,7 @@ describe("panel actions", () => {
     await client.request("agent.ask", { agent: "talker", prompt: "<b>hi" });
     await expect
       .poll(notification)
-      .toBe("--app-name=flickmux|--|talker finished|talker: &lt;b>hi|");
+      .toBe("--app-name=flickmux|--action=default=Show|--|talker finished|talker: &lt;b>hi|");
     await stateWhere(({ agents }) => agents[1].unseen);
 
     expect((await client.request("action.run", { action: "agent.attention" })).message).toBe(
@@ -207,7 +207,7 @@ describe("panel actions", () => {
     const script = `${say("blocked:id=trust")}; read go; ${say("clear:id=trust")}; ${say("idle")}; exec cat`;
     const stays = shellAgent("stays", `${say("blocked:id=trust")}; exec cat`);
     const instance = new Instance({ agents: [shellAgent("passes", script), stays] });
-    standIn(instance.file("bin"), "notify-send", 'echo "$3" >> "$HOME/notified"');
+    standIn(instance.file("bin"), "notify-send", 'echo "$4" >> "$HOME/notified"');
     instance.write(".profile", `PATH="${instance.file("bin")}:$PATH"`);
     const { client, stateWhere } = await instance.serve();
     await client.request("agent.switch", { agent: "passes" });

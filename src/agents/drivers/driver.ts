@@ -109,7 +109,8 @@ export interface DriverContext {
 
 /** How to begin: afresh, or from a checkpoint and with the turn that was then under way. */
 export type Origin =
-  { env: NodeJS.ProcessEnv; resumeId: string | null } | { memo: unknown; turn: Prompt | undefined };
+  | { env: NodeJS.ProcessEnv; resumeId: string | null; forkId?: string | null }
+  | { memo: unknown; turn: Prompt | undefined };
 
 /** Throws if the agent cannot be started, or is not there to take over. */
 export type DriverFactory = (context: DriverContext, origin: Origin) => Driver;

@@ -10,6 +10,8 @@ export interface LaunchContext {
   hookCommand: string;
   /** The agent's own id of the conversation to resume. */
   resumeId: string | null;
+  /** With nothing to resume: its own id of the conversation to begin with a copy of. */
+  forkId?: string | null;
   /** The user's arguments from agents.json. */
   args: string[];
   /** The agent's working directory. */

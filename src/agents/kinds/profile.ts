@@ -9,6 +9,8 @@ export interface Profile {
   };
   /** The prompts that the default routes of `ask auto` give it. */
   goodAt?: "reviewing" | "planning" | "writing";
+  /** It can begin with a copy of another conversation. */
+  forks?: true;
   /** What `npm run test:agents` runs. */
   testedVersion?: string;
   /** Variables that it sets for its own children, which would mislead any other program. */

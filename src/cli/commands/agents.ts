@@ -1,8 +1,11 @@
 import type { Command } from "commander";
 import { connectOrStart, using } from "../connection.js";
+import { defineInstanceCommands } from "../instance-commands.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
 
 export function define(command: Command): void {
+  defineInstanceCommands(command);
+
   command
     .command("restart <agent>")
     .description("stop an agent and start it again on the same conversation")

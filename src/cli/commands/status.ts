@@ -1,43 +1,75 @@
 import type { Command } from "commander";
 import type { State } from "../../client/index.js";
+import { counted } from "../../protocol/words.js";
+import { describeQueue } from "../attention-text.js";
 import { connectOrFail, using } from "../connection.js";
 import { columns, describeMouseHook, type JsonOption, jsonFlag, report } from "../output.js";
 
 export function define(command: Command): void {
-  command.option(...jsonFlag).action((options: JsonOption) =>
-    using(connectOrFail(), async (client) => {
-      const state = await client.request("state.get", {});
-      const { pid } = client.connection;
-      report(options, { pid, ...state }, describe(pid, state));
-    }),
-  );
+  command
+    .option("--all", "every workspace, and the agents that need you")
+    .option(...jsonFlag)
+    .action((options: JsonOption & { all?: boolean }) =>
+      using(connectOrFail(), async (client) => {
+        const { pid } = client.connection;
+        if (!options.all) {
+          const state = await client.request("state.get", {});
+          return report(
+            options,
+            { pid, ...state },
+            [...header(pid, state), ...own(state)].join("\n"),
+          );
+        }
+        // Looking at all of them is no reason to open one for this folder.
+        const [state, all] = await Promise.all([
+          client.request("state.get", { workspace: null }),
+          client.request("workspace.list", {}),
+        ]);
+        const parts = [
+          header(pid, state).join("\n"),
+          describeQueue(all.attention ?? []),
+          ...all.workspaces.map((one) => `${one.folder}\n${agentTable(one)}`),
+        ];
+        report(options, { pid, ...state, ...all }, parts.join("\n\n"));
+      }),
+    );
 }
 
 export function describeConfigProblem(problem: string): string {
   return `Still on the last good configuration:\n${problem}`;
 }
 
-function describe(
-  pid: number,
-  { workspace, input, agents, activeAgent, configProblems, storageProblem }: State,
-): string {
-  const table = agents.map((agent) => [
-    agent.id === activeAgent ? "*" : "",
-    agent.id,
-    agent.state,
-    agent.exit?.reason ?? agent.dialog ?? (agent.pid ? `pid ${agent.pid}` : ""),
-  ]);
-  const lastWords = agents
-    .filter(({ exit }) => exit?.lastOutput)
-    .map(({ id, exit }) => `\nLast output of ${id}:\n${exit?.lastOutput.replace(/^/gm, "  ")}`);
+function header(pid: number, { input, configProblems, storageProblem }: State): string[] {
   return [
     `flickmux is running (pid ${pid}).`,
     describeMouseHook(input),
     ...input.lacks.map(({ message }) => `  ${message}`),
     ...(storageProblem ? [storageProblem] : []),
     ...configProblems.map(describeConfigProblem),
-    `Workspace: ${workspace}\n`,
-    columns(table),
+  ];
+}
+
+function own(state: State): string[] {
+  const lastWords = state.agents
+    .filter(({ exit }) => exit?.lastOutput)
+    .map(({ id, exit }) => `\nLast output of ${id}:\n${exit?.lastOutput.replace(/^/gm, "  ")}`);
+  const away = state.attention?.filter(({ workspace }) => workspace !== state.workspace) ?? [];
+  const hint = `\n${counted(away.length, "agent")} waiting in other workspaces. See: flickmux status --all`;
+  return [
+    `Workspace: ${state.workspace}\n`,
+    agentTable(state),
     ...lastWords,
-  ].join("\n");
+    ...(away.length > 0 ? [hint] : []),
+  ];
+}
+
+function agentTable({ agents, activeAgent }: Pick<State, "agents" | "activeAgent">): string {
+  const rows = agents.map(({ id, name, state, exit, dialog, pid, worktree, definitionId }) => [
+    id === activeAgent ? "*" : "",
+    definitionId && name !== id ? `${id} (${name})` : id,
+    state,
+    exit?.reason ?? dialog ?? (pid ? `pid ${pid}` : ""),
+    worktree?.branch ?? "",
+  ]);
+  return columns(rows);
 }

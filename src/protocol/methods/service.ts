@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { Display, DisplaySource, variableText } from "../display.js";
+import { Display, DisplaySource } from "../display.js";
 import type { ServiceEvent } from "../events.js";
-import { AgentStatus, InputStatus, State } from "../state.js";
-import { caller, empty, request } from "./request.js";
+import { InputStatus, State } from "../state.js";
+import { empty, request } from "./request.js";
 
 export const Focus = z
   .enum(["none", "window", "input"])
@@ -88,6 +88,11 @@ export const serviceMethods = {
         .describe(
           "The agent that it stays on, which gestures then act on in place of the active one.",
         ),
+      name: z
+        .string()
+        .max(64)
+        .nullish()
+        .describe("A name that no other has. With one, it promises to obey `frontEnd.moved`."),
       focusedAt: z
         .number()
         .nullish()
@@ -107,23 +112,6 @@ export const serviceMethods = {
         ),
     }),
     response: empty,
-  },
-  "workspace.open": {
-    summary:
-      "Offers the environment that the workspace's agents and commands get, over the login one. It is kept in memory only.",
-    request: request({ environment: z.record(variableText, variableText), caller }),
-    response: z.object({
-      accepted: z
-        .boolean()
-        .describe("False if an agent offers it, or agents are running with an earlier offer."),
-    }),
-  },
-  "workspace.list": {
-    summary: "The workspaces in use, with their agents.",
-    request: request({}),
-    response: z.object({
-      workspaces: z.array(z.object({ folder: z.string(), agents: z.array(AgentStatus) })),
-    }),
   },
   "panel.set": {
     summary: "Opens or closes the menu or the sidebar. It leaves nothing to undo.",

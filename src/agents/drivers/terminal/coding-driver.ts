@@ -77,8 +77,8 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
     private readonly adapter: Adapter,
   ) {
     super(context, origin, adapter);
-    const { id, kind } = context.definition;
-    const profile = profileOf(kind);
+    const id = context.instance.definitionId;
+    const profile = profileOf(context.definition.kind);
     this.hookAdvice = profile?.loadSetup
       ? `${profile.name} has none until you run \`flickmux agents setup ${id}\``
       : "see `flickmux doctor`";

@@ -15,7 +15,7 @@ export type Launcher = Pick<Adapter, "launch">;
 /** What the host is to start for an agent. Throws if its command is missing. */
 export function runSpecOf(
   { definition, instance: { cwd }, host, screen, traits }: DriverContext,
-  { env: inherited, resumeId }: Extract<Origin, { env: unknown }>,
+  { env: inherited, resumeId, forkId }: Extract<Origin, { env: unknown }>,
   launcher?: Launcher,
 ): RunSpec {
   const { command, args, configDir } = definition;
@@ -26,6 +26,7 @@ export function runSpecOf(
     hookCommand,
     mcp: mcpOffer,
     resumeId,
+    forkId,
     args,
     folder: cwd,
     env: { ...inherited, ...definition.env },

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
-import { printable } from "../screen/sequences.js";
 
+/** How long to wait for the last output of a failed command, if what it started holds its pipes. */
+export const lastOutputMs = 250;
 const lastLines = 5;
 const lastChars = 500;
 
@@ -19,7 +20,7 @@ export function whyFailed(program: string, { code, signal }: Exit): string | nul
 export function lastOf(output: string): string {
   const lines = stripVTControlCharacters(output)
     .split(/[\r\n]/)
-    .map((line) => printable(line).trimEnd())
+    .map((line) => line.replace(/[^\P{Cc}\t]/gu, "").trimEnd())
     .filter(Boolean);
   return [...lines.slice(-lastLines).join("\n")].slice(-lastChars).join("");
 }

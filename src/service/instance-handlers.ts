@@ -1,0 +1,69 @@
+import type { Agent } from "../agents/agent.js";
+import { refuse } from "../protocol/errors.js";
+import type { instanceMethods } from "../protocol/methods/instances.js";
+import { requireDelegable } from "../tasks/routing.js";
+import { askerOf } from "./asker.js";
+import type { Parts } from "./parts.js";
+import type { Handlers } from "./requests.js";
+
+export function instanceHandlers({
+  workspaces,
+  tasks,
+  surroundings: { keeper },
+}: Parts): Handlers<keyof typeof instanceMethods> {
+  /** An agent may close or rename only those that it made, and never discard their work. */
+  function requireMaker(agent: Agent, caller: string | null | undefined, force = false): void {
+    const asker = askerOf(workspaces, caller);
+    if (!asker) return;
+    if (agent.instance.madeBy !== asker.id || agent.folder !== asker.folder)
+      refuse(`${agent.definition.name} was not started by you, so it is for the user to change.`);
+    if (force) refuse("Only the user can discard an agent's work.");
+  }
+
+  return {
+    "agent.new": async ({ workspace: folder, caller, prompt, ...order }, { peer }) => {
+      const workspace = workspaces.use(folder);
+      const asker = askerOf(workspaces, caller);
+      if (asker) requireDelegable(workspace.agent(order.definition).definition);
+      const cancel = new AbortController();
+      const unwatch = peer.onGone(() => cancel.abort());
+      const whole = { ...order, madeBy: asker?.id, prompt: asker ? null : prompt };
+      const { agent, turn } = await (await keeper())
+        .create(workspace, whole, cancel.signal)
+        .finally(unwatch);
+      // What an agent asks of another is delegation, and counts towards its turn limit.
+      const route = { workspace: workspace.folder, to: agent.id, waits: false };
+      const card = asker && prompt && tasks.delegate({ ...route, from: asker.id, asker, prompt });
+      const turnId = card ? card.id : turn?.id;
+      return { ...agent.status, cwd: agent.instance.cwd, ...(turnId && { turnId }) };
+    },
+
+    "agent.close": async ({ workspace: folder, agent: id, force, caller }) => {
+      const workspace = workspaces.use(folder);
+      const agent = workspace.agent(id);
+      requireMaker(agent, caller, force ?? false);
+      return (await keeper()).close(workspace, agent, force ?? false);
+    },
+
+    "agent.rename": ({ workspace: folder, agent: id, name, caller }) => {
+      const workspace = workspaces.use(folder);
+      const agent = workspace.agent(id);
+      if (agent !== askerOf(workspaces, caller)) requireMaker(agent, caller);
+      workspace.rename(agent, name);
+      return agent.status;
+    },
+
+    "agent.merge": async ({ workspace: folder, agent, commit }) => {
+      const workspace = workspaces.use(folder);
+      return (await keeper()).merge(workspace, workspace.agent(agent), commit);
+    },
+
+    "setUp.get": async ({ workspace }) => (await keeper()).setUpOf(workspaces.find(workspace)),
+
+    "setUp.approve": async ({ workspace, command, caller }) => {
+      if (askerOf(workspaces, caller)) refuse("Only the user can approve a set-up command.");
+      (await keeper()).approve(workspaces.find(workspace), command);
+      return {};
+    },
+  };
+}

@@ -1,0 +1,24 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { dirname, isAbsolute, join } from "node:path";
+import { expandHome } from "../config/agents.js";
+import { FlickmuxError } from "../protocol/errors.js";
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** A folder inside a git repository means that repository's root. */
+export function rootOf(given: string): string {
+  const folder = expandHome(given);
+  if (!isAbsolute(folder) || !isFolder(folder)) {
+    throw new FlickmuxError(
+      "unknown_workspace",
+      `The workspace "${given}" is not the absolute path of a folder.`,
+    );
+  }
+  const real = realpathSync(folder);
+  for (let at = real; ; at = dirname(at)) {
+    if (existsSync(join(at, ".git"))) return at;
+    if (at === dirname(at)) return real;
+  }
+}
