@@ -11,7 +11,9 @@ import { render } from "preact";
 import { keepConnected } from "./model/connection.js";
 import { reportFocus } from "./model/focus.js";
 import { App } from "./shell/app.js";
+import { steadyClicks } from "./shell/steady-clicks.js";
 
 keepConnected();
 reportFocus();
+steadyClicks();
 render(<App />, document.body);

@@ -2,7 +2,7 @@ import { effect, signal } from "@preact/signals";
 import type { RequestOf } from "../../../../client/index.js";
 import { era, events, isHere, isOutage, request, state } from "./connection.js";
 import { attempt, notice } from "./notices.js";
-import { go } from "./route.js";
+import { go, workspaceLink } from "./route.js";
 
 /** The menu was opened from this page. It opens at once, and in no other front end. */
 export const ownMenu = signal(false);
@@ -33,6 +33,17 @@ export function run(action: RequestOf<"action.run">): void {
 export function showAgent(agent: string): void {
   attempt(request("agent.switch", { agent }).catch(noteOutage));
   go("terminal");
+}
+
+/** Takes this page to a workspace's terminal view, and there to an agent. */
+export function visit(workspace: string, agent?: string): void {
+  const switched = agent && request("action.run", { workspace, action: "agent.switch", agent });
+  attempt(
+    Promise.resolve(switched).then(() => {
+      if (workspace === state.peek()?.workspace) go("terminal");
+      else location.assign(workspaceLink(workspace));
+    }),
+  );
 }
 
 export function setSidebar(open: boolean): void {

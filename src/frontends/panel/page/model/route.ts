@@ -1,7 +1,9 @@
 import { signal } from "@preact/signals";
 
+export const views = ["terminal", "overview", "trace", "gestures"] as const;
+
 export interface Route {
-  view: "terminal" | "trace" | "gestures";
+  view: (typeof views)[number];
   /** What the trace view shows, as in `#trace/session/ID/TURN`. */
   kind?: string;
   id?: string;
@@ -10,7 +12,7 @@ export interface Route {
 
 function current(): Route {
   const [view, kind, id, turnId] = location.hash.slice(1).split("/");
-  return { view: view === "trace" || view === "gestures" ? view : "terminal", kind, id, turnId };
+  return { view: views.find((one) => one === view) ?? "terminal", kind, id, turnId };
 }
 
 export const route = signal(current());

@@ -24,8 +24,14 @@ export function AgentName({ id }: { id: string }): JSX.Element {
   );
 }
 
+function stateWord({ state, unseen, failed }: AgentStatus): string {
+  if (state === "blocked") return "needs you";
+  if (!unseen) return state;
+  return failed ? "failed" : "replied";
+}
+
 export function AgentState({ agent }: { agent: AgentStatus }): JSX.Element {
-  const word = agent.state === "blocked" ? "needs you" : agent.unseen ? "replied" : agent.state;
+  const word = stateWord(agent);
   return (
     <span class="agent-state" data-state={word}>
       {word}

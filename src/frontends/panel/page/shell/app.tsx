@@ -6,6 +6,7 @@ import { PageStrokes } from "../gestures/page-strokes.js";
 import { ownMenu } from "../model/actions.js";
 import { state } from "../model/connection.js";
 import { route } from "../model/route.js";
+import { OverviewPage } from "../overview/overview-page.js";
 import { agentById, tint } from "../parts/agent.js";
 import { folderName } from "../parts/words.js";
 import { Stage } from "../terminal/stage.js";
@@ -44,6 +45,7 @@ function Workspace({ state }: { state: State }): JSX.Element {
         {state.panel.sidebar && <Sidebar state={state} />}
         <main>
           {view === "terminal" && active && <Stage agent={active} />}
+          {view === "overview" && <OverviewPage state={state} />}
           {view === "trace" && <TracePage state={state} />}
           {view === "gestures" && <GesturePage input={state.input} />}
           <NoticeBar />

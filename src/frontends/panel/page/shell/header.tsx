@@ -8,7 +8,7 @@ import { AgentButton } from "../parts/agent.js";
 import { IconButton } from "../parts/icon.js";
 import { folderName } from "../parts/words.js";
 
-const views = { terminal: "Terminal", trace: "Trace", gestures: "Gestures" };
+const views = { terminal: "Terminal", overview: "Overview", trace: "Trace", gestures: "Gestures" };
 
 export function Header({ state }: { state: State }): JSX.Element {
   const { agents, activeAgent, panel, workspace } = state;

@@ -1,0 +1,96 @@
+// A click acts only on what the user aimed at. This holds for every control in the page.
+
+const controls = "button, a, summary, input[type=checkbox], input[type=radio]";
+/** Nobody sees a control arrive, decides and clicks in less. */
+const settleMs = 400;
+
+function controlOf(target: EventTarget | null): Element | null {
+  return target instanceof Element ? target.closest(controls) : null;
+}
+
+/** Its own words. Those of its children are news about it, such as a state or a time. */
+function meaningOf(control: Element | null): string {
+  const words = [...(control?.childNodes ?? [])].map((node) => node.nodeValue);
+  return [control?.getAttribute("href"), control?.getAttribute("aria-label"), ...words].join();
+}
+
+function swallow(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** What a control's first click did has often put something else in its place. */
+function actOncePerDoubleClick(): void {
+  let beganOnControl = false;
+  function onMouse(event: MouseEvent): void {
+    if (event.button !== 0) return;
+    if (event.detail > 1 && beganOnControl) swallow(event);
+    else if (event.type === "mousedown") beganOnControl = controlOf(event.target) !== null;
+  }
+  for (const type of ["mousedown", "mouseup", "click", "dblclick"] as const)
+    addEventListener(type, onMouse, true);
+
+  let enterBeganOnControl = false;
+  function onKey(event: KeyboardEvent): void {
+    if (event.key !== "Enter") return;
+    const isOnControl = controlOf(event.target) !== null;
+    if (!event.repeat) enterBeganOnControl = isOnControl;
+    else if (enterBeganOnControl || isOnControl) swallow(event);
+  }
+  addEventListener("keydown", onKey, true);
+}
+
+/** A control that comes to lie under the pointer, or changes its words there, waits a moment. */
+function letArrivalsSettle(): void {
+  let pointer: [x: number, y: number] | null = null;
+  let aimedAt: { control: Element | null; meaning: string } | null = null;
+  const settling = new WeakMap<Element, unknown>();
+
+  function aim(): Element | null {
+    const control = pointer && controlOf(document.elementFromPoint(...pointer));
+    aimedAt = { control, meaning: meaningOf(control) };
+    return control;
+  }
+
+  function onChange(): void {
+    const before = aimedAt;
+    const control = aim();
+    if (!control || (control === before?.control && meaningOf(control) === before.meaning)) return;
+    control.setAttribute("aria-disabled", "true");
+    const timer = setTimeout(() => {
+      if (settling.get(control) !== timer) return;
+      settling.delete(control);
+      control.removeAttribute("aria-disabled");
+    }, settleMs);
+    settling.set(control, timer);
+  }
+
+  function onMove({ pointerType, clientX, clientY }: PointerEvent): void {
+    pointer = pointerType === "touch" ? null : [clientX, clientY];
+    aim();
+  }
+
+  function onClick(event: MouseEvent): void {
+    const control = controlOf(event.target);
+    // A key's click has no count, and goes where the focus is.
+    if (event.detail > 0 && control && settling.has(control)) swallow(event);
+  }
+
+  addEventListener("pointermove", onMove, true);
+  addEventListener("scroll", aim, true);
+  addEventListener("click", onClick, true);
+  new MutationObserver((changes) => {
+    // A terminal changes all the time, and moves nothing.
+    if (changes.some(({ target }) => !target.parentElement?.closest(".xterm"))) onChange();
+  }).observe(document.body, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributes: true,
+  });
+}
+
+export function steadyClicks(): void {
+  actOncePerDoubleClick();
+  letArrivalsSettle();
+}
