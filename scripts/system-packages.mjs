@@ -69,6 +69,7 @@ const needs = {
   },
   desktop: {
     chromium: program("chromium"),
+    "firefox-esr": () => program("firefox-esr")() || program("firefox")(),
     xterm: program("xterm"),
     kitty: program("kitty"),
     // kitty draws with OpenGL, and Xvfb has no card.

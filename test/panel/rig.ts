@@ -1,9 +1,7 @@
-import { chromium } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
-import which from "which";
 import { builtinOutlines, directionsOutline } from "../../src/protocol/outlines.js";
-import { offlineFlags } from "../desktop/browser.js";
 import { Instance, scratchFolder, shellAgent, statusAgent } from "../support/instance.js";
+import { browsers } from "./browsers.js";
 
 export const shows = (locator, text) => expect.poll(() => locator.innerText()).toContain(text);
 export const holds = (locator, value) => expect.poll(() => locator.inputValue()).toBe(value);
@@ -23,12 +21,13 @@ export async function startPanel(instance, args = ["--no-open"]) {
   return { url, process };
 }
 
-/** Headless unless there is a display. An error in a page, or a request elsewhere, fails the test. */
-export async function openPage(url, { display, env, ...options }: any = {}) {
-  const browser = await chromium.launch({
-    executablePath: which.sync("chromium"),
+/**
+ * Headless unless there is a display. An error in a page, or a request elsewhere, fails the test.
+ * PANEL_BROWSER=firefox changes the browser of the tests that name none.
+ */
+export async function openPage(url, { browser: name, display, env, ...options }: any = {}) {
+  const browser = await browsers[name ?? process.env.PANEL_BROWSER ?? "chromium"]({
     headless: !display,
-    args: offlineFlags,
     env: { PATH: process.env.PATH, HOME: scratchFolder(), DISPLAY: display, ...env },
   });
   const viewport = display ? null : { width: 1366, height: 768 };
@@ -96,11 +95,12 @@ export async function openPanel({
   agents = [statusAgent("one"), statusAgent("two"), shellAgent("three")],
   gestures = { cooldownMs: 0 },
   display = undefined,
+  ...pageOptions
 } = {}) {
   const instance = new Instance({ agents, gestures, env: { DISPLAY: display } });
   const served = await instance.serve();
   const { url, process } = await startPanel(instance);
-  const parts = await openPage(url, { display });
+  const parts = await openPage(url, { display, ...pageOptions });
   await served.stateWhere((state) => state.agents[0].state !== "stopped");
   return { instance, url, panelProcess: process, ...served, ...parts };
 }
