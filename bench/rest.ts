@@ -15,7 +15,7 @@ export interface RestCost {
 }
 
 /** The service tidies its heap a while after the last activity; rest begins after that. */
-const settleMs = 20_000;
+export const settleMs = 20_000;
 const windowMs = 5000;
 
 /** The folders in /proc of all that flickmux runs for this home, the agents aside. */

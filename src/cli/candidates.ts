@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import type { Argument, Command, Option } from "commander";
 import { resolvePaths } from "../platform/paths.js";
 import type { Program } from "./program.js";
@@ -10,9 +11,31 @@ export interface Candidate {
 const plain = (words: Iterable<string>): Candidate[] =>
   [...words].map((word) => ({ word, about: "" }));
 
+/** Only the service knows the instances. A Tab is no reason to open a workspace, or to wait. */
+async function listedAgents(): Promise<Candidate[] | undefined> {
+  const { connect } = await import("../client/index.js");
+  const client = await connect();
+  const giveUp = setTimeout(() => client.close(), 1000);
+  const { workspaces } = await client.request("workspace.list", {}).finally(() => {
+    clearTimeout(giveUp);
+    client.close();
+  });
+  const holdsUs = (folder?: string): boolean =>
+    folder !== undefined && `${process.cwd()}${sep}`.startsWith(`${folder}${sep}`);
+  return workspaces
+    .filter(
+      ({ folder, agents }) =>
+        holdsUs(folder) || agents.some((one) => holdsUs(one.worktree?.folder)),
+    )
+    .sort((one, other) => other.folder.length - one.folder.length)[0]
+    ?.agents.map(({ id, name }) => ({ word: id, about: name }));
+}
+
 /** What an argument or an option's value can be, by the name that it has in `--help`. */
 const values: Record<string, () => Promise<Candidate[]>> = {
   async agent() {
+    const listed = await listedAgents().catch(() => null);
+    if (listed) return listed;
     const { loadAgentsFile } = await import("../config/agents.js");
     const { agents } = loadAgentsFile(resolvePaths().agentsFile, process.env);
     return agents.map(({ id, name }) => ({ word: id, about: name }));

@@ -10,6 +10,7 @@ import { parseJsonc, readText } from "./jsonc.js";
 import {
   builtinDirections,
   type Definition,
+  goesUpAndDown,
   isDirections,
   namePattern,
   parseSample,
@@ -195,10 +196,10 @@ export function parseGestures(file: string, text: string): GesturesConfig {
 export function resolveGestures(parsed: GesturesFile): GesturesConfig {
   const gestures = new Map(Object.entries(parsed.gestures));
   const bindings = new Map<string, Binding[]>();
-  for (const [key, entry] of [
-    ...Object.entries(defaultBindings),
-    ...Object.entries(parsed.bindings),
-  ]) {
+  // Of two gestures that look alike either may win, so this default gives way to the user's own.
+  const isTaken = gestures.has("up-down") || [...gestures.values()].some(goesUpAndDown);
+  const defaults = Object.entries(defaultBindings).filter(([key]) => !isTaken || key !== "up-down");
+  for (const [key, entry] of [...defaults, ...Object.entries(parsed.bindings)]) {
     const list = [entry ?? []]
       .flat()
       .map((one) => (typeof one === "string" ? { action: one } : one));

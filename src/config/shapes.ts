@@ -1,5 +1,6 @@
 import type { Points } from "../protocol/gestures.js";
 import { builtinOutlines, directionsOutline, type Outline } from "../protocol/outlines.js";
+import { pathLength } from "../protocol/strokes.js";
 
 /** As in gestures.json: directions such as `"down-left"`, or samples such as `["0,0 9,14 …"]`. */
 export type Definition = string | string[];
@@ -54,4 +55,21 @@ export function allOutlines(definitions: ReadonlyMap<string, Definition>): Map<s
     if (!isBuiltin(name, definition)) outlines.set(name, outlinesOf(definition)[0] ?? []);
   }
   return outlines;
+}
+
+/** Whether it rises to one peak and falls again, more steeply than not. */
+export function goesUpAndDown(definition: Definition): boolean {
+  if (typeof definition === "string") return definition === "up-down";
+  return definition.map(parseSample).some((points) => {
+    const peak = points.reduce((highest, point) => (point[1] < highest[1] ? point : highest));
+    const legs = [points[0] ?? peak, points.at(-1) ?? peak].map(([x, y]) => ({
+      across: Math.abs(x - peak[0]),
+      down: y - peak[1],
+    }));
+    const direct = legs.reduce((sum, { across, down }) => sum + Math.hypot(across, down), 0);
+    const length = pathLength(points.map(([x, y]) => [x, y, 0]));
+    const isLeg = ({ across, down }: (typeof legs)[number]): boolean =>
+      down >= across && down > direct / 10;
+    return legs.every(isLeg) && length < 1.25 * direct;
+  });
 }

@@ -100,6 +100,7 @@ export function notifyClickably(
     // Before libnotify 0.7.10 it has no actions.
     else if (error && !child.killed) void notify(env, title, body);
   });
+  child.stdin?.end();
   return () => void child.kill("SIGINT");
 }
 

@@ -41,7 +41,7 @@ test.each([
     ["enable", "disable", "status", "help"],
   ],
   [["history", "search", "x", "--a"], ["--all"]],
-  [["bind", "--class", "x", "circle", "agent.n"], ["agent.next"]],
+  [["bind", "--class", "x", "circle", "agent.nex"], ["agent.next"]],
   [
     ["bind", "--focus", ""],
     ["window", "input"],
@@ -92,4 +92,14 @@ describe.each([
     }
     expect(results()).toEqual(["ready", "switch three", "draw l-shape", "recognize strokes.jsonl"]);
   });
+});
+
+test("instances complete in their own project, and a Tab opens no other", async () => {
+  const instance = new Instance();
+  const { client } = await instance.serve();
+  await client.request("agent.new", { definition: "two" });
+  const words = ["completions", "bash", "--suggest", "--", "agents", "close", "tw"];
+  expect((await instance.cli(words)).stdout).toBe("two\ttwo\ntwo-2\ttwo 2");
+  expect((await instance.cli(words, { cwd: "/usr" })).stdout).toBe("two\ttwo");
+  expect((await client.request("workspace.list", {})).workspaces).toHaveLength(1);
 });

@@ -2,8 +2,13 @@ import { symlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { seeded } from "../../bench/recognition/random.js";
 import { loadAgentsFile, parseAgentsFile } from "../../src/config/agents.js";
 import { loadGestures } from "../../src/config/gestures.js";
+import { goesUpAndDown, parseSample } from "../../src/config/shapes.js";
+import { createRecognizer } from "../../src/gestures/recognizer.js";
+import { strokeAlong } from "../../src/protocol/outlines.js";
+import { pack } from "../../src/protocol/strokes.js";
 import { scratchFolder } from "../support/instance.js";
 
 function fileWith(name, content) {
@@ -113,4 +118,32 @@ test.each([
   ["", /No keys/],
 ])("the prefix %j is refused", (prefix, why) => {
   expect(() => prefixOf(prefix)).toThrow(why);
+});
+
+describe("the default gesture for attention", () => {
+  const isBound = (file) => gesturesIn(JSON.stringify(file)).bindings.has("up-down");
+
+  test.each([
+    [{}, true],
+    [{ gestures: { zed: ["0,0 200,0 0,200 200,200"], vee: ["0,0 50,200 100,0"] } }, true],
+    [{ gestures: { reload: "up-down" } }, false],
+    [{ gestures: { "up-down": ["0,0 200,0 0,200"] } }, false],
+    [{ gestures: { reload: "up-down" }, bindings: { "up-down": "agent.attention" } }, true],
+  ])("with %j is bound: %s", (file, expected) => expect(isBound(file)).toBe(expected));
+
+  test("gives way to any recorded gesture that it could be taken for", () => {
+    const recognizer = createRecognizer(gesturesIn(""));
+    const random = seeded(1);
+    const near = (at, by) => Math.round(at + (random() - 0.5) * by);
+    const samples = Array.from({ length: 2000 }, () => {
+      const [peak, end] = [near(0, 400), near(0, 800)];
+      const bends = [`${near(peak / 2, 60)},-100`, `${near((peak + end) / 2, 60)},-100`];
+      return `0,0 ${bends[0]} ${peak},-200 ${bends[1]} ${end},${near(0, 180)}`;
+    });
+    const taken = samples.filter(
+      (sample) => recognizer.recognize(pack(strokeAlong(parseSample(sample)))).name === "up-down",
+    );
+    expect(taken.length).toBeGreaterThan(100);
+    expect(taken.filter((sample) => !goesUpAndDown([sample]))).toEqual([]);
+  });
 });

@@ -217,7 +217,7 @@ describe("shapes", () => {
     const file = mouseActions(["Z", [zed]], ["J", [[500, 0, 500, 500, 0, 500]]]);
     const { bindings, config } = await imported(file, before);
     expect(Object.keys(bindings)).toEqual(["mine", "back"]);
-    expect(config.gestures.size).toBe(2);
+    expect([...config.gestures.keys()]).toEqual(["mine", "back", "up-down"]);
   });
 
   test("of two actions on one gesture, the second is listed", async () => {

@@ -19,7 +19,7 @@ test.each(readdirSync("test/fixtures").filter((name) => /^\d+$/.test(name)))(
     const fixture = (name) => resolve("test/fixtures", format, name);
     const read = (name) =>
       readFileSync(fixture(name), "utf8").replaceAll("$WORKSPACE", instance.home);
-    for (const name of ["gestures.json", "agents.json"])
+    for (const name of readdirSync(fixture(".")).filter((name) => name.endsWith(".json")))
       copyFileSync(fixture(name), instance.file(name));
     writeFixtureDatabase(format, instance.file("history.db"), instance.home).close();
     const { command, args } = statusAgent("");
