@@ -71,6 +71,8 @@ const needs = {
     chromium: program("chromium"),
     "firefox-esr": () => program("firefox-esr")() || program("firefox")(),
     xterm: program("xterm"),
+    dunst: program("dunst"),
+    "libnotify-bin": program("notify-send"),
     kitty: program("kitty"),
     // kitty draws with OpenGL, and Xvfb has no card.
     "libgl1-mesa-dri": () =>
