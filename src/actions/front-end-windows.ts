@@ -47,7 +47,7 @@ export class FrontEndWindows {
     if (isFocused || focusedAt != null) this.#frontEnds.set(id, frontEnd);
     else if (!known) this.#frontEnds = new Map([[id, frontEnd], ...this.#frontEnds]);
     // With no desktop, or one that keeps its windows to itself, there is nothing to raise.
-    if (isFocused && windowId !== null && this.input.status.desktop)
+    if (isFocused && !report.moved && windowId !== null && this.input.status.desktop)
       this.#learn(frontEnd).catch(() => {});
   }
 

@@ -4,6 +4,7 @@ import type { ServiceEvent } from "../protocol/events.js";
 import type { RequestId, ServiceFrame, TerminalChunk, TerminalNews } from "../protocol/frames.js";
 import type { GestureMessage } from "../protocol/gestures.js";
 import type { Method, RequestOf, ResponseOf } from "../protocol/methods.js";
+import type { State } from "../protocol/state.js";
 import { type Connection, readConnection } from "../transport/connection-file.js";
 import { ControlSocket } from "../transport/control-socket.js";
 import { Subscription } from "../transport/subscription.js";
@@ -40,6 +41,7 @@ export class Client {
   readonly #pending = new Map<RequestId | null, Pending>();
   readonly #streams = new Map<RequestId, TerminalStream>();
   readonly #subscriptions: { close(): void }[] = [];
+  readonly #followers: Follower[] = [];
   #lastId = 0;
 
   constructor(
@@ -73,13 +75,24 @@ export class Client {
     this.options.workspace &&= first.workspace;
     const follower = new Follower(first, listener, (state) =>
       this.request("events.since", {
-        workspace: state.workspace,
+        workspace: this.options.workspace ?? state.workspace,
         epoch: state.epoch,
         seq: state.seq,
       }),
     );
     receive = (event) => void follower.receive(event).catch(ignoreLostService);
     early.forEach(receive);
+    this.#followers.push(follower);
+  }
+
+  /**
+   * Resolves when the listeners of `follow` have had every event so far. If `options.workspace` has
+   * been set to another workspace's folder, they then get its state, and follow that.
+   */
+  async catchUp(): Promise<void> {
+    const { workspace } = this.options;
+    const get = (): Promise<State> => this.request("state.get", { workspace });
+    await Promise.all(this.#followers.map((follower) => follower.catchUp(workspace, get)));
   }
 
   /**

@@ -33,14 +33,33 @@ export class Follower {
 
   /** Settles when the event, and any that were missed before it, have been delivered. */
   receive(event: ServiceEvent): Promise<void> {
-    this.#queue = this.#queue.then(async () => {
+    return this.#inTurn(async () => {
       if (event.epoch !== this.#state.epoch || event.seq > this.#state.seq + 1) {
         await this.#catchUp();
       }
       this.#apply(event);
       if (++this.#received % checkEvery === 0) await this.#catchUp();
     });
-    return this.#queue;
+  }
+
+  /** Settles when all events so far have been delivered, and then the state of `workspace`, if that is another. */
+  catchUp(workspace: string | undefined, get: () => Promise<State>): Promise<void> {
+    return this.#inTurn(async () => {
+      if (!workspace || workspace === this.#state.workspace) return this.#catchUp();
+      const fresh = await get();
+      // Events of no workspace, such as the next move, are not in any state.
+      const missed = await this.#since(this.#state);
+      for (const event of "events" in missed ? missed.events : [])
+        if (event.seq <= fresh.seq) this.#apply(event);
+      this.#state = fresh;
+      this.#listener(fresh, null);
+    });
+  }
+
+  #inTurn(step: () => Promise<void>): Promise<void> {
+    const done = this.#queue.then(step);
+    this.#queue = done.catch(() => {});
+    return done;
   }
 
   async #catchUp(): Promise<void> {

@@ -43,7 +43,7 @@ export async function acrossRestarts<T>(
     try {
       return await work(used, used !== first);
     } catch (error) {
-      const next = hasCode(error, "not_running") && (await reconnect({ ...first.options, signal }));
+      const next = hasCode(error, "not_running") && (await reconnect({ ...used.options, signal }));
       if (!next) throw error;
       client = next;
     } finally {

@@ -29,7 +29,8 @@ export const keyLegend: [key: string, label: string][] = [
   ["|", "side by side"], ["x", "close pane"], ["l", "all states"], ["z", "pause gestures"],
   ["s", "submit"], ["i", "interrupt"], ["c", "clear"], ["u", "undo"],
   ["[", "scroll back"], ["/", "search"], ["y", "copy reply"], ["r", "delegate reply"],
-  ["h", "drop hand-off"], [":", "any action"],
+  ["+", "new agent"], ["&", "close agent"], [",", "rename agent"], ["h", "drop hand-off"],
+  [")", "next project"], ["(", "previous project"], ["w", "projects"], [":", "any action"],
 ];
 
 /** As people write it: `Ctrl-]`. */

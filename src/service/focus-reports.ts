@@ -31,9 +31,13 @@ export class FocusReports {
   onKeys(peer: Peer): void {
     const report = this.#reports.get(peer.id);
     if (!report || this.parts.workspaces.hasFocus(peer.id)) return;
-    this.take(peer, { ...report, focus: "input", opening: false, focusedAt: null }).catch(
-      console.error,
-    );
+    this.take(peer, {
+      ...report,
+      focus: "input",
+      opening: false,
+      moved: false,
+      focusedAt: null,
+    }).catch(console.error);
   }
 
   #forget({ id }: Peer): void {

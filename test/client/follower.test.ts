@@ -28,6 +28,19 @@ test("a gap is filled in order, and nothing is delivered twice", async () => {
   expect(await follow(live, missed)).toEqual(["1→1", "2→2", "3→3", "4→4", "5→5", "6→6"]);
 });
 
+test("on the way to another workspace, no event is skipped or delivered twice", async () => {
+  const seen = [];
+  const events = [1, 2, 3].map((seq) => switched(seq, { workspace: seq === 3 ? "/next" : "/w" }));
+  const follower = new Follower(
+    state,
+    (now, event) => seen.push(`${event?.seq ?? "whole"} ${now.workspace} ${now.activeAgent}`),
+    async () => ({ events }),
+  );
+  await follower.catchUp("/next", async () => ({ ...state, workspace: "/next", seq: 2 }));
+  for (const event of events) await follower.receive(event);
+  expect(seen.slice(1)).toEqual(["1 /w 1", "2 /w 2", "whole /next 0", "3 /next 3"]);
+});
+
 test("a new epoch starts over from a snapshot", async () => {
   const snapshot = { ...state, epoch: "b", seq: 1, activeAgent: "fresh" };
   const live = [1, 2].map((seq) => switched(seq, { epoch: "b" }));

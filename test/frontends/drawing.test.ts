@@ -2,12 +2,14 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { handOffBars } from "../../src/frontends/terminal/hand-off.js";
 import { KeyReader } from "../../src/frontends/terminal/key-reader.js";
+import { Menu } from "../../src/frontends/terminal/menu.js";
 import { Painter } from "../../src/frontends/terminal/painter.js";
 import { LivePicture } from "../../src/frontends/terminal/picture.js";
 import { statusLine } from "../../src/frontends/terminal/status-line.js";
 import { Screen } from "../../src/screen/screen.js";
 import { printable } from "../../src/screen/sequences.js";
 import { widthOf } from "../../src/screen/widths.js";
+import { wrap } from "../../src/screen/wrap.js";
 import { cellsOf, outputs } from "../support/outputs.js";
 
 test("the prefix key takes the next key, and twice is itself", () => {
@@ -132,6 +134,52 @@ test("at 78 columns it is cut with a mark, and names the project and who is work
     "[1 Claude Code]  2 Codex ◐ 3 bash   │ Ctrl-] ? keys · hook off: no disp… 项目 ",
   );
   expect([0, 17, 27].map((x) => line.targetAt(x).agent)).toEqual(["0", "1", "4"]);
+});
+
+test("of 20 agents, those out of sight still show their news, and the menu reaches each", () => {
+  const agents = Array.from({ length: 20 }, (_, at) => ({ id: `${at}`, name: `Codex ${at}` }));
+  Object.assign(agents[0], { unseen: true });
+  Object.assign(agents[1], { unseen: true, failed: true });
+  Object.assign(agents[19], { state: "blocked" });
+  const many = { ...state, agents, attention: [{ workspace: "/other", reason: "replied" }] };
+  const line = statusLine({ state: many, shownAgent: "9", isPinned: false, notice: null }, 80);
+  expect(printable(line.text)).toMatch(/^‹✗.*\[10 Codex 9\].*›! │ .* • 1 elsewhere · 项目 $/);
+
+  const chosen = [];
+  const menu = new Menu(
+    () => many,
+    "0",
+    (id) => chosen.push(id),
+  );
+  menu.press("\x1b[A");
+  const text = menu.bars({ cols: 80, rows: 23 }).map((bar) => printable(bar.text));
+  expect(text.join("\n")).toMatch(/20 of 20.*› 20 Codex 19 +needs you.*any action/s);
+  agents.splice(3, 1);
+  menu.press("\r");
+  expect(chosen).toEqual(["19"]);
+});
+
+test("wrapping loses no character, splits none, and keeps to its width", () => {
+  const parts = fc.constantFrom(
+    "a",
+    " ",
+    "word ",
+    "字",
+    "👩‍👩‍👧",
+    "e\u0301",
+    "🇯🇵",
+    "长".repeat(1100),
+  );
+  const characters = (text) => [...new Intl.Segmenter().segment(text)].length;
+  fc.assert(
+    fc.property(fc.array(parts), fc.integer({ min: 2, max: 30 }), (pieces, cols) => {
+      const rows = wrap(pieces.join(""), cols);
+      expect(rows.join("")).toBe(pieces.join(""));
+      expect(Math.max(...rows.map(widthOf))).toBeLessThanOrEqual(cols);
+      expect(characters(rows.join("\n")) - rows.length + 1).toBe(characters(pieces.join("")));
+    }),
+    { seed: 1, numRuns: 40 },
+  );
 });
 
 test("a hand-off is shown whole", () => {

@@ -19,7 +19,7 @@ export function define(command: Command): void {
 
 async function attachHere(agent: string | undefined): Promise<void> {
   const { attachTerminal } = await import("../../frontends/terminal/attach.js");
-  const { detached, keysLost } = await using(connectOrStart(), async (client) => {
+  const { detached, why, keysLost } = await using(connectOrStart(), async (client) => {
     // A terminal that showed itself would feed its own output back without end.
     if (process.env.FLICKMUX_CONNECTION === resolvePaths().connectionFile) {
       const prefix = prefixName(await client.request("state.get", {}));
@@ -27,13 +27,15 @@ async function attachHere(agent: string | undefined): Promise<void> {
         `This terminal is already inside flickmux. ${prefix} then n switches agents.`,
       );
     }
-    if (agent) await requirePinnable(client, agent);
+    const pinned = agent ? await pinnable(client, agent) : undefined;
     await client.request("display.offer", displayOffer("terminal"));
-    return attachTerminal(client, agent);
+    return attachTerminal(client, pinned);
   });
   if (keysLost) console.error("The keys that you typed while the service was away were not sent.");
   const unclaimed = await unclaimedAgents();
   if (unclaimed) throw new Error(`The flickmux service has crashed. ${unclaimed}`);
+  if (why)
+    return console.log(`${why} The other agents keep running: \`flickmux\` returns to them.`);
   console.log(
     detached
       ? "Detached. The agents keep running: `flickmux` returns to them and `flickmux stop` ends them."
@@ -41,11 +43,15 @@ async function attachHere(agent: string | undefined): Promise<void> {
   );
 }
 
-async function requirePinnable(client: Client, agent: string): Promise<void> {
+/** The id of the agent that has this id or name. */
+async function pinnable(client: Client, agent: string): Promise<string> {
   await client.request("terminal.read", { agent, scrollback: 0 });
+  const { panes, agents } = await client.request("state.get", {});
   // It would show the active agent instead.
-  if (!(await client.request("state.get", {})).panes)
+  if (!panes)
     throw new Error(
       "The running service cannot keep a terminal on one agent. Run: flickmux restart",
     );
+  const found = agents.find(({ id }) => id === agent) ?? agents.find(({ name }) => name === agent);
+  return found?.id ?? agent;
 }

@@ -12,6 +12,8 @@ const signals = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR2", "SIGALRM"]
 
 export interface Parting {
   detached: boolean;
+  /** Why it detached by itself. */
+  why?: string | undefined;
   /** Keys were being kept for a service that had not come back. */
   keysLost: boolean;
 }
@@ -26,14 +28,19 @@ export async function attachTerminal(client: Client, pinned?: string): Promise<P
   const onread = directReader((bytes) => attachment.receive(bytes));
   const stdin = new ReadStream(0, { onread } as SocketConstructorOpts);
   const leaving = new AbortController();
+  let why: string | undefined;
   const detach = (): void => leaving.abort();
+  const end = (reason?: string): void => {
+    why ??= reason;
+    detach();
+  };
   const detached = once(leaving.signal, "abort");
   const size = (): { cols: number; rows: number } => ({
     cols: stdout.columns || 80,
     rows: stdout.rows || 24,
   });
   const write = (output: string): void => void (output !== "" && stdout.write(output));
-  const attachment = new Attachment(client, { size, write, detach }, pinned);
+  const attachment = new Attachment(client, { size, write, detach: end }, pinned);
 
   function enter(): Promise<void> {
     stdin.setRawMode(true);
@@ -65,7 +72,7 @@ export async function attachTerminal(client: Client, pinned?: string): Promise<P
       await Promise.race([detached, service.gone()]).finally(() => attachment.disconnect());
     };
     await acrossRestarts(client, show, leaving.signal);
-    return { detached: true, keysLost: false };
+    return { detached: true, why, keysLost: false };
   } catch (error) {
     if (!hasCode(error, "not_running")) throw error;
     return { detached: leaving.signal.aborted, keysLost: attachment.hasKeptKeys };

@@ -1,7 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type {
-  Card,
   Client,
   ServiceEvent,
   State,
@@ -12,20 +11,20 @@ import type {
 import { optimiseEarly } from "../../platform/eager-compiler.js";
 import { keyHint, usualTerminal } from "../../protocol/prefix-keys.js";
 import { parseShortcuts } from "../../protocol/shortcuts.js";
-import { isUnsent } from "../../protocol/unsent.js";
 import { encodeKey, plainKeyboard } from "../../screen/keys.js";
+import { Announcer } from "./announcer.js";
 import { Commands } from "./commands.js";
 import { Desk, type Tty } from "./desk.js";
 import { Display } from "./display.js";
 import { Focus } from "./focus.js";
 import { InputOrder } from "./input-order.js";
-import { type Input, KeyReader, meaningOf } from "./key-reader.js";
+import { type Input, isByHand, KeyReader } from "./key-reader.js";
 import { Keyboard } from "./keyboard.js";
 import { Menu } from "./menu.js";
 import { OuterModes } from "./outer-modes.js";
 import { Pointer } from "./pointer.js";
 import { Probe } from "./probe.js";
-import { senderOf } from "./side-by-side.js";
+import { lostInMove, Travel } from "./travel.js";
 
 /** How long the first half of a sequence waits for the second. */
 const sequenceMs = 50;
@@ -39,12 +38,14 @@ export class Attachment {
   readonly #reader = new KeyReader();
   readonly #modes = new OuterModes();
   readonly #probe: Probe;
+  readonly #announcer: Announcer;
   readonly #display: Display;
   readonly #focus: Focus;
   readonly #commands: Commands;
   readonly #keyboard: Keyboard;
   readonly #pointer: Pointer;
   readonly #order: InputOrder;
+  readonly #travel: Travel;
   /** The next service is told of this, since the terminal that was used last counts. */
   #usedAt = Date.now();
   #view: TerminalView | null = null;
@@ -55,12 +56,18 @@ export class Attachment {
     const desk = new Desk(client, tty, pinned);
     this.#desk = desk;
     this.#probe = new Probe(tty.write);
-    this.#display = new Display(desk, this.#modes, this.#probe);
-    this.#focus = new Focus(desk);
-    this.#commands = new Commands(desk);
+    this.#announcer = new Announcer(desk);
+    this.#display = new Display(desk, this.#modes, this.#probe, this.#announcer);
+    this.#order = new InputOrder(
+      (input) => this.#handle(input),
+      tty.detach,
+      () => desk.notices.alarm(lostInMove),
+    );
+    this.#travel = new Travel(desk, this.#order, () => this.#move());
+    this.#focus = new Focus(desk, this.#travel.name);
+    this.#commands = new Commands(desk, this.#travel);
     this.#keyboard = new Keyboard(desk, this.#modes, this.#commands);
     this.#pointer = new Pointer(desk, this.#display, this.#commands);
-    this.#order = new InputOrder((input) => this.#handle(input), tty.detach);
     desk.onChange = () => this.#hasLeft || this.#display.soon();
     this.#probe.onChange = () => desk.attempt(this.#view?.describe(this.#probe.traits));
   }
@@ -97,19 +104,41 @@ export class Attachment {
     desk.client = client;
     const opening = desk.state === null;
     await client.follow((state, event) => this.#update(state, event));
+    if (this.#hasLostItsAgent()) return;
     this.#focus.introduce(opening);
+    await this.#travel.step(() => this.#watch(opening ? undefined : this.#usedAt));
+    this.#order.setAway(false);
+  }
+
+  /** Leaves all that belongs to the workspace on show, and shows the client's. */
+  async #move(): Promise<void> {
+    const desk = this.#desk;
+    const view = this.#view;
+    desk.modal = null;
+    this.#keyboard.forgetPaste();
+    this.#pointer.letGo();
+    this.#focus.tellAgents(true);
+    this.#view = null;
+    await desk.typing.settled();
+    await Promise.all([view?.close(), desk.client.catchUp()]);
+    desk.stage.clear();
+    this.#focus.onMoved();
+    await this.#watch();
+  }
+
+  async #watch(usedAt?: number): Promise<void> {
+    const desk = this.#desk;
     const { size } = desk.stage;
     const options = { ...size, agent: desk.pinned, panes: true, alerts: true, bypass: true };
     const { traits } = this.#probe;
-    this.#view = await client.openTerminal(
-      { ...options, traits, usedAt: opening ? undefined : this.#usedAt },
+    this.#view = await desk.client.openTerminal(
+      { ...options, traits, usedAt },
       (chunk) => this.#show(chunk),
       (news) => this.#hear(news),
     );
     desk.typing.connect(this.#view);
     if (traits !== this.#probe.traits) this.#probe.onChange();
     this.#focus.tellAgents();
-    this.#order.setAway(false);
     if (isDeepStrictEqual(size, desk.stage.size)) desk.onChange();
     else this.resize();
   }
@@ -163,40 +192,28 @@ export class Attachment {
 
   #update(state: State, event: ServiceEvent | null): void {
     const desk = this.#desk;
-    const menuWasOpen = desk.state?.panel.menu ?? false;
+    const before = desk.state?.workspace === state.workspace ? desk.state : null;
+    const menuWasOpen = before?.panel.menu ?? false;
+    if (!before) this.#announcer.forget();
     desk.state = state;
+    if (event?.topic === "frontEnd.moved" && event.payload.name === this.#travel.name)
+      desk.attempt(this.#travel.to(event.payload.to));
+    if (this.#hasLostItsAgent()) {
+      const { name = desk.pinned } = before?.agents.find(({ id }) => id === desk.pinned) ?? {};
+      desk.tty.detach(`${name} has been closed.`);
+    }
     const [prefix] = parseShortcuts((state.terminal ?? usualTerminal).prefix);
     this.#reader.prefix = (prefix && encodeKey(prefix, plainKeyboard)) ?? this.#reader.prefix;
     const isForOthers = desk.pinned && !this.#focus.hasIt;
     if (state.panel.menu && !menuWasOpen && !isForOthers) this.#commands.openMenu(state, true);
     if (!state.panel.menu && menuWasOpen && desk.modal instanceof Menu) desk.modal = null;
-    if (event?.workspace === state.workspace) this.#announce(event, state);
+    if (event?.workspace === state.workspace) this.#announcer.hear(event, state);
     desk.onChange();
   }
 
-  #announce({ topic, payload, agentId }: ServiceEvent, state: State): void {
-    const { notices } = this.#desk;
-    if (topic === "gesture.handled") notices.show(`${payload.gesture}: ${payload.message}`);
-    if (topic === "turn.changed" && isUnsent(payload))
-      notices.alarm(`${agentId}: ${payload.message}`);
-    if (topic === "card.changed") this.#onCard(payload, state);
-    if (topic === "run.failed") {
-      // The line is cut at the terminal's edge, so the latest output goes first.
-      const lines = payload.lastOutput.split("\n").filter(Boolean).reverse();
-      notices.alarm([payload.reason, ...lines].join(" · "));
-    }
-  }
-
-  #onCard(card: Card, state: State): void {
-    const { cards } = this.#display;
-    const isKnown = cards.get(card.to)?.id === card.id;
-    if (card.status !== "running") {
-      if (isKnown) cards.delete(card.to);
-    } else if (!isKnown) {
-      cards.set(card.to, card);
-      const target = this.#desk.statusOf(card.to)?.name ?? card.to;
-      this.#desk.notices.offer(`${senderOf(card, state)} → ${target}: ${card.title}`);
-    }
+  #hasLostItsAgent(): boolean {
+    const { pinned } = this.#desk;
+    return pinned !== undefined && !this.#desk.statusOf(pinned);
   }
 
   /** The service is given credit once what this returns has settled. */
@@ -265,12 +282,4 @@ export class Attachment {
     work ??= desk.takeWork();
     return work && desk.obey(work);
   }
-}
-
-/** The wheel and a hovering pointer also reach a window that does not have the focus. */
-function isByHand(input: Input): boolean {
-  if (input.type === "mouse") return input.mouse.action === "press";
-  return (
-    input.type !== "keys" || input.keys.some((key) => key.length === 1 || meaningOf(key) !== "")
-  );
 }

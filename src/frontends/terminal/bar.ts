@@ -15,8 +15,8 @@ export function agentPen(index: number): string {
   return `\x1b[0;1;38;5;16;48;5;${agentColours.at(index % agentColours.length)}m`;
 }
 
-/** What a click stands for: an agent, or a key that follows the prefix. */
-export type Target = { agent: string } | { key: string };
+/** What a click stands for: an agent, a key that follows the prefix, or an answer to a question. */
+export type Target = { agent: string } | { key: string } | { choice: number };
 
 export interface Part {
   text: string;
@@ -31,6 +31,12 @@ export interface Bar extends Row {
 export const widthOfAll = (parts: Part[]): number =>
   parts.reduce((sum, { text }) => sum + widthOf(text), 0);
 
+/** As many of `rows` as there is room for, with the one at `selected` among them. */
+export function windowOn<Row>(rows: Row[], selected: number, room: number): Row[] {
+  const first = Math.max(0, selected + 1 - room);
+  return rows.slice(first, first + room);
+}
+
 /** Safe to show, and no wider than `cols`. */
 export function fit(given: string, cols: number): string {
   const text = oneLine(given.slice(0, 4 * cols + 400)).replaceAll("\t", " ");
@@ -44,7 +50,7 @@ export function fit(given: string, cols: number): string {
   return cols > 0 ? `${kept}…` : "";
 }
 
-/** Exactly `cols` wide. The rest is filled in the last part's pen. */
+/** Exactly `cols` wide. The rest counts as the last part's, and is filled in its pen. */
 export function barOf(parts: Part[], cols: number): Bar {
   const ends: number[] = [];
   let [text, width, excess] = ["", 0, 0];
@@ -60,6 +66,6 @@ export function barOf(parts: Part[], cols: number): Bar {
     width: cols,
     excess,
     runsOn: false,
-    targetAt: (x) => parts[ends.findIndex((end) => x < end)]?.target,
+    targetAt: (x) => parts.at(ends.findIndex((end) => x < end))?.target,
   };
 }

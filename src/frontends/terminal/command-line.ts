@@ -1,10 +1,11 @@
 import { edited, isCancel, type Modal, type Outcome } from "./modal.js";
 
-/** A line on which any action can be typed, with the words that it takes. */
+/** A line that the user types in the status line, such as an action with its words. */
 export class CommandLine implements Modal {
   #text: string;
 
   constructor(
+    private readonly label: string,
     start: string,
     private readonly run: (line: string) => void,
   ) {
@@ -12,7 +13,7 @@ export class CommandLine implements Modal {
   }
 
   get notice(): string {
-    return `action: ${this.#text}▏`;
+    return `${this.label}: ${this.#text}▏`;
   }
 
   press(key: string): Outcome {

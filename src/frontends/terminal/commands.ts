@@ -6,19 +6,33 @@ import { refuse } from "../../protocol/errors.js";
 import { actionKeys } from "../../protocol/prefix-keys.js";
 import { CommandLine } from "./command-line.js";
 import type { Desk } from "./desk.js";
+import { offerClose, offerNew, offerRename } from "./instances.js";
 import { Menu } from "./menu.js";
 import { Document } from "./pager/document.js";
 import { Pager } from "./pager/pager.js";
+import { pickProject } from "./projects.js";
 import type { Shown } from "./stage.js";
+import type { Travel } from "./travel.js";
 
 /** These change what the workspace's other terminals show. */
-const changesView = /^(?:agent\.(?:next|previous|switch|attention)|panel\.split)$/;
+const changesView = /^(?:agent\.(?:next|previous|switch|attention)|panel\.split|workspace\..*)$/;
+/** These may take this terminal to another workspace. */
+const travels = /^(?:agent\.attention|workspace\..*|undo)$/;
+/** What these keys ask the user about the agent in view. */
+const questions = new Map([
+  ["+", offerNew],
+  ["&", offerClose],
+  [",", offerRename],
+]);
 /** These speak for themselves. */
 const isEvident = /^(?:agent\.(?:next|previous)|panel\.(?:menu|sidebar|split))$/;
 
 /** What the keys after the prefix do, and the clicks that stand for them. */
 export class Commands {
-  constructor(private readonly desk: Desk) {}
+  constructor(
+    private readonly desk: Desk,
+    private readonly travel: Travel,
+  ) {}
 
   async run(key: string, pane: Shown): Promise<unknown> {
     const { desk } = this;
@@ -29,7 +43,15 @@ export class Commands {
     // The menu is the workspace's, and would open in all its terminals.
     if (action?.action === "panel.menu" && desk.pinned && state) return this.openMenu(state, false);
     if (action) return this.#act(action);
+    const [question, shown] = [questions.get(key), desk.statusOf(pane.agentId)];
+    if (question && shown) return question(desk, shown);
     switch (key) {
+      case "(":
+      case ")":
+        return this.#act({ action: key === ")" ? "workspace.next" : "workspace.previous" });
+      case "w":
+        this.#requireUnpinned();
+        return pickProject(desk, this.travel);
       case "d":
         return desk.tty.detach();
       case "z":
@@ -45,7 +67,7 @@ export class Commands {
       }
       case ":":
       case "r":
-        desk.modal = new CommandLine(key === "r" ? "reply.delegate " : "", (line) =>
+        desk.modal = new CommandLine("action", key === "r" ? "reply.delegate " : "", (line) =>
           desk.begin(this.#actOn(line)),
         );
         return undefined;
@@ -63,9 +85,15 @@ export class Commands {
   async switchTo(agent: string): Promise<unknown> {
     const { client, pinned } = this.desk;
     if (agent !== pinned) this.#requireUnpinned();
-    // A switch would start it too, but also move the other terminals.
-    if (pinned) return this.desk.hasExited(agent) && client.request("agent.restart", { agent });
+    if (pinned) return this.desk.hasExited(agent) && this.start(agent);
     return client.request("agent.switch", { agent });
+  }
+
+  /** For the agent in view, when it is not running. */
+  start(agent: string): Promise<unknown> {
+    const { client, pinned } = this.desk;
+    // A switch would also move the other terminals.
+    return client.request(pinned ? "agent.restart" : "agent.switch", { agent });
   }
 
   /** One that is `shared` is open in the workspace's state, and has to be closed there. */
@@ -106,7 +134,11 @@ export class Commands {
   async #act(action: RequestOf<"action.run">): Promise<void> {
     const { client, pinned, notices } = this.desk;
     if (changesView.test(action.action)) this.#requireUnpinned();
-    const { message } = await client.request("action.run", { ...action, on: pinned });
+    // A request that names a workspace stays within it.
+    const place = action.action === "agent.attention" ? { workspace: null } : {};
+    const run = (): Promise<{ message: string }> =>
+      client.request("action.run", { ...action, ...place, on: pinned });
+    const { message } = await (travels.test(action.action) ? this.travel.ask(run) : run());
     if (!isEvident.test(action.action)) notices.show(message);
   }
 

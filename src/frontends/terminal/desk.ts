@@ -9,7 +9,8 @@ import { Typing } from "./typing.js";
 export interface Tty {
   size(): TerminalSize;
   write(output: string): void;
-  detach(): void;
+  /** `why` is given unless the user has asked for it. */
+  detach(why?: string): void;
 }
 
 /** What the parts of an attached terminal share. */
@@ -30,6 +31,11 @@ export class Desk {
     readonly pinned: string | undefined,
   ) {
     this.stage = new Stage(tty.size());
+  }
+
+  /** The one that requests name. During a move, `state` is still the last one's. */
+  get workspace(): string {
+    return this.client.options.workspace ?? this.state?.workspace ?? "";
   }
 
   get modal(): Modal | null {

@@ -1,6 +1,7 @@
-import type { Card, State, TerminalChunk } from "../../client/index.js";
+import type { State, TerminalChunk } from "../../client/index.js";
 import { usualTerminal } from "../../protocol/prefix-keys.js";
 import { oneLine } from "../../screen/sequences.js";
+import type { Announcer } from "./announcer.js";
 import type { Bar, Target } from "./bar.js";
 import type { Desk } from "./desk.js";
 import { handOffBars } from "./hand-off.js";
@@ -16,11 +17,10 @@ const frameMs = 8;
 const afterEchoMs = 1;
 /** How long a program's synchronized update may hold back painting. */
 const longestUpdateMs = 200;
+const stoppedNotice = "stopped · Enter starts it";
 
 /** Keeps the real terminal showing the desk. */
 export class Display {
-  /** The card that each agent is working on. */
-  readonly cards = new Map<string, Card>();
   readonly #painter = new Painter();
   /** flickmux's own rows as they were last painted, by their place. */
   #bars = new Map<number, Bar>();
@@ -32,6 +32,7 @@ export class Display {
     private readonly desk: Desk,
     private readonly modes: OuterModes,
     private readonly probe: Probe,
+    private readonly heard: Announcer,
   ) {}
 
   targetAt(x: number, y: number): Target | undefined {
@@ -92,7 +93,7 @@ export class Display {
       return (cover?.agentId === pane.agentId ? cover : pane.live).draw(pane);
     });
     const headed = (pane: Shown, at: number): Parameters<typeof sideBySide>[0][number] => {
-      const heading = headingOf(pane, state, pane === focused, this.cards.get(pane.agentId));
+      const heading = headingOf(pane, state, pane === focused, this.heard.cards.get(pane.agentId));
       return { pane, rows: [heading, ...(pictures[at]?.rows ?? [])] };
     };
     const rows =
@@ -128,7 +129,8 @@ export class Display {
 
   #statusLine(state: State, { agentId: shownAgent }: Shown): Bar {
     const { typing, modal, notices, pinned, stage } = this.desk;
-    const notice = typing.notice ?? (modal?.cover && notices.text) ?? modal?.notice ?? notices.text;
+    const passing = notices.text ?? (this.heard.stopped.has(shownAgent) ? stoppedNotice : null);
+    const notice = typing.notice ?? (modal?.cover && notices.text) ?? modal?.notice ?? passing;
     const of = [state, shownAgent, notice, stage.size.cols];
     if (!this.#status?.of.every((one, at) => one === of[at])) {
       const status = { state, shownAgent, notice, isPinned: pinned !== undefined };

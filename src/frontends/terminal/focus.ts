@@ -1,3 +1,4 @@
+import type { RequestOf } from "../../client/index.js";
 import type { Screen } from "../../screen/screen.js";
 import type { Desk } from "./desk.js";
 import { ownWindow } from "./own-window.js";
@@ -10,7 +11,10 @@ export class Focus {
   /** The agent that believes that it has the focus. */
   #holder: { agentId: string; screen: Screen } | null = null;
 
-  constructor(private readonly desk: Desk) {}
+  constructor(
+    private readonly desk: Desk,
+    private readonly name: string,
+  ) {}
 
   get hasIt(): boolean {
     return this.#hasIt;
@@ -20,6 +24,11 @@ export class Focus {
   introduce(opening: boolean): void {
     const focus = this.#hasIt ? "input" : "none";
     this.#report({ focus, opening, focusedAt: opening ? undefined : this.#gotAt });
+  }
+
+  /** The terminal shows another workspace now. */
+  onMoved(): void {
+    this.#report({ focus: this.#hasIt ? "input" : "none", moved: true });
   }
 
   set(hasIt: boolean): void {
@@ -40,9 +49,9 @@ export class Focus {
     this.tellAgents();
   }
 
-  /** Called whenever another pane may have the focus. */
-  tellAgents(): void {
-    const pane = this.#hasIt ? this.desk.stage.focused : undefined;
+  /** Called whenever another pane may have the focus. With `isLeaving`, none has. */
+  tellAgents(isLeaving = false): void {
+    const pane = this.#hasIt && !isLeaving ? this.desk.stage.focused : undefined;
     const [before, now] = [
       this.#holder,
       pane ? { agentId: pane.agentId, screen: pane.live.screen } : null,
@@ -57,9 +66,9 @@ export class Focus {
     }
   }
 
-  #report(report: { focus: "input" | "none"; opening?: boolean; focusedAt?: number }): void {
+  #report(report: RequestOf<"focus.set">): void {
     const { client, pinned: agent } = this.desk;
     const windowId = ownWindow(process.env);
-    this.desk.attempt(client.request("focus.set", { ...report, agent, windowId }));
+    this.desk.attempt(client.request("focus.set", { ...report, agent, windowId, name: this.name }));
   }
 }

@@ -1,4 +1,4 @@
-import type { Input } from "./key-reader.js";
+import { type Input, isByHand } from "./key-reader.js";
 
 /** How long a detach waits for the input before it. */
 const patienceMs = 1000;
@@ -8,9 +8,10 @@ const patienceMs = 1000;
  * agent. While there is no service, a command waits for the next.
  */
 export class InputOrder {
-  readonly #waiting: Input[] = [];
+  #waiting: Input[] = [];
   #isBusy = false;
   #isAway = false;
+  #isBlind = false;
   /** Until the first screen has come, nobody knows whom keys are for. */
   #hasOpened = false;
 
@@ -18,6 +19,7 @@ export class InputOrder {
     /** Returns a promise if later input has to wait for it. That never rejects. */
     private readonly handle: (input: Input) => Promise<unknown> | undefined,
     private readonly detach: () => void,
+    private readonly onDropped: () => void,
   ) {}
 
   get isEmpty(): boolean {
@@ -26,12 +28,14 @@ export class InputOrder {
 
   /** Input that comes now would be handled at once. */
   get isIdle(): boolean {
-    return this.#hasOpened && !this.#isAway && !this.#isBusy && this.#waiting.length === 0;
+    const isHeld = this.#isAway || this.#isBusy || this.#isBlind;
+    return this.#hasOpened && !isHeld && this.#waiting.length === 0;
   }
 
   push(input: Input): void {
     // With no service there is nothing under the pointer, and a click must not act much later.
     if (input.type === "mouse" && (this.#isAway || !this.#hasOpened)) return;
+    if (this.#isBlind && this.#drops(input)) return;
     if (isDetach(input)) setTimeout(this.detach, patienceMs).unref();
     this.#waiting.push(input);
     this.#drain();
@@ -41,6 +45,18 @@ export class InputOrder {
     this.#isAway = isAway;
     this.#hasOpened = true;
     this.#drain();
+  }
+
+  /** While the screen on show is not that of the agent that input would reach, there is none. */
+  setBlind(isBlind: boolean): void {
+    this.#isBlind = isBlind;
+    if (isBlind) this.#waiting = this.#waiting.filter((input) => !this.#drops(input));
+  }
+
+  #drops(input: Input): boolean {
+    if (input.type === "focus" || isDetach(input)) return false;
+    if (input.type !== "prefix" && isByHand(input)) this.onDropped();
+    return true;
   }
 
   #drain(): void {

@@ -30,6 +30,14 @@ export function meaningOf(key: string): string {
   return plainKeys(Buffer.from(key, "latin1").toString());
 }
 
+/** The wheel and a hovering pointer also reach a window that does not have the focus. */
+export function isByHand(input: Input): boolean {
+  if (input.type === "mouse") return input.mouse.action === "press";
+  return (
+    input.type !== "keys" || input.keys.some((key) => key.length === 1 || meaningOf(key) !== "")
+  );
+}
+
 /** Splits what the terminal sends, one byte a character, into the agent's input and flickmux's. */
 export class KeyReader {
   /** In its plain form. */

@@ -1,3 +1,4 @@
+import { refuse } from "../../protocol/errors.js";
 import { prefixName } from "../../protocol/prefix-keys.js";
 import type { Commands } from "./commands.js";
 import type { Desk } from "./desk.js";
@@ -5,6 +6,7 @@ import { type Input, meaningOf } from "./key-reader.js";
 import type { Outcome } from "./modal.js";
 import type { OuterModes } from "./outer-modes.js";
 import type { Shown } from "./stage.js";
+import { lostInMove } from "./travel.js";
 
 const shiftPageUp = "\x1b[5;2~";
 const shiftPageDown = "\x1b[6;2~";
@@ -13,6 +15,8 @@ const shiftPageDown = "\x1b[6;2~";
 export class Keyboard {
   /** Null while a paste goes to a modal, or nowhere. */
   #pastingInto: string | null = null;
+  /** A move has come since the last paste began. */
+  #isCutOff = false;
 
   constructor(
     private readonly desk: Desk,
@@ -39,7 +43,11 @@ export class Keyboard {
         return this.#scrollBack(pane, keys.slice(index));
       }
       if (meaning === "\r" && desk.hasExited(pane.agentId))
-        return this.commands.switchTo(pane.agentId);
+        return this.commands.start(pane.agentId);
+      if (meaning === "\r" && desk.statusOf(pane.agentId)?.state === "stopped") {
+        desk.type(pane.agentId, bytes);
+        return this.#enterAtStopped(pane, keys.slice(index));
+      }
       if (meaning === "\x1a") this.#explainCtrlZ(pane);
       bytes += this.modes.keyFor(key, pane.live.screen);
     }
@@ -51,7 +59,8 @@ export class Keyboard {
     const { desk } = this;
     const { modal } = desk;
     // A switch in the middle of a paste must not send its second half to another agent.
-    if (!continued) this.#pastingInto = modal ? null : pane.agentId;
+    if (!continued) [this.#pastingInto, this.#isCutOff] = [modal ? null : pane.agentId, false];
+    if (this.#isCutOff) desk.notices.alarm(lostInMove);
     if (this.#pastingInto === null && modal) {
       // biome-ignore lint/suspicious/noControlCharactersInRegex: the marks of a paste
       const text = Buffer.from(bytes.replace(/\x1b\[20[01]~/g, ""), "latin1").toString();
@@ -59,6 +68,25 @@ export class Keyboard {
       if (outcome === "passes" && !continued) this.#pastingInto = pane.agentId;
     }
     if (this.#pastingInto !== null) desk.type(this.#pastingInto, bytes);
+  }
+
+  /** In another workspace, the same id is another agent's. */
+  forgetPaste(): void {
+    this.#pastingInto = null;
+    this.#isCutOff = true;
+  }
+
+  /** Just after a switch, the agent may be starting and the news of that still on its way. */
+  async #enterAtStopped(pane: Shown, keys: string[]): Promise<unknown> {
+    const { desk } = this;
+    const { agents, workspace } = await desk.client.request("state.get", {});
+    if (workspace !== desk.workspace) refuse(lostInMove);
+    if (agents.find(({ id }) => id === pane.agentId)?.state === "stopped")
+      return this.commands.start(pane.agentId);
+    return desk.type(
+      pane.agentId,
+      keys.map((key) => this.modes.keyFor(key, pane.live.screen)).join(""),
+    );
   }
 
   #settle(outcome: Outcome): Outcome {

@@ -5,12 +5,24 @@ export class Notices {
   #text: string | null = null;
   /** An alarm is `fresh` for as long as a notice lasts, and nothing else replaces it meanwhile. */
   #alarm: "fresh" | "standing" | null = null;
+  readonly #underWay = new Set<{ text: string }>();
   #timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly onChange: () => void) {}
 
   get text(): string | null {
-    return this.#text;
+    return this.#text ?? [...this.#underWay].at(-1)?.text ?? null;
+  }
+
+  /** For long work: it shows whenever nothing else does, until what this returns is called. */
+  during(text: string): () => void {
+    const work = { text };
+    this.#underWay.add(work);
+    this.show(null);
+    return () => {
+      this.#underWay.delete(work);
+      this.onChange();
+    };
   }
 
   show(text: string | null): void {

@@ -5,6 +5,7 @@ import type { Display } from "./display.js";
 import { Menu } from "./menu.js";
 import { type Mouse, reportFor } from "./mouse.js";
 import { Pager, type Unit } from "./pager/pager.js";
+import { Picker } from "./picker.js";
 import type { Shown } from "./stage.js";
 
 const wheelRows = 3;
@@ -17,7 +18,7 @@ type Grip = { agentId: string; x: number; y: number; by: "agent" | "selection" }
 /** Gives each mouse event to what is under it: a tab, the menu, an agent, or that agent's scrollback. */
 export class Pointer {
   #grip: Grip | null = null;
-  #click = { x: -1, y: -1, at: 0, count: 0 };
+  #click = { x: -1, y: -1, at: 0, count: 0, wasOnList: false };
 
   constructor(
     private readonly desk: Desk,
@@ -34,12 +35,14 @@ export class Pointer {
     if (!pane) return undefined;
     const target = this.display.targetAt(x, y);
     const isClick = action === "press" && button === 0;
-    if (desk.modal instanceof Menu) {
-      if (action === "wheel") desk.modal.press(button === 0 ? "\x1b[A" : "\x1b[B");
-      if (isClick) desk.modal.choose(null);
-      desk.modal = isClick ? null : desk.modal;
-      const isItself = target && "key" in target && target.key === "m";
-      return isClick && target && !isItself ? this.#choose(target) : undefined;
+    // What the first half of a double click has put under the pointer has not been read.
+    if (isClick && this.#isRepeat(mouse) && this.#click.wasOnList) return undefined;
+    const { modal } = desk;
+    if (modal instanceof Menu || modal instanceof Picker) {
+      if (action === "wheel") modal.press(button === 0 ? "\x1b[A" : "\x1b[B");
+      if (!isClick) return undefined;
+      this.#click = { x, y, at: Date.now(), count: 0, wasOnList: true };
+      return modal instanceof Menu ? this.#clickMenu(modal, target) : this.#answer(modal, target);
     }
     if (y >= desk.stage.size.rows) return isClick && target ? this.#choose(target) : undefined;
     // The click that moves the focus does no more, so that it cannot answer a dialog.
@@ -59,11 +62,34 @@ export class Pointer {
     return isClick ? this.#press(mouse, pane) : undefined;
   }
 
+  /** In another workspace, the same id is another agent's. */
+  letGo(): void {
+    this.#grip = null;
+  }
+
+  #isRepeat({ x, y }: Mouse): boolean {
+    const last = this.#click;
+    return x === last.x && y === last.y && Date.now() - last.at < doubleClickMs;
+  }
+
+  #clickMenu(menu: Menu, target: Target | undefined): Promise<unknown> | undefined {
+    menu.choose(null);
+    this.desk.modal = null;
+    const isItself = target && "key" in target && target.key === "m";
+    return target && !isItself ? this.#choose(target) : undefined;
+  }
+
+  #answer(picker: Picker, target: Target | undefined): undefined {
+    const outcome = target && "choice" in target ? picker.choose(target.choice) : "ends";
+    if (outcome === "ends") this.desk.modal = null;
+    return undefined;
+  }
+
   #choose(target: Target): Promise<unknown> | undefined {
     const { focused } = this.desk.stage;
     this.desk.modal = null;
     if ("agent" in target) return this.commands.switchTo(target.agent);
-    return focused && this.commands.run(target.key, focused);
+    return focused && "key" in target ? this.commands.run(target.key, focused) : undefined;
   }
 
   #tracks({ agentId, live }: Shown): boolean {
@@ -96,10 +122,10 @@ export class Pointer {
     return undefined;
   }
 
-  #press({ x, y }: Mouse, pane: Shown): Promise<unknown> | undefined {
-    const last = this.#click;
-    const isRepeat = x === last.x && y === last.y && Date.now() - last.at < doubleClickMs;
-    this.#click = { x, y, at: Date.now(), count: isRepeat ? (last.count + 1) % units.length : 0 };
+  #press(mouse: Mouse, pane: Shown): Promise<unknown> | undefined {
+    const { x, y } = mouse;
+    const count = this.#isRepeat(mouse) ? (this.#click.count + 1) % units.length : 0;
+    this.#click = { x, y, at: Date.now(), count, wasOnList: false };
     const unit = units[this.#click.count];
     // A mere click leaves the screen live.
     if (unit === "cell" && !this.#pagerOf(pane)) return undefined;

@@ -56,6 +56,13 @@ export class Stage {
     this.#place();
   }
 
+  /** Until other screens come, keys are for nobody. */
+  clear(): void {
+    for (const { screen } of this.#pictures.values()) screen.dispose();
+    this.#pictures.clear();
+    [this.#layout, this.#coming, this.#panes, this.focused] = [null, null, [], undefined];
+  }
+
   arrange(layout: Layout): void {
     this.#hasLayouts = true;
     this.#coming = layout;

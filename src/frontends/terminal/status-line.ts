@@ -7,6 +7,8 @@ import { agentPen, type Bar, barOf, boldPen, fit, type Part, widthOfAll } from "
 const longestName = 24;
 /** What is left to the text beside the tabs, before some of those give way. */
 const leastText = 16;
+/** A narrower line has marks where words can be spared. */
+const roomyCols = 60;
 const separator = " │ ";
 const workingMark = "◐";
 
@@ -17,8 +19,24 @@ export interface Status {
   notice: string | null;
 }
 
-export function stateOf({ state, unseen }: AgentStatus): string {
-  return state === "blocked" ? "needs you" : unseen ? "replied" : state;
+/** What an agent waits for the user with, the most pressing first. */
+const news = [
+  { reason: "blocked", mark: "!", words: "needs you" },
+  { reason: "failed", mark: "✗", words: "failed" },
+  { reason: "replied", mark: "•", words: "replied" },
+] as const;
+type News = (typeof news)[number];
+
+function newsOf({ state, unseen, failed }: AgentStatus): News | undefined {
+  return state === "blocked" ? news[0] : failed ? news[1] : unseen ? news[2] : undefined;
+}
+
+/** The mark of the most pressing. */
+const markOf = (reasons: unknown[]): string =>
+  news.find(({ reason }) => reasons.includes(reason))?.mark ?? "";
+
+export function stateOf(agent: AgentStatus): string {
+  return newsOf(agent)?.words ?? agent.state;
 }
 
 export const projectOf = ({ workspace }: State): string => basename(workspace) || workspace;
@@ -31,6 +49,10 @@ export function statusLine(status: Status, cols: number): Bar {
   const { state, shownAgent, isPinned, notice } = status;
   const text = fit(notice ?? standingNotice(status), cols);
   const name = ` ${fit(projectOf(state), Math.min(longestName, Math.floor(cols / 4)))} `;
+  const corner = [
+    { text: elsewhere(state, cols), pen: boldPen, target: { key: "a" } },
+    { text: name, pen: boldPen, target: { key: isPinned ? "m" : "w" } },
+  ];
   const agents = state.agents.filter(
     ({ id }) => id === shownAgent || !isPinned || state.panel.sidebar,
   );
@@ -41,23 +63,29 @@ export function statusLine(status: Status, cols: number): Bar {
   const isUrgent = notice !== null || Boolean(agents[shown]?.exit);
   const textCols = isUrgent ? widthOf(text) : state.panel.sidebar ? 0 : leastText;
   const beside = separator.length + textCols;
-  const left = [...around(tabs, shown, cols - beside - widthOf(name)), { text: separator }];
+  const row = around(agents, tabs, shown, cols - beside - widthOfAll(corner));
+  const left = [...row, { text: separator }];
   const room = cols - widthOfAll(left);
-  const project = room - widthOf(name) >= Math.min(textCols, isUrgent ? cols : 0) ? name : "";
-  const middle = fit(text, room - widthOf(project));
-  const gap = " ".repeat(Math.max(0, room - widthOf(project) - widthOf(middle)));
-  const target = { key: "m" };
-  return barOf(
-    [...left, { text: middle + gap, target }, { text: project, pen: boldPen, target }],
-    cols,
-  );
+  const project =
+    room - widthOfAll(corner) >= Math.min(textCols, isUrgent ? cols : 0) ? corner : [];
+  const middle = fit(text, room - widthOfAll(project));
+  const gap = " ".repeat(Math.max(0, room - widthOfAll(project) - widthOf(middle)));
+  return barOf([...left, { text: middle + gap, target: { key: "m" } }, ...project], cols);
+}
+
+/** How many wait for the user in other projects. */
+function elsewhere({ attention = [], workspace }: State, cols: number): string {
+  const reasons = attention.flatMap((one) => (one.workspace === workspace ? [] : one.reason));
+  if (reasons.length === 0) return "";
+  return ` ${markOf(reasons)} ${reasons.length}${cols < roomyCols ? "" : " elsewhere"} ·`;
 }
 
 function tabOf(agent: AgentStatus, { state, shownAgent }: Status): Part[] {
   const index = state.agents.indexOf(agent);
   const { sidebar } = state.panel;
-  const news = agent.state === "blocked" ? " !" : agent.unseen ? " •" : "";
-  const label = `${index + 1} ${fit(agent.name, longestName)}${sidebar ? `: ${stateOf(agent)}` : news}`;
+  const waits = newsOf(agent);
+  const ending = sidebar ? `: ${stateOf(agent)}` : waits ? ` ${waits.mark}` : "";
+  const label = `${index + 1} ${fit(agent.name, longestName)}${ending}`;
   const target = { agent: agent.id };
   // It has a cell of its own, so that the tabs do not move as turns come and go.
   const mark = { text: agent.state === "working" ? workingMark : " ", target };
@@ -66,23 +94,25 @@ function tabOf(agent: AgentStatus, { state, shownAgent }: Status): Part[] {
     : [{ text: ` ${label} `, target }, mark];
 }
 
-/** The tab at `shown`, and as many of its neighbours as fit. Arrows stand for the others. */
-function around(tabs: Part[][], shown: number, cols: number): Part[] {
+/** The tab at `shown`, and as many of its neighbours as fit. Arrows stand for the others, with their news. */
+function around(agents: AgentStatus[], tabs: Part[][], shown: number, cols: number): Part[] {
   if (widthOfAll(tabs.flat()) <= cols) return tabs.flat();
   let [first, end] = [Math.max(shown, 0), shown + 1];
   const fits = (from: number, to: number): boolean =>
-    from >= 0 && to <= tabs.length && widthOfAll(tabs.slice(from, to).flat()) + 2 <= cols;
+    from >= 0 && to <= tabs.length && widthOfAll(tabs.slice(from, to).flat()) + 4 <= cols;
   for (let count = -1; count !== end - first; ) {
     count = end - first;
     if (fits(first, end + 1)) end++;
     if (fits(first - 1, end)) first--;
   }
-  const more = (text: string, isDue: boolean): Part[] =>
-    isDue ? [{ text, target: { key: "m" } }] : [];
+  const more = (arrow: string, hidden: AgentStatus[]): Part[] => {
+    const mark = markOf(hidden.map((agent) => newsOf(agent)?.reason));
+    return hidden.length > 0 ? [{ text: arrow + (mark || " "), target: { key: "m" } }] : [];
+  };
   return [
-    ...more("‹", first > 0),
+    ...more("‹", agents.slice(0, first)),
     ...tabs.slice(first, end).flat(),
-    ...more("›", end < tabs.length),
+    ...more("›", agents.slice(end)),
   ];
 }
 

@@ -7,6 +7,7 @@ export class Typing {
   #lastSeen: AgentStatus[] | null = null;
   #view: TerminalView | null = null;
   #isAstray = false;
+  #last: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly onLost: (why: string) => void) {
     this.#queue = new KeyQueue(onLost);
@@ -29,7 +30,16 @@ export class Typing {
 
   connect(view: TerminalView): void {
     this.#view = view;
-    this.#queue.connect((agent, data, stamp) => view.write(agent, data, stamp));
+    this.#queue.connect((agent, data, stamp) => {
+      const written = view.write(agent, data, stamp);
+      this.#last = Promise.allSettled([this.#last, written]).then(() => {});
+      return written;
+    });
+  }
+
+  /** Resolves when all keys so far have been answered, so that none is sent again to the next view. */
+  settled(): Promise<unknown> {
+    return this.#last;
   }
 
   disconnect({ agents }: Pick<State, "agents">): void {

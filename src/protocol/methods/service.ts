@@ -103,6 +103,10 @@ export const serviceMethods = {
         .describe(
           "The user has just started it, so it is in the focused window, whatever `focus` says.",
         ),
+      moved: z
+        .boolean()
+        .optional()
+        .describe("Only its workspace is news, so the focused window may be another's."),
       windowId: z
         .int()
         .nullable()
