@@ -14,11 +14,12 @@ import { WatchedTerminal } from "./watched-terminal.js";
 const shellsEach = 5;
 const manyWorkspaces = 10;
 const addedShells = shellsEach * (manyWorkspaces - 1);
+const usualLines = 200;
 const run = promisify(execFile);
 
-/** 200 coloured lines, and then whose they are. */
-const usedBy = (mark: string): string =>
-  String.raw`for n in $(seq 200); do printf '\033[3%sm%0100d\033[m\n' $((n % 7)) $n; done; echo end-of-"${mark}"`;
+/** Coloured lines, and then whose they are. */
+const usedBy = (mark: string, lines = usualLines): string =>
+  String.raw`for n in $(seq ${lines}); do printf '\033[3%sm%0100d\033[m\n' $((n % 7)) $n; done; echo end-of-"${mark}"`;
 
 interface Office {
   service: ScratchService;
@@ -78,13 +79,15 @@ function privateMiB({ service }: Office): number {
 }
 
 /** What a tmux server grows by for each of as many such shells. */
-async function tmuxMiBEach({ home, env }: ScratchService): Promise<number> {
+async function tmuxMiBEach({ home, env }: ScratchService, lines: number): Promise<number> {
+  const flags = ["-S", join(home, `tmux-${lines}`), "-f", "/dev/null"];
   const tmux = async (...args: string[]): Promise<string> =>
-    (await run("tmux", ["-S", join(home, "tmux"), "-f", "/dev/null", ...args], { env })).stdout;
+    (await run("tmux", [...flags, ...args], { env })).stdout;
   const server = Number(await tmux("new", "-d", "-x", "120", "-y", "40", "-P", "-F", "#{pid}"));
   async function sizeWith(more: number): Promise<number> {
     for (let count = 0; count < more; count++) {
-      await tmux("new-window", `${usedBy("tmux")}; tmux wait-for -S used; exec bash --norc`);
+      const script = `${usedBy("tmux", lines)}; tmux wait-for -S used; exec bash --norc`;
+      await tmux("new-window", script);
       await tmux("wait-for", "used");
     }
     return memoryMiB(`/proc/${server}`, "RssAnon");
@@ -96,6 +99,20 @@ async function tmuxMiBEach({ home, env }: ScratchService): Promise<number> {
   } finally {
     await tmux("kill-server");
   }
+}
+
+async function memoryRow(offices: Office[], lines: number): Promise<string[]> {
+  await delay(settleMs);
+  const [few = 0, many = 0] = offices.map(privateMiB);
+  const theirs = await tmuxMiBEach((offices[0] as Office).service, lines);
+  const figures = [few, many, (many - few) / addedShells, theirs];
+  return [`After ${lines} lines in each`, ...figures.map((figure) => figure.toFixed(2))];
+}
+
+async function fillScrollbacks({ service: { client } }: Office): Promise<void> {
+  const prompt = usedBy("all", limits.scrollbackLines);
+  for (const { folder, agents } of (await client.request("workspace.list", {})).workspaces)
+    for (const { id } of agents) await client.request("agent.ask", { workspace: folder, agent: id, prompt });
 }
 
 const services: ScratchService[] = [];
@@ -121,14 +138,11 @@ try {
   }
   console.log(columns(rows));
 
-  await delay(settleMs);
-  const [few = 0, many = 0] = offices.map(privateMiB);
-  const [ours, theirs] = [
-    (many - few) / addedShells,
-    await tmuxMiBEach(services[0] as ScratchService),
-  ];
-  console.log(`\nPrivate memory at rest: ${few.toFixed(1)} and ${many.toFixed(1)} MiB.`);
-  console.log(`Each idle shell: ${ours.toFixed(2)} MiB, and ${theirs.toFixed(2)} MiB in tmux.`);
+  const memory = [["Private MiB", "5 in 1", "50 in 10", "each shell", "in tmux"]];
+  memory.push(await memoryRow(offices, usualLines));
+  for (const office of offices) await fillScrollbacks(office);
+  memory.push(await memoryRow(offices, limits.scrollbackLines));
+  console.log(`\n${columns(memory)}`);
 } finally {
   await Promise.all(offices.map(({ terminal }) => terminal.stop()));
   await Promise.all(services.map((service) => service.stop()));

@@ -91,6 +91,9 @@ export function describeBinding(given: LooseBinding): string {
     "window" in binding && binding.window,
     binding.action === "prompt" && `${JSON.stringify(binding.prompt)}${binding.agent ? " to" : ""}`,
     "agent" in binding && binding.agent,
+    "name" in binding && JSON.stringify(binding.name),
+    binding.action === "agent.new" && binding.prompt && JSON.stringify(binding.prompt),
+    binding.action === "agent.new" && binding.worktree && "in a worktree",
   ];
   const conditions = [
     binding.class && `in ${binding.class}`,

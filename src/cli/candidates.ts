@@ -52,7 +52,7 @@ const values: Record<string, () => Promise<Candidate[]>> = {
 async function firstWords(before: string[]): Promise<Candidate[]> {
   const action = before.at(-1);
   if (action === "window") return plain(["close", "minimise", "maximise", "raise"]);
-  const takesAgent = action === "agent.switch" || action === "reply.delegate";
+  const takesAgent = /^(agent\.(switch|new|close)|reply\.delegate)$/.test(action ?? "");
   return (takesAgent && (await values.agent?.())) || [];
 }
 

@@ -188,6 +188,11 @@ test("a set-up runs only after the user has approved that exact command, in that
   const clone = repository(instance, "clone", file(setUp));
   const inClone = { workspace: clone.folder, definition: "bash", worktree: true };
   await expect(served.client.request("agent.new", inClone)).rejects.toMatchObject(needsApproval);
+  main.write(file("true\u202e\nrm x"));
+  expect(await cli("config", "check")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/\.flickmux\.json:1.*no hidden characters/),
+  });
   const failing = "echo no such package >&2; exit 3";
   main.write(file(failing));
   await expect(tree("changed")).rejects.toMatchObject(needsApproval);

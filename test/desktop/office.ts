@@ -9,10 +9,10 @@ import { Instance } from "../support/instance.js";
 const places = { left: [20, 60], right: [660, 60], nowhere: [20, 600] } as const;
 type Place = keyof typeof places;
 
-export async function openOffice(gestures, { layout = [], ...options }: any = {}) {
+export async function openOffice(gestures, { layout = [], variables = {}, ...options }: any = {}) {
   const desktop = await startOpenbox();
   if (layout.length > 0) run(desktop, "setxkbmap", layout);
-  const env = { DISPLAY: desktop.display };
+  const env = { DISPLAY: desktop.display, ...variables };
   const instance = new Instance({ env, gestures: { cooldownMs: 0, ...gestures }, ...options });
   const service = await instance.serve();
   const handled = async () => (await service.nextEvent("gesture.handled")).payload;

@@ -1,4 +1,7 @@
 import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { loadProjectFile, projectFileName } from "../../config/project.js";
+import { rootOf } from "../../workspaces/root.js";
 import type { Command } from "commander";
 import { unknownAgentsInBindings, unknownAgentsInRoutes } from "../../config/references.js";
 import { resolvePaths } from "../../platform/paths.js";
@@ -8,13 +11,15 @@ import { type JsonOption, jsonFlag, report } from "../output.js";
 export function define(command: Command): void {
   command
     .command("check")
-    .description("validate gestures.json and agents.json")
+    .description("validate gestures.json, agents.json and this project's .flickmux.json")
     .option(...jsonFlag)
     .action((options: JsonOption) => {
       const { gesturesFile, agentsFile } = resolvePaths();
+      const projectFile = join(rootOf(process.cwd()), projectFileName);
       const files = [
         check(gesturesFile, (file) => unknownAgentsInBindings(file, agentsFile)),
         check(agentsFile, unknownAgentsInRoutes),
+        ...(existsSync(projectFile) ? [check(projectFile, checkProjectFile)] : []),
       ];
       const valid = files.every(({ problem }) => problem === null);
       const lines = files.map(
@@ -24,6 +29,11 @@ export function define(command: Command): void {
       report(options, { valid, files }, lines.join("\n"));
       if (!valid) process.exitCode = 1;
     });
+}
+
+function checkProjectFile(file: string): string[] {
+  loadProjectFile(dirname(file));
+  return [];
 }
 
 function check(
