@@ -112,7 +112,8 @@ async function memoryRow(offices: Office[], lines: number): Promise<string[]> {
 async function fillScrollbacks({ service: { client } }: Office): Promise<void> {
   const prompt = usedBy("all", limits.scrollbackLines);
   for (const { folder, agents } of (await client.request("workspace.list", {})).workspaces)
-    for (const { id } of agents) await client.request("agent.ask", { workspace: folder, agent: id, prompt });
+    for (const { id } of agents)
+      await client.request("agent.ask", { workspace: folder, agent: id, prompt });
 }
 
 const services: ScratchService[] = [];

@@ -24,7 +24,10 @@ export const ProjectFile = z.strictObject({
     .string('write one command line, as in "npm ci"')
     .regex(/\S/, "the command is empty")
     .max(2000)
-    .regex(/^[^\p{C}\u2028\u2029]*$/u, "a command is one line, with no hidden characters")
+    .regex(
+      /^[^\p{C}\u00a0\u2028\u2029]*$/u,
+      "a command is one line, with no hidden characters or no-break spaces",
+    )
     .optional()
     .describe("A shell command to run in each new worktree, once the user has approved it."),
 });

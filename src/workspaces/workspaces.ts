@@ -3,11 +3,11 @@ import type { Agent } from "../agents/agent.js";
 import { inherit } from "../agents/checkpoint.js";
 import type { Habitat } from "../agents/habitat.js";
 import type { AgentDefinition } from "../config/agents.js";
+import { isFolder, rootOf } from "../config/project-root.js";
 import { refuse } from "../protocol/errors.js";
 import type { Focus } from "../protocol/methods.js";
 import { AttentionQueue } from "./attention-queue.js";
 import { type FrontEnd, FrontEnds } from "./front-ends.js";
-import { isFolder, rootOf } from "./root.js";
 import { Workspace } from "./workspace.js";
 
 /** How many workspaces a start lists again. An older one still has its active agent when opened. */

@@ -152,7 +152,7 @@ test("merge brings a branch back, and on a conflict changes nothing and names th
 test("a set-up runs only after the user has approved that exact command, in that project", async () => {
   const setUp = "cat .env > seen.txt";
   const file = (command) => ({
-    ".flickmux.json": JSON.stringify({ copy: [".env", "config/*.local"], setUp: command }),
+    ".flickmux.json": JSON.stringify({ copy: ["./.env", "config/*.local "], setUp: command }),
   });
   const { instance, main, cli, tree, request, served } = await project({
     ".gitignore": ".env\n*.local\nsecret\n",

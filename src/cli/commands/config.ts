@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { loadProjectFile, projectFileName } from "../../config/project.js";
-import { rootOf } from "../../workspaces/root.js";
 import type { Command } from "commander";
+import { loadProjectFile, projectFileName } from "../../config/project.js";
+import { rootOf } from "../../config/project-root.js";
 import { unknownAgentsInBindings, unknownAgentsInRoutes } from "../../config/references.js";
 import { resolvePaths } from "../../platform/paths.js";
 import { toFailure } from "../../protocol/errors.js";

@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { posix } from "node:path";
 import { promisify } from "node:util";
 import { hasCode, refuse } from "../../protocol/errors.js";
 import { oneLine } from "../../screen/sequences.js";
@@ -72,7 +73,7 @@ export class Git {
 
   /** The ignored files that these patterns name or, with none, all, by their topmost folders. */
   ignored(patterns: string[]): Promise<string[]> {
-    const which = patterns.length > 0 ? patterns.map((path) => `:(top)${path}`) : [];
+    const which = patterns.map((path) => `:(top)${posix.normalize(path.trim())}`);
     const flags = ["--others", "--ignored", "--exclude-standard", "-z"];
     return this.list(["ls-files", ...flags, ...(which[0] ? ["--", ...which] : ["--directory"])]);
   }

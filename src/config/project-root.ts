@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
-import { expandHome } from "../config/agents.js";
 import { FlickmuxError } from "../protocol/errors.js";
+import { expandHome } from "./agents.js";
 
 export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
