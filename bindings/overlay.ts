@@ -7,6 +7,14 @@ export type HintTone = (typeof TONES)[number];
 /** More than the widest hint can show, so the cut that the user sees is always the drawn one. */
 const MAX_HINT_LENGTH = 400;
 
+/** What has become of the last hint, if it is a sheet. */
+export interface SheetState {
+  /** It does not fit on the monitor, or there is no font. */
+  refused: boolean;
+  /** How long it has been on the screen, or 0 if it is not. */
+  shownMs: number;
+}
+
 /**
  * Draws on its own thread and connection, so every call returns at once. A trail, or a hint with no
  * `hideAfterMs`, goes away by itself 3 s after the last call, unless a mouse button is still down.
@@ -17,12 +25,15 @@ export interface Overlay {
   clearTrail(): void;
   /** Replaces the hint. It appears on the pointer's monitor, clear of the pointer. */
   showHint(text: string, tone: HintTone, hideAfterMs?: number): void;
+  /** Replaces the hint with all of `text`, whose first line is a heading, or else with `otherwise`. */
+  showSheet(text: string, otherwise: string): void;
+  sheetState(): SheetState;
   hideHint(): void;
   close(): void;
 }
 
-interface NativeOverlay extends Omit<Overlay, "showHint"> {
-  showHint(codePoints: Uint32Array, tone: number, hideAfterMs?: number): void;
+interface NativeOverlay extends Omit<Overlay, "showHint" | "showSheet"> {
+  showHint(codePoints: Uint32Array, tone: number, hideAfterMs?: number, sheet?: Uint32Array): void;
 }
 
 const native = addon as { Overlay: new (display: string) => NativeOverlay };
@@ -41,6 +52,9 @@ export function openOverlay(display: string): Overlay {
     clearTrail: overlay.clearTrail.bind(overlay),
     showHint: (text, tone, hideAfterMs) =>
       overlay.showHint(toOneLine(text), TONES.indexOf(tone), hideAfterMs),
+    showSheet: (text, otherwise) =>
+      overlay.showHint(toOneLine(otherwise), TONES.indexOf("pending"), undefined, codePoints(text)),
+    sheetState: () => overlay.sheetState(),
     hideHint: overlay.hideHint.bind(overlay),
     close,
   };
@@ -53,5 +67,9 @@ function toOneLine(text: string): Uint32Array {
     .replace(/\p{Default_Ignorable_Code_Point}/gu, "")
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
-  return Uint32Array.from(line, (character) => character.codePointAt(0) ?? 0);
+  return codePoints(line);
+}
+
+function codePoints(text: string): Uint32Array {
+  return Uint32Array.from(text, (character) => character.codePointAt(0) ?? 0);
 }

@@ -19,6 +19,7 @@ class OverlayObject : public Napi::ObjectWrap<OverlayObject> {
   void extendTrail(const Napi::CallbackInfo& info);
   void clearTrail(const Napi::CallbackInfo& info);
   void showHint(const Napi::CallbackInfo& info);
+  Napi::Value sheetState(const Napi::CallbackInfo& info);
   void hideHint(const Napi::CallbackInfo& info);
   void close(const Napi::CallbackInfo& info);
 

@@ -1,7 +1,9 @@
 // What an agent runs for each hook: passes stdin to the host's hook socket, and prints the answer.
-// Whatever has happened to flickmux, it soon exits with 0, and the agent goes on.
+// Whatever has happened to flickmux, it soon exits with 0, and the agent goes on. Only a call that
+// the host holds for the user's answer takes longer, and the agent does not wait for such a one.
 
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -22,6 +24,8 @@ using namespace std::chrono_literals;
 constexpr auto patience = 2750ms;
 constexpr auto retryAfter = 20ms;
 constexpr int tries = 50;
+// Sent ahead of the answer to a call that is held.
+constexpr char heldMark = '\n';
 
 std::string readInput() {
   std::string input;
@@ -47,9 +51,13 @@ std::string jsonString(std::string_view text) {
   return json + '"';
 }
 
-std::string askHost(const std::string& address, const std::string& request) {
+std::string askHost(const std::string& address, const std::string& request,
+                    std::atomic<bool>& held) {
+  const auto onAnswer = [&](char first) { held = first == heldMark; };
   for (int tried = 0; tried < tries; tried++) {
-    if (const auto answer = exchange(address, request)) return *answer;
+    if (const auto answer = exchange(address, request, onAnswer)) {
+      return answer->substr(answer->starts_with(heldMark) ? 1 : 0);
+    }
     std::this_thread::sleep_for(retryAfter);
   }
   return "";
@@ -65,9 +73,10 @@ void run() {
 
   const std::string request =
       "{\"token\":" + jsonString(token) + ",\"payload\":" + jsonString(payload) + "}\n";
-  auto pending = std::async(std::launch::async, askHost, std::string(address), request);
+  std::atomic<bool> held = false;
+  auto pending = std::async(std::launch::async, [&] { return askHost(address, request, held); });
   // Returning would wait for the thread.
-  if (pending.wait_for(patience) != std::future_status::ready) std::_Exit(0);
+  if (pending.wait_for(patience) != std::future_status::ready && !held) std::_Exit(0);
   const std::string answer = pending.get();
   std::fwrite(answer.data(), 1, answer.size(), stdout);
 }

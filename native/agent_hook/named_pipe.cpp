@@ -14,7 +14,8 @@ void prepareStreams() {
   _setmode(_fileno(stdout), _O_BINARY);
 }
 
-std::optional<std::string> exchange(const std::string& address, const std::string& request) {
+std::optional<std::string> exchange(const std::string& address, const std::string& request,
+                                    const std::function<void(char)>& onAnswer) {
   // Whoever has the pipe may not act as this user.
   const DWORD flags = SECURITY_SQOS_PRESENT | SECURITY_IDENTIFICATION;
   const HANDLE opened = CreateFileA(address.c_str(), GENERIC_READ | GENERIC_WRITE, 0, nullptr,
@@ -33,6 +34,7 @@ std::optional<std::string> exchange(const std::string& address, const std::strin
   std::string answer;
   std::array<char, 4096> chunk{};
   while (ReadFile(host.get(), chunk.data(), static_cast<DWORD>(chunk.size()), &count, nullptr)) {
+    if (answer.empty() && count > 0) onAnswer(chunk[0]);
     answer.append(chunk.data(), count);
   }
   return GetLastError() == ERROR_BROKEN_PIPE ? answer : "";

@@ -30,13 +30,14 @@ bool sendAll(const Socket& host, std::string_view bytes) {
   return true;
 }
 
-std::string receiveAll(const Socket& host) {
+std::string receiveAll(const Socket& host, const std::function<void(char)>& onAnswer) {
   std::string bytes;
   std::array<char, 4096> chunk{};
   while (true) {
     const ssize_t count = read(host.descriptor, chunk.data(), chunk.size());
     if (count < 0) return "";
     if (count == 0) return bytes;
+    if (bytes.empty()) onAnswer(chunk[0]);
     bytes.append(chunk.data(), count);
   }
 }
@@ -45,7 +46,8 @@ std::string receiveAll(const Socket& host) {
 
 void prepareStreams() { std::signal(SIGPIPE, SIG_IGN); }
 
-std::optional<std::string> exchange(const std::string& address, const std::string& request) {
+std::optional<std::string> exchange(const std::string& address, const std::string& request,
+                                    const std::function<void(char)>& onAnswer) {
   sockaddr_un name{};
   name.sun_family = AF_UNIX;
   if (address.size() >= sizeof name.sun_path) return "";
@@ -53,7 +55,7 @@ std::optional<std::string> exchange(const std::string& address, const std::strin
 
   const Socket host;
   if (connect(host.descriptor, reinterpret_cast<const sockaddr*>(&name), sizeof name) == 0) {
-    return sendAll(host, request) ? receiveAll(host) : "";
+    return sendAll(host, request) ? receiveAll(host, onAnswer) : "";
   }
   // The host soon puts back a socket that a /tmp cleaner has deleted.
   if (errno == ENOENT) return std::nullopt;

@@ -13,6 +13,8 @@ struct Glyph {
   int height = 0;
   double advance = 0;
   std::vector<std::uint8_t> coverage;
+  // No font has the character, and this is a stand-in such as an empty box.
+  bool missing = false;
 };
 
 // The system's interface font, and those that stand in for characters that it lacks.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <utility>
+#include <vector>
 
 namespace flickmux {
 namespace {
@@ -17,8 +17,6 @@ constexpr double kTextRight = 21;
 constexpr double kMarkCentre = 24;
 constexpr double kPointerClearance = 40;
 
-constexpr std::uint32_t kWhite = 0xffffff;
-constexpr std::uint32_t kFill = 0x262a34;
 // White text still has a contrast of 9:1 when the desktop behind it is white.
 constexpr double kFillOpacity = 0.9;
 // The rim outlines the pill on a dark desktop.
@@ -31,28 +29,10 @@ struct Mark {
   std::array<Point, 4> ends;
 };
 constexpr std::array<Mark, 3> kMarks{{
-    {0x62a5ff, 4.5, {}},
+    {kHintAccent, 4.5, {}},
     {0x4ade80, 1.2, {{{-5.5, 0.5, 0}, {-2, 4, 0}, {-2, 4, 0}, {5, -4, 0}}}},
     {0xff8078, 1.2, {{{-4.2, -4.2, 0}, {4.2, 4.2, 0}, {-4.2, 4.2, 0}, {4.2, -4.2, 0}}}},
 }};
-
-int toPixels(double length) { return static_cast<int>(std::lround(length)); }
-
-// How much of a pixel is covered when its centre is `depth` inside an edge.
-double coverage(double depth) { return std::clamp(depth + 0.5, 0.0, 1.0); }
-
-void blend(Image& image, int x, int y, std::uint32_t rgb, double opacity) {
-  if (opacity <= 0 || x < 0 || x >= image.width || y < 0 || y >= image.height) return;
-  std::uint32_t& pixel = image.pixels[y * image.width + x];
-  const auto alpha = static_cast<std::uint32_t>(opacity * 255);
-  std::uint32_t mixed = 0;
-  for (const int shift : {0, 8, 16, 24}) {
-    const std::uint32_t over = ((0xff000000 | rgb) >> shift) & 0xff;
-    const std::uint32_t under = (pixel >> shift) & 0xff;
-    mixed |= ((over * alpha + under * (255 - alpha)) / 255) << shift;
-  }
-  pixel = mixed;
-}
 
 void paintPill(Image& image, double scale) {
   const double radius = image.height / 2.0;
@@ -61,8 +41,8 @@ void paintPill(Image& image, double scale) {
     const auto row = image.pixels.begin() + static_cast<std::ptrdiff_t>(y) * image.width;
     for (int x = 0; x < cap; ++x) {
       const double depth = radius - distance({x + 0.5, y + 0.5, 0}, {radius, radius, 0});
-      blend(image, x, y, kFill, kFillOpacity * coverage(depth));
-      blend(image, x, y, kWhite, kRimOpacity * (coverage(depth) - coverage(depth - scale)));
+      blend(image, x, y, kHintFill, kFillOpacity * coverage(depth));
+      blend(image, x, y, kHintText, kRimOpacity * (coverage(depth) - coverage(depth - scale)));
       row[image.width - 1 - x] = row[x];
     }
     std::fill(row + cap, row + image.width - cap, row[cap - 1]);
@@ -76,15 +56,6 @@ void paintMark(Image& image, const Mark& mark, double scale) {
       const double away = std::min(distanceToSegment(at, mark.ends[0], mark.ends[1]),
                                    distanceToSegment(at, mark.ends[2], mark.ends[3]));
       blend(image, x, y, mark.rgb, coverage((mark.radius - away) * scale));
-    }
-  }
-}
-
-void paintGlyph(Image& image, const Glyph& glyph, int pen, int baseline) {
-  for (int y = 0; y < glyph.height; ++y) {
-    for (int x = 0; x < glyph.width; ++x) {
-      blend(image, pen + glyph.left + x, baseline - glyph.top + y, kWhite,
-            glyph.coverage[y * glyph.width + x] / 255.0);
     }
   }
 }
@@ -143,7 +114,7 @@ Image paintHint(const Hint& hint, Font& font, const Rect& strip, double scale) {
   const int baseline = toPixels((image.height + 0.72 * size) / 2);
   double pen = kTextLeft * scale;
   for (const Glyph& glyph : line.glyphs) {
-    paintGlyph(image, glyph, toPixels(pen), baseline);
+    paintGlyph(image, glyph, toPixels(pen), baseline, kHintText);
     pen += glyph.advance;
   }
   return image;

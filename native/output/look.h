@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "output/font.h"
 #include "output/geometry.h"
+#include "output/paint.h"
 #include "output/surface.h"
 
 // How the trail and the hint look, on every OS. `scale` is 1 at 96 dpi.
@@ -20,12 +20,9 @@ struct TrailLayer {
 constexpr TrailLayer kTrailEdge{0xffffff, 3.5};
 constexpr TrailLayer kTrailCore{0x2478f0, 2.4};
 
-// Premultiplied ARGB.
-struct Image {
-  int width = 0;
-  int height = 0;
-  std::vector<std::uint32_t> pixels;
-};
+constexpr std::uint32_t kHintText = 0xffffff;
+constexpr std::uint32_t kHintFill = 0x262a34;
+constexpr std::uint32_t kHintAccent = 0x62a5ff;
 
 // The strip in whose middle the hint sits: low on the monitor, or high when the pointer is near
 // there. It stays at `current` while that is clear of the pointer.

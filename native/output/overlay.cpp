@@ -9,6 +9,8 @@ namespace {
 
 // What has had no update for this long was left behind by a caller that stalled.
 constexpr std::chrono::seconds kAbandonedAfter{3};
+// How often to ask a display whether a sheet has appeared.
+constexpr std::chrono::milliseconds kLookEvery{20};
 // Bounds the memory behind a frozen display: about a minute of drawing.
 constexpr std::size_t kMaxQueuedPoints = 4096;
 
@@ -54,11 +56,20 @@ void Overlay::showHint(Hint hint, std::optional<std::chrono::milliseconds> hideA
   post([&](Changes& changes) {
     changes.hint = std::move(hint);
     changes.hideAt.reset();
+    sheetRefused_ = false;
+    sheetShownAt_.reset();
     if (hideAfter) changes.hideAt = Clock::now() + *hideAfter;
   });
 }
 
 void Overlay::hideHint() { showHint({}, std::nullopt); }
+
+Overlay::SheetState Overlay::sheetState() {
+  const std::scoped_lock lock(mutex_);
+  const auto now = Clock::now();
+  return {sheetRefused_,
+          std::chrono::floor<std::chrono::milliseconds>(now - sheetShownAt_.value_or(now))};
+}
 
 void Overlay::run() {
   try {
@@ -67,10 +78,13 @@ void Overlay::run() {
       apply(*changes);
       expire();
       surface_->present();
+      noteSheet();
     }
   } catch (const std::exception&) {
     // The display has gone, which the hook reports. Letting go of it leaves nothing on screen.
     surface_->interrupt();
+    const std::scoped_lock lock(mutex_);
+    sheetShownAt_.reset();
   }
 }
 
@@ -79,7 +93,9 @@ std::optional<Overlay::Changes> Overlay::awaitChanges() {
   std::unique_lock lock(mutex_);
   const auto ready = [this] { return closing_ || changes_; };
   auto deadline = hideAt_;
-  if (!deadline || (abandonedAt_ && abandonedAt_ < deadline)) deadline = abandonedAt_;
+  for (const auto& other : {abandonedAt_, lookAgainAt_}) {
+    if (!deadline || (other && other < deadline)) deadline = other;
+  }
   if (deadline) {
     wake_.wait_until(lock, *deadline, ready);
   } else {
@@ -99,7 +115,8 @@ void Overlay::apply(const Changes& changes) {
     if (changes.hint->text.empty()) {
       surface_->hideHint();
     } else if (*changes.hint != hint_) {
-      surface_->showHint(*changes.hint);
+      sheetFits_ = !changes.hint->sheet.empty() && surface_->showSheet(changes.hint->sheet);
+      if (!sheetFits_) surface_->showHint(*changes.hint);
     }
     hint_ = *changes.hint;
     hideAt_ = changes.hideAt;
@@ -122,6 +139,20 @@ void Overlay::expire() {
     hideAt_.reset();
   }
   if (!trailShown_ && (hint_.text.empty() || hideAt_)) abandonedAt_.reset();
+}
+
+void Overlay::noteSheet() {
+  const bool wanted = !hint_.sheet.empty();
+  const bool shown = wanted && sheetFits_ && surface_->isSheetOnScreen();
+  const auto now = Clock::now();
+  lookAgainAt_.reset();
+  if (wanted && sheetFits_ && !shown) lookAgainAt_ = now + kLookEvery;
+
+  const std::scoped_lock lock(mutex_);
+  // What is on the screen says nothing of a hint that has been posted since.
+  if (changes_ && changes_->hint) return;
+  sheetRefused_ = wanted && !sheetFits_;
+  sheetShownAt_ = shown ? sheetShownAt_.value_or(now) : std::optional<Clock::time_point>();
 }
 
 }  // namespace flickmux

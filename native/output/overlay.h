@@ -24,6 +24,14 @@ class Overlay {
   void showHint(Hint hint, std::optional<std::chrono::milliseconds> hideAfter);
   void hideHint();
 
+  struct SheetState {
+    // It did not fit, or there is no font.
+    bool refused = false;
+    std::chrono::milliseconds shownFor{0};
+  };
+  // What has become of the last hint's sheet.
+  SheetState sheetState();
+
  private:
   using Clock = std::chrono::steady_clock;
 
@@ -41,6 +49,7 @@ class Overlay {
   std::optional<Changes> awaitChanges();
   void apply(const Changes& changes);
   void expire();
+  void noteSheet();
 
   std::unique_ptr<Surface> surface_;
 
@@ -48,10 +57,15 @@ class Overlay {
   std::condition_variable wake_;
   std::optional<Changes> changes_;
   bool closing_ = false;
+  // These two are about the last hint that was posted.
+  bool sheetRefused_ = false;
+  std::optional<Clock::time_point> sheetShownAt_;
 
   // Only the thread uses these.
   bool trailShown_ = false;
   Hint hint_;
+  bool sheetFits_ = false;
+  std::optional<Clock::time_point> lookAgainAt_;
   std::optional<Clock::time_point> hideAt_;
   std::optional<Clock::time_point> abandonedAt_;
 

@@ -1,5 +1,6 @@
 import type { Agent } from "../agents/agent.js";
 import type { Scene } from "../gestures/bindings.js";
+import type { Sight } from "../input/messages.js";
 import type { Supervisor } from "../input/supervisor.js";
 import type { InstanceKeeper } from "../instances/keeper.js";
 import type { Action, ActionName } from "../protocol/actions.js";
@@ -38,6 +39,8 @@ export interface ActionContext extends Surroundings {
   window: Window | null;
   /** Absent for a request or a submitted stroke, which mean whatever has the focus. */
   scene?: Scene;
+  /** Present for a drawn stroke that answers a permission request. */
+  sight?: Sight | undefined;
 }
 
 export interface ActionDefinition<Name extends ActionName = ActionName> {

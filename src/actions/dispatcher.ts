@@ -10,7 +10,7 @@ import {
   refused,
   whyUnbound,
 } from "../gestures/outcomes.js";
-import type { Reflex } from "../input/messages.js";
+import type { Reflex, Sight } from "../input/messages.js";
 import { notify } from "../platform/desktop.js";
 import { keyOf } from "../protocol/binding-key.js";
 import type { EventPayload } from "../protocol/events.js";
@@ -33,12 +33,12 @@ export class Dispatcher {
     private readonly surroundings: Surroundings,
   ) {}
 
-  receive(message: GestureMessage): void {
+  receive(message: GestureMessage, sight?: Sight): void {
     if (message.topic === "gesture.settled") this.#settle(message.payload.cancelled);
     if (message.topic !== "gesture.recognized") return;
     // One that was left waiting by an input process that died must not take this one's answer.
     if (message.payload.source === "hook") this.#settle = (): void => {};
-    if (!message.payload.direct) void this.#dispatch(message);
+    if (!message.payload.direct) void this.#dispatch(message, sight);
   }
 
   /** Reports what the input process has done by itself. */
@@ -52,7 +52,7 @@ export class Dispatcher {
     return this.#recent.findLast((one) => one.epoch === epoch && one.seq === seq)?.handled ?? null;
   }
 
-  async #dispatch(gesture: Recognized): Promise<void> {
+  async #dispatch(gesture: Recognized, sight: Sight | undefined): Promise<void> {
     const { name, modifiers, cancellable, source } = gesture.payload;
     const { bindings, target, cooldownMs } = this.config();
     const workspace = this.surroundings.workspaces.find(gesture.payload.workspace);
@@ -71,7 +71,7 @@ export class Dispatcher {
       subject: workspace.subject,
       confined: Boolean(gesture.payload.workspace),
       window,
-      ...(source === "hook" && { scene }),
+      ...(source === "hook" && { scene, sight }),
     };
     const report = (outcome: Outcome): void => this.#report(gesture, context, binding, outcome);
 
@@ -94,12 +94,12 @@ export class Dispatcher {
       if (escaped && !rollsBack(binding)) {
         if (await escaped) return takeBack();
         // What was meant for one agent must not reach another.
-        if (workspace.subject !== context.subject)
+        if (!sight && workspace.subject !== context.subject)
           return report({ outcome: "refused", message: "the agent changed" });
       }
       const effect = await perform(context, binding);
       const done: Outcome = {
-        outcome: "done",
+        outcome: effect.fellShort ? "refused" : "done",
         message: effect.message,
         undoable: Boolean(effect.undo),
       };

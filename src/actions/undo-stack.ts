@@ -7,6 +7,8 @@ export interface Effect {
   message: string;
   /** Present if it means to be looked at: the front end to raise, if there is one. */
   bringsUp?: FrontEnd | null;
+  /** It has done something less than was asked, and the message says why. */
+  fellShort?: true;
   /** Takes it back, and says what came of that. */
   undo?(): string | Promise<string>;
 }

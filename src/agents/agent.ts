@@ -4,6 +4,7 @@ import type { AgentDefinition } from "../config/agents.js";
 import { now } from "../platform/clock.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import type { Alert } from "../protocol/frames.js";
+import { limits } from "../protocol/limits.js";
 import type { AgentState, AgentStatus } from "../protocol/state.js";
 import type { Traits } from "../protocol/traits.js";
 import { Screen, type Size } from "../screen/screen.js";
@@ -110,6 +111,7 @@ export class Agent extends EventEmitter<AgentEvents> {
   get status(): AgentStatus {
     const { name, kind, delegable } = this.definition;
     const { definitionId, cwd, worktree } = this.instance;
+    const request = this.#request;
     return {
       id: this.id,
       name,
@@ -122,6 +124,7 @@ export class Agent extends EventEmitter<AgentEvents> {
       unseen: this.news.outcome !== null,
       sessionId: this.conversation.session.id,
       ...(this.news.outcome?.failed && { failed: true }),
+      ...(request && { request }),
       ...(definitionId !== this.id && { definitionId }),
       ...(worktree && { worktree: { folder: cwd, branch: worktree.branch } }),
       ...(this.turns.handOff && { handOff: this.turns.handOff }),
@@ -157,6 +160,16 @@ export class Agent extends EventEmitter<AgentEvents> {
   /** While it runs, if it has one. */
   get terminal(): Driver["terminal"] {
     return this.#life?.driver.terminal;
+  }
+
+  get requests(): Driver["requests"] {
+    return this.isStopping ? undefined : this.#life?.driver.requests;
+  }
+
+  /** An answer is recorded as a step, so there has to be a turn with room for one. */
+  get #request(): AgentStatus["request"] | null {
+    const steps = this.turns.currentTurn?.steps;
+    return steps && steps.length < limits.steps ? this.requests?.offered : null;
   }
 
   /** Resolves when its status is whole. */
@@ -341,6 +354,7 @@ export class Agent extends EventEmitter<AgentEvents> {
       repaint: () => this.emit("repaint"),
       signal: (signal) => this.isStopping || turns.signal(signal),
       hook: (call) => (this.isStopping ? undefined : turns.hook(call)),
+      requestChanged: () => this.emit("changed"),
       acted: () => this.#checkpoint.soon(),
       caughtUp: () => turns.onCaughtUp(),
       exit: (reason, code, lost = false) => this.#onExit(reason, code, lost),

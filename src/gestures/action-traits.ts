@@ -59,6 +59,11 @@ export function rollsBack({ action }: Action): boolean {
   return traits[action].escape === "rolls back";
 }
 
+/** It acts only on what the hint has shown. */
+export function answersRequest({ action }: Action): boolean {
+  return action === "agent.approve" || action === "agent.deny";
+}
+
 /** An action that needs nothing but the desktop, so that the input process can perform it. */
 export type DesktopAction = Extract<Action, { action: "keys" | "text" | "window" }>;
 

@@ -25,6 +25,8 @@ export interface Run {
   signal(group: number, name: NodeJS.Signals): void;
   /** Lets the hook call with this number go on. */
   answer(seq: number, text: string): void;
+  /** Keeps it waiting for that. A `held` entry says that it does. */
+  hold(seq: number): void;
   /** Null where the system does not tell. */
   lineModes(): Promise<LineModes | null>;
   /** No later service will need the entries up to this one. */

@@ -35,6 +35,10 @@ export type Happening =
   | { type: "output"; data: string; cut?: true }
   /** The caller waits for an `answer` for as long as a service is there to give one. */
   | { type: "hook"; payload: string }
+  /** The hook call with this number now waits for its `answer` however long, service or none. */
+  | { type: "held"; call: number }
+  /** A call that was held has been answered, or its caller has gone. */
+  | { type: "released"; call: number }
   /** Keys that came by the bypass, and have been typed. */
   | { type: "typed"; keys: string }
   /** No more will come with this ticket. */
@@ -55,6 +59,8 @@ export type RunOrder =
   | { type: "bypass"; ticket: string | null }
   | { type: "signal"; group: number; name: NodeJS.Signals }
   | { type: "answer"; seq: number; text: string }
+  /** In place of an `answer` for now. A host that does not confirm with `held` lets the call go. */
+  | { type: "hold"; seq: number }
   /** Is replied to with `LineModes`, or null. */
   | { type: "modes"; id: number }
   /** The entries up to this one will not be asked for again. */

@@ -82,6 +82,10 @@ export class RemoteRun implements Run {
     this.channel.order({ type: "answer", seq, text });
   }
 
+  hold(seq: number): void {
+    this.channel.order({ type: "hold", seq });
+  }
+
   lineModes(): Promise<LineModes | null> {
     return this.channel.lineModes().catch(() => null) as Promise<LineModes | null>;
   }

@@ -1,4 +1,4 @@
-import { type Overlay, openOverlay } from "../../bindings/overlay.js";
+import { type Overlay, openOverlay, type SheetState } from "../../bindings/overlay.js";
 import { notify } from "../platform/desktop.js";
 import { toFailure } from "../protocol/errors.js";
 import { tidyMs } from "./tidy.js";
@@ -14,6 +14,7 @@ export class Feedback {
   #overlay: Overlay | null = null;
   #display: string | null = null;
   #hint: string | null = null;
+  #sheet: string | undefined;
   #drawing = false;
   #tidy: NodeJS.Timeout | undefined;
 
@@ -32,15 +33,25 @@ export class Feedback {
     }
   }
 
-  /** `label` names what releasing now would do. */
-  extend(points: Float64Array, first: boolean, label: string | null): void {
+  extend(points: Float64Array, first: boolean): void {
     this.#drawing = true;
     clearTimeout(this.#tidy);
     if (this.settings.trail) this.#overlay?.extendTrail(points, first);
-    if (!this.settings.hint || (label === this.#hint && !first)) return;
+  }
+
+  /** `label` names what releasing now would do. A `sheet` that fits is shown in its place. */
+  hint(label: string | null, sheet?: string, first = false): void {
+    if (!this.settings.hint || (label === this.#hint && sheet === this.#sheet && !first)) return;
     this.#hint = label;
-    if (label) this.#overlay?.showHint(label, "pending");
+    this.#sheet = sheet;
+    if (label && sheet) this.#overlay?.showSheet(sheet, label);
+    else if (label) this.#overlay?.showHint(label, "pending");
     else this.#overlay?.hideHint();
+  }
+
+  /** Null if there is no hint. */
+  sheetState(): SheetState | null {
+    return this.settings.hint ? (this.#overlay?.sheetState() ?? null) : null;
   }
 
   endStroke(): void {
@@ -66,7 +77,8 @@ export class Feedback {
   #finishStroke(): void {
     this.#overlay?.clearTrail();
     // It stays a moment, so that the outcome replaces it without a flicker.
-    if (this.#hint) this.#overlay?.showHint(this.#hint, "pending", outcomeMs);
+    if (this.#hint && this.#sheet) this.#overlay?.hideHint();
+    else if (this.#hint) this.#overlay?.showHint(this.#hint, "pending", outcomeMs);
     this.#hint = null;
   }
 }

@@ -23,6 +23,7 @@ import type { InputCalls, InputMode, Notice } from "./messages.js";
 import { MouseHookKeeper } from "./mouse-hook-keeper.js";
 import { mouseHookSettings } from "./mouse-hook-settings.js";
 import { Reflexes } from "./reflexes.js";
+import { RequestHint } from "./request-hint.js";
 import { type Neighbours, StrokeFeed } from "./stroke-feed.js";
 
 const noteActivity = compactWhenQuiet();
@@ -59,11 +60,13 @@ const keeper = new MouseHookKeeper(
 
 const reflexes = new Reflexes();
 const confirmation = new Confirmation((serial, ms) => keeper.confirmWithin(serial, ms));
+const requestHint = new RequestHint(feedback, () => report({ type: "question" }));
 const neighbours: Neighbours = {
   publisher,
   feedback,
   reflexes,
   confirmation,
+  requestHint,
   courier: new Courier((notice) => report(notice)),
 };
 
@@ -108,6 +111,7 @@ const calls: InputCalls = {
   review: (...args) => review(configured().judging.config, ...args),
   recent: () => configured().recent(),
   showOutcome: (text, good) => feedback.showOutcome(text, good),
+  showQuestion: (question) => requestHint.offer(question),
   act: (binding, scene) => act(desktop, binding, scene),
   raise: (id) => reach(desktop, "manage", (address) => commandWindow(address, id, "raise")),
   focusedWindow: () => reach(desktop, "windows", focusedWindow),

@@ -5,6 +5,7 @@ import type { DesktopAction } from "../gestures/action-traits.js";
 import type { Scene } from "../gestures/bindings.js";
 import type { Outcome } from "../gestures/outcomes.js";
 import type { Review } from "../gestures/review.js";
+import type { PermissionRequest } from "../protocol/attention.js";
 import type {
   GestureMessage,
   Match,
@@ -29,6 +30,23 @@ export interface InputMode {
   focus: Focus;
 }
 
+/** An agent that waits for an answer, as the hint is to show it. */
+export interface Question {
+  workspace: string;
+  agentId: string;
+  /** The agent and its project, in words. */
+  who: string;
+  /** Absent if the question can be answered only in the agent's own terminal. */
+  request?: PermissionRequest | undefined;
+}
+
+/** What the hint showed of a question by the time of the release. */
+export interface Sight {
+  question: Question | null;
+  /** Why its request has not been seen whole, or null if it has. */
+  unseen: string | null;
+}
+
 /** What the service can ask of the input process, over Node's IPC channel. A call throws a `Failure`. */
 export interface InputCalls {
   ping(): void;
@@ -45,6 +63,8 @@ export interface InputCalls {
   review(name: string, strokes: Points[], kept: string[]): Review;
   recent(): RecentStroke[];
   showOutcome(text: string, good: boolean): void;
+  /** The answer to the notice `question`. */
+  showQuestion(question: Question | null): void;
   /** Says what came of it. With no scene, it acts on the focused window. */
   act(binding: Binding & DesktopAction, scene?: Scene): Promise<string>;
   raise(windowId: number): Promise<void>;
@@ -64,5 +84,7 @@ export interface Reflex {
 export type Notice =
   | { type: "status"; status: MouseHookStatus }
   | { type: "panic"; paused: boolean }
-  | { type: "gesture"; message: GestureMessage }
+  | { type: "gesture"; message: GestureMessage; sight?: Sight | undefined }
+  /** The stroke that is being drawn would answer a permission request. */
+  | { type: "question" }
   | ({ type: "reflex" } & Reflex);

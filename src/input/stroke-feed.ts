@@ -1,6 +1,7 @@
 import type { MouseHookEvent } from "../../bindings/mouse-hook.js";
 import type { Recognizer } from "../../bindings/recognizer.js";
 import type { GesturesConfig } from "../config/gestures.js";
+import { answersRequest } from "../gestures/action-traits.js";
 import { judge, sample } from "../gestures/recognizer.js";
 import type {
   GestureContext,
@@ -17,9 +18,10 @@ import type { Publisher, Stamp } from "../transport/publisher.js";
 import type { Confirmation } from "./confirmation.js";
 import type { Courier } from "./courier.js";
 import type { Feedback } from "./feedback.js";
-import type { InputMode } from "./messages.js";
+import type { InputMode, Sight } from "./messages.js";
 import { type Plan, planFor } from "./plan.js";
 import type { Reflexes } from "./reflexes.js";
+import type { RequestHint } from "./request-hint.js";
 
 export interface Judging {
   config: GesturesConfig;
@@ -32,6 +34,7 @@ export interface Neighbours {
   feedback: Feedback;
   reflexes: Reflexes;
   confirmation: Confirmation;
+  requestHint: RequestHint;
   courier: Courier;
 }
 
@@ -141,23 +144,35 @@ export class StrokeFeed {
 
   #progress(event: MouseHookEvent & { type: "progress" }): void {
     const { points, first, name, score } = event;
-    if (first) this.#plan = null;
+    const { feedback, requestHint, reflexes } = this.parts;
+    if (first) {
+      this.#plan = null;
+      requestHint.endStroke();
+    }
     this.#plan = name && !this.mode.recording ? this.#planFor(name, event) : null;
     const label = this.mode.recording ? "Recording" : (this.#plan?.label ?? null);
     this.#publish("stroke.progress", { points: unpack(points), first, name, score, label });
-    this.parts.feedback.extend(points, first, label);
-    this.parts.reflexes.anticipate(this.#plan?.binding);
+    feedback.extend(points, first);
+    requestHint.follow(this.#plan?.binding, label);
+    const { hint } = requestHint;
+    feedback.hint(hint?.label ?? label, hint?.sheet, first);
+    reflexes.anticipate(this.#plan?.binding);
   }
 
   #endStroke(): void {
     this.#plan = null;
     this.parts.feedback.endStroke();
+    this.parts.requestHint.endStroke();
     this.parts.reflexes.relax();
   }
 
-  #gesture(name: string, score: number, event: GestureContext & { serial: number }): void {
+  #gesture(
+    name: string,
+    score: number,
+    event: MouseHookEvent & { type: "stroke" | "chord" },
+  ): void {
     if (this.mode.recording) return;
-    const { publisher, courier, confirmation, reflexes } = this.parts;
+    const { publisher, courier, confirmation, reflexes, requestHint } = this.parts;
     const plan = this.#planFor(name, event);
     const { binding, reflex, confirmMs } = plan;
     const { modifiers, window, drawnOn, serial } = event;
@@ -178,12 +193,14 @@ export class StrokeFeed {
     const acting = reflex && reflexes.perform(plan, reflex, confirm());
     const gesture = this.#publish("gesture.recognized", payload);
     if (!acting) void confirm();
-    this.#tell(gesture, Boolean(acting) || publisher.hasSubscriber(gesture.topic));
+    const answers = binding && event.type === "stroke" && answersRequest(binding);
+    const sight = answers ? requestHint.sight(binding) : undefined;
+    this.#tell(gesture, Boolean(acting) || publisher.hasSubscriber(gesture.topic), sight);
     void acting?.then((outcome) => courier.send({ type: "reflex", gesture, binding, outcome }));
   }
 
-  #tell(message: GestureMessage, othersFirst = false): void {
-    this.parts.courier.send({ type: "gesture", message }, { othersFirst });
+  #tell(message: GestureMessage, othersFirst = false, sight?: Sight): void {
+    this.parts.courier.send({ type: "gesture", message, sight }, { othersFirst });
   }
 
   /** Publishes a stroke that made no gesture, and keeps any stroke for `recent`. */

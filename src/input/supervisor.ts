@@ -9,7 +9,7 @@ import type { Display } from "../protocol/methods.js";
 import type { InputStatus } from "../protocol/state.js";
 import type { ServiceEndpoints } from "../transport/endpoints.js";
 import { InputProcess, unavailable } from "./input-process.js";
-import type { InputMode, MouseHookStatus, Reflex } from "./messages.js";
+import type { InputMode, MouseHookStatus, Question, Reflex, Sight } from "./messages.js";
 
 const firstRestartMs = 100;
 const slowestRestartMs = 10_000;
@@ -18,7 +18,9 @@ const healthyAfterMs = 5000;
 
 /** Runs the input process, restarts it with back-off, and passes on its gestures. */
 export class Supervisor extends EventEmitter<{
-  gesture: [GestureMessage];
+  gesture: [GestureMessage, Sight | undefined];
+  /** The hint wants `showQuestion`. */
+  question: [];
   reflex: [Reflex];
   status: [InputStatus];
 }> {
@@ -63,7 +65,8 @@ export class Supervisor extends EventEmitter<{
     const startedAt = performance.now();
     const process = new InputProcess(this.endpoints, (notice) => {
       if (notice.type === "panic") void this.update({ paused: notice.paused });
-      else if (notice.type === "gesture") this.emit("gesture", notice.message);
+      else if (notice.type === "gesture") this.emit("gesture", notice.message, notice.sight);
+      else if (notice.type === "question") this.emit("question");
       else if (notice.type === "reflex") this.emit("reflex", notice);
       else this.#reportMouseHook(notice.status, process.pid);
     });
@@ -88,6 +91,10 @@ export class Supervisor extends EventEmitter<{
 
   showOutcome(text: string, good: boolean): void {
     void this.#tell(this.#process?.call("showOutcome", text, good));
+  }
+
+  showQuestion(question: Question | null): void {
+    void this.#tell(this.#process?.call("showQuestion", question));
   }
 
   async offerDisplay(display: Display, source?: DisplaySource): Promise<boolean> {

@@ -25,6 +25,8 @@ export const limits = {
   handOffChars: 200,
   /** Of what an entry in the attention queue asks or said. */
   gistChars: 200,
+  /** A permission request with more input than this is answered only in its agent. */
+  requestChars: 16 * 1024,
   /** Ignored files that a new worktree is given. */
   copiedFiles: 10_000,
   setUpMinutes: 30,

@@ -4,6 +4,7 @@ import { raiseFor } from "../actions/actions.js";
 import { bringUp } from "../actions/attention.js";
 import { Dispatcher } from "../actions/dispatcher.js";
 import { FrontEndWindows } from "../actions/front-end-windows.js";
+import { currentQuestion } from "../actions/permission.js";
 import { UndoStack } from "../actions/undo-stack.js";
 import { drivers } from "../agents/drivers/drivers.js";
 import type { Habitat } from "../agents/habitat.js";
@@ -129,7 +130,8 @@ export function assemble(foundation: Foundation): Parts {
 
   const tellOfLastGoodCopy = configNotice(config, () => environments.widest);
 
-  input.on("gesture", (message) => dispatcher.receive(message));
+  input.on("gesture", (message, sight) => dispatcher.receive(message, sight));
+  input.on("question", () => input.showQuestion(currentQuestion(workspaces)));
   input.on("reflex", (reflex) => dispatcher.record(reflex));
   input.on("status", (status) => publish("input.changed", status));
   backlog.on("problem", (problem) => {

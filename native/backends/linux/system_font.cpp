@@ -82,7 +82,11 @@ class SystemFont : public Font {
   Glyph glyph(char32_t character, int sizePx) override {
     if (cache_.size() >= kMaxCachedGlyphs) cache_.clear();
     const auto [entry, isNew] = cache_.try_emplace({character, sizePx});
-    if (isNew) entry->second = render(findFace(character), character, sizePx);
+    if (isNew) {
+      FT_Face face = findFace(character);
+      entry->second = render(face, character, sizePx);
+      entry->second.missing |= !has(face, character);
+    }
     return entry->second;
   }
 
@@ -127,7 +131,7 @@ class SystemFont : public Font {
     constexpr auto kFlags = FT_LOAD_RENDER | FT_LOAD_NO_BITMAP | FT_LOAD_TARGET_LIGHT;
     if (FREETYPE(FT_Set_Pixel_Sizes)(face, 0, sizePx) != 0 ||
         FREETYPE(FT_Load_Char)(face, character, kFlags) != 0) {
-      return {};
+      return {.coverage = {}, .missing = true};
     }
     const FT_GlyphSlotRec& slot = *face->glyph;
     Glyph glyph{.left = slot.bitmap_left,

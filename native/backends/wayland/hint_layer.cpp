@@ -17,10 +17,17 @@ void HintLayer::show(Image image, int scale) {
   image_ = std::move(image);
   imageScale_ = scale;
   changed_ = true;
+  pinned_.reset();
+}
+
+void HintLayer::showAt(Image image, const Place& place) {
+  show(std::move(image), place.scale);
+  pinned_ = place;
 }
 
 void HintLayer::hide() {
   image_ = {};
+  pinned_.reset();
   place_.reset();
   layer_.reset();
 }
@@ -29,7 +36,10 @@ void HintLayer::update(const std::optional<Point>& pointer) {
   // The outcome appears where the hint was, though the stroke has ended.
   if (pointer || image_.pixels.empty()) pointer_ = pointer;
   if (image_.pixels.empty()) return;
-  if (const auto place = choosePlace(); place && place != place_) {
+  if (pinned_ && pinned_->output && !connection_.outputs().contains(*pinned_->output)) {
+    return hide();
+  }
+  if (const auto place = pinned_ ? pinned_ : choosePlace(); place && place != place_) {
     const auto& [output, monitor, strip, scale] = *place;
     const int gap = monitor.y + monitor.height - strip.y - strip.height;
     layer_.emplace(connection_,

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "backends/linux/system_font.h"
+#include "output/sheet.h"
 
 namespace flickmux::wayland {
 namespace {
@@ -46,6 +47,35 @@ class WaylandSurface final : public Surface {
     session_->ifConnected([&](Client& client) {
       if (Layer::isOffered(client.connection)) client.hint.show(std::move(image), canvas->scale);
     });
+  }
+
+  bool showSheet(const std::u32string& text) override {
+    std::optional<HintLayer::Place> place;
+    session_->ifConnected([&](Client& client) {
+      if (Layer::isOffered(client.connection)) place = client.hint.choosePlace();
+      // Of several, the compositor might pick one that is too low for it.
+      if (place && !place->output && client.connection.outputs().size() > 1) place.reset();
+    });
+    if (!place || !font_) return false;
+    auto& [output, monitor, strip, scale] = *place;
+    // The strip is clear of the pointer, so its opposite stands for that.
+    const Point pointer{monitor.width * scale / 2.0,
+                        static_cast<double>(monitor.y + monitor.height - strip.y) * scale, 0};
+    auto sheet = paintSheet(text, *font_, {0, 0, monitor.width * scale, monitor.height * scale},
+                            pointer, scale);
+    if (!sheet) return false;
+    strip.y = monitor.y + sheet->area.y / scale;
+    strip.height = sheet->area.height / scale;
+    session_->ifConnected([&](Client& client) {
+      if (Layer::isOffered(client.connection)) client.hint.showAt(std::move(sheet->image), *place);
+    });
+    return true;
+  }
+
+  bool isSheetOnScreen() override {
+    bool drawn = false;
+    session_->ifConnected([&](Client& client) { drawn = client.hint.isDrawn(); });
+    return drawn;
   }
 
   void hideHint() override {

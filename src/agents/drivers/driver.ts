@@ -1,5 +1,6 @@
 import type { AgentDefinition } from "../../config/agents.js";
 import type { Host } from "../../host/host.js";
+import type { PermissionRequest } from "../../protocol/attention.js";
 import type { Traits } from "../../protocol/traits.js";
 import type { Turn } from "../../protocol/turns.js";
 import type { Screen, Size } from "../../screen/screen.js";
@@ -18,6 +19,8 @@ export interface DriverListener {
   signal(signal: Signal): void;
   /** Returns the answer for the hook, if there is one. */
   hook(call: HookCall): unknown;
+  /** There is another permission request on offer, or none. */
+  requestChanged(): void;
   /** It has done something that the next service must know of, such as typing. */
   acted(): void;
   /** It has reported all that it had missed, and `behindAt` is null again. */
@@ -72,6 +75,15 @@ export interface Terminal {
   forgetPrinted(): void;
 }
 
+/** The part of a driver whose agent asks for permission in a way that flickmux can answer. */
+export interface Requests {
+  readonly offered: PermissionRequest | null;
+  /** Null if no key of the user's can be on its way unheard. Otherwise it settles when that is so. */
+  hearOut(): Promise<void> | null;
+  /** Answers the one on offer, and returns the title of its tool call. */
+  answer(allow: boolean): string;
+}
+
 /** How prompts get into an agent and events get out, from its start to its exit. */
 export interface Driver {
   /** Whether it reports its turns itself. */
@@ -82,6 +94,7 @@ export interface Driver {
   readonly busyWith?: string | null;
   /** Absent for an agent that has none. */
   readonly terminal?: Terminal;
+  readonly requests?: Requests;
   /** While it reports what happened in the service's absence, when that happened. */
   readonly behindAt: number | null;
   /** Null only on evidence that the agent's own input is showing, and empty. */

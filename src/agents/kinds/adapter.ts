@@ -40,6 +40,25 @@ export type HookSignal =
   | { type: "failed"; message: string }
   | { type: "interrupted" };
 
+/** A tool call that an agent asks to make. It is plain data. */
+export interface Permission {
+  tool: string;
+  input: Record<string, unknown>;
+  /** Where the agent is. */
+  folder: string | null;
+  /** That of its step. */
+  title: string;
+  bySubAgent: boolean;
+  /** Only the agent's own dialog can answer it. */
+  inDialogOnly?: boolean;
+}
+
+export interface DialogKeys {
+  /** For this once. */
+  allow: string;
+  deny: string;
+}
+
 export interface HookCall {
   signals: HookSignal[];
   /** The agent's own id of the conversation that the call is about. */
@@ -50,6 +69,7 @@ export interface HookCall {
   scheduled?: boolean;
   /** A popup may be about to cover the input box. */
   popupFollows?: boolean;
+  permission?: Permission;
 }
 
 /** Null when it is not showing, as under a picker or a dialog. */
@@ -64,6 +84,10 @@ export interface Adapter {
   inputBox(screen: Screen): BoxState;
   /** The title of a question that is open and that neither a hook nor the status tells of. */
   popup?(screen: Screen): string | null;
+  /** Present if its dialog opens while the hook for a permission waits: what that hook answers. */
+  hookAnswer?(allow: boolean): unknown;
+  /** For one that has no such hook. Null unless the dialog for just this permission is showing. */
+  dialogKeys?(screen: Screen, permission: Permission): DialogKeys | null;
   /** Whether the screen tells of work that runs on between turns. */
   showsBackgroundWork?(screen: Screen): boolean;
   /** An Enter sooner than this after a paste is taken for a part of it. */

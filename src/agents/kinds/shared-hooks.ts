@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { HookCall, HookSignal } from "./adapter.js";
+import type { HookCall, HookSignal, Permission } from "./adapter.js";
 import { stepTitle } from "./step-title.js";
 
 const text = z.string().nullish().catch(null);
@@ -9,6 +9,7 @@ const Payload = z.object({
   session_id: text,
   /** Set when a sub-agent is the subject. */
   agent_id: text,
+  cwd: text,
   prompt: text,
   tool_name: text,
   tool_input: z.unknown().optional(),
@@ -23,17 +24,32 @@ type Payload = z.infer<typeof Payload>;
 export function translateSharedHook(json: unknown): HookCall {
   const payload = Payload.safeParse(json).data;
   const signal = payload && signalOf(payload);
-  if (!payload || payload.agent_id) {
+  if (!payload) return { signals: [] };
+  const asking = signal?.type === "dialog" && { permission: permissionOf(payload) };
+  if (payload.agent_id) {
     // A sub-agent's prompt and reply are not the turn's.
-    return { signals: signal?.type === "step" || signal?.type === "dialog" ? [signal] : [] };
+    const signals = signal?.type === "step" || signal?.type === "dialog" ? [signal] : [];
+    return { signals, ...asking };
   }
-  const call = { signals: signal ? [signal] : [], sessionId: payload.session_id ?? undefined };
+  const sessionId = payload.session_id ?? undefined;
+  const call = { signals: signal ? [signal] : [], sessionId, ...asking };
   if (signal?.type !== "prompt") return call;
   return {
     ...call,
     withContext: (additionalContext) => ({
       hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext },
     }),
+  };
+}
+
+function permissionOf({ tool_name: tool, tool_input: input, cwd, agent_id }: Payload): Permission {
+  const hasFields = typeof input === "object" && input !== null && !Array.isArray(input);
+  return {
+    tool: tool ?? "tool",
+    input: hasFields ? { ...input } : { input: input ?? null },
+    folder: cwd ?? null,
+    title: stepTitle(tool, input),
+    bySubAgent: Boolean(agent_id),
   };
 }
 

@@ -7,7 +7,8 @@ import type { Happening, LineModes, RunOrder, RunReport, RunSpec } from "../prot
 import { Answers } from "./answers.js";
 import { Bypass } from "./bypass.js";
 import { Feed } from "./feed.js";
-import type { HookSocket } from "./hook-socket.js";
+import { HookCalls } from "./hook-calls.js";
+import type { HookCaller, HookSocket } from "./hook-socket.js";
 import { Journal } from "./journal.js";
 import { Pty } from "./pty.js";
 
@@ -16,9 +17,6 @@ export interface Outlet {
   send(report: RunReport): void;
   flush(): void;
 }
-
-/** Codex gives one of its hooks only 3 s, and a frozen service must not cost the agent that. */
-const answerMs = 2500;
 
 /** More output than this is not kept back along with a key. */
 const echoChars = 1024;
@@ -30,17 +28,17 @@ export class HeldRun {
   readonly #answers: Answers;
   readonly #screen: Screen;
   readonly #pty: Pty | null = null;
-  /** Hook calls that wait for the service, by their entry. */
-  readonly #callers = new Map<number, (text: string) => void>();
+  readonly #calls = new HookCalls((happening) => this.#record(happening));
   #attached: { feed: Feed; outlet: Outlet } | null = null;
   /** The number of the last entry that is output. */
   #printed = 0;
 
   constructor(spec: RunSpec, hooks: HookSocket, outlet: Outlet) {
     this.#screen = new Screen(spec.size.cols, spec.size.rows);
-    const registration = hooks.register((payload) => this.#onHook(payload));
+    const registration = hooks.register((payload, caller) => this.#onHook(payload, caller));
     const onExit = (reason: string, code: number | null): void => {
       registration.close();
+      this.#calls.release("all");
       this.#setBypass(null);
       for (const file of Object.keys(spec.files)) rmSync(file, { force: true });
       this.#record({ type: "exit", reason, code });
@@ -71,7 +69,7 @@ export class HeldRun {
   detach(): void {
     this.#attached = null;
     this.#setBypass(null);
-    for (const answer of this.#callers.values()) answer("");
+    this.#calls.release("unheld");
   }
 
   obey(order: RunOrder): void {
@@ -93,7 +91,10 @@ export class HeldRun {
         if (this.#pty?.isRunning) signalGroup(order.group, order.name);
         break;
       case "answer":
-        this.#callers.get(order.seq)?.(order.text);
+        this.#calls.answer(order.seq, order.text);
+        break;
+      case "hold":
+        this.#calls.hold(order.seq);
         break;
       case "trim":
         this.#journal.trim(order.through);
@@ -151,18 +152,9 @@ export class HeldRun {
     if (old) this.#record({ type: "shut", ticket: old.ticket });
   }
 
-  #onHook(payload: string): Promise<string> {
+  #onHook(payload: string, caller: HookCaller): Promise<string> {
     const seq = this.#record({ type: "hook", payload });
-    if (!this.#attached) return Promise.resolve("");
-    return new Promise((resolve) => {
-      const answer = (text: string): void => {
-        clearTimeout(giveUp);
-        this.#callers.delete(seq);
-        resolve(text);
-      };
-      const giveUp = setTimeout(answer, answerMs, "");
-      this.#callers.set(seq, answer);
-    });
+    return this.#attached ? this.#calls.wait(seq, caller) : Promise.resolve("");
   }
 
   #record(happening: Happening): number {

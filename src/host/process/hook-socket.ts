@@ -8,19 +8,28 @@ export interface HookRegistration {
   close(): void;
 }
 
+export interface HookCaller {
+  /** Tells it to wait for as long as it takes. */
+  hold(): void;
+  onGone(listener: () => void): void;
+}
+
+type Handler = (payload: string, caller: HookCaller) => Promise<string>;
+
 /**
  * Receives agents' hooks: a line of `{ token, payload }`, where the payload is JSON text, answered
- * by JSON or by nothing. Agents keep the program that they were started with, so this never changes.
+ * by JSON or by nothing, after a line break if it is held. Agents keep the program that they were
+ * started with, so this never changes.
  */
 export class HookSocket {
   readonly listener: Listener;
-  readonly #handlers = new Map<string, (payload: string) => Promise<string>>();
+  readonly #handlers = new Map<string, Handler>();
 
   constructor(folder: string) {
     this.listener = new Listener(folder, "hooks", (socket) => this.#serve(socket));
   }
 
-  register(handler: (payload: string) => Promise<string>): HookRegistration {
+  register(handler: Handler): HookRegistration {
     const token = randomUUID();
     this.#handlers.set(token, handler);
     return {
@@ -36,14 +45,18 @@ export class HookSocket {
       line += text;
       if (!text.includes("\n")) return;
       socket.removeAllListeners("data");
-      socket.end(await this.#answer(line));
+      const caller: HookCaller = {
+        hold: () => void socket.write("\n"),
+        onGone: (listener) => void socket.once("close", listener),
+      };
+      socket.end(await this.#answer(line, caller));
     });
   }
 
-  #answer(line: string): Promise<string> | string {
+  #answer(line: string, caller: HookCaller): Promise<string> | string {
     try {
       const { token, payload } = JSON.parse(line);
-      return this.#handlers.get(token)?.(String(payload)) ?? "";
+      return this.#handlers.get(token)?.(String(payload), caller) ?? "";
     } catch {
       // A parser's message would quote the payload, and prompts stay out of the log.
       console.error("A hook failed: not JSON");

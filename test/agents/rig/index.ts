@@ -7,6 +7,9 @@ import { Instance } from "../../support/instance.js";
 import { type CliKind, prepareCli } from "./clis.js";
 import { ModelServer } from "./model-server.js";
 
+/** The pace of a hand. Any sooner, the CLIs take a key for part of a paste or a slip. */
+export const handMs = 700;
+
 export const never = () => new Promise(() => {});
 
 /** Changes an entry to run its CLI through go-between.mjs. */
@@ -20,13 +23,21 @@ export const through = (change: "without-status" | "absorb-enter" | "absorb-esca
 
 /**
  * A service with a real CLI as its first agent, and a scripted model. `others` are more CLIs, and
- * `adjust` changes the first one's entry or its configuration before it starts.
+ * `adjust` changes the first one's entry or its configuration before it starts. They trust the
+ * service's own folder, or else `trusted`.
  */
-export async function openRig(kind: CliKind, { others = [], adjust = (entry) => entry }: any = {}) {
+export async function openRig(
+  kind: CliKind,
+  { others = [], adjust = (entry) => entry, trusted }: any = {},
+) {
   const model = await new ModelServer().start();
   onTestFinished(() => model.stop());
   const instance = new Instance();
-  const scratch = { home: instance.file("home"), workspace: instance.home, modelUrl: model.url };
+  const scratch = {
+    home: instance.file("home"),
+    workspace: trusted ?? instance.home,
+    modelUrl: model.url,
+  };
   mkdirSync(scratch.home);
   const [entry, ...rest] = [kind, ...others].map((one) => prepareCli(one, scratch));
   instance.write("agents.json", { notifications: false, agents: [adjust(entry), ...rest] });
@@ -44,9 +55,8 @@ export async function openRig(kind: CliKind, { others = [], adjust = (entry) => 
       return marker;
     },
 
-    /** A key at the pace of a hand. Any sooner, the CLIs take it for part of a paste or a slip. */
     async press(key) {
-      await delay(700);
+      await delay(handMs);
       await rig.type(key);
     },
 

@@ -7,6 +7,7 @@
 #include "backends/windows/output/windows_output.h"
 #include "backends/windows/system.h"
 #include "output/look.h"
+#include "output/sheet.h"
 
 namespace flickmux::windows {
 namespace {
@@ -20,7 +21,7 @@ class WindowsSurface final : public Surface {
   void extendTrail(Stroke points) override {
     if (!trail_) trail_.emplace(points.front());
     trail_->extend(points);
-    if (hintWindow_) drawHint(false);
+    if (strip_) drawHint(false);
   }
 
   void clearTrail() override { trail_.reset(); }
@@ -28,6 +29,16 @@ class WindowsSurface final : public Surface {
   void showHint(const Hint& hint) override {
     hint_ = hint;
     drawHint(true);
+  }
+
+  bool showSheet(const std::u32string& text) override {
+    const auto place = findPointer();
+    if (!place) return false;
+    const auto sheet = paintSheet(text, font_, place->monitor, place->pointer, place->scale);
+    if (!sheet) return false;
+    display(sheet->image, sheet->area);
+    strip_.reset();
+    return true;
   }
 
   void hideHint() override {
@@ -45,30 +56,45 @@ class WindowsSurface final : public Surface {
   void interrupt() override {}
 
  private:
-  void drawHint(bool changed) {
+  struct Place {
+    Rect monitor;
+    Point pointer;
+    double scale;
+  };
+
+  static std::optional<Place> findPointer() {
     POINT pointer{};
     GetCursorPos(&pointer);
     const RECT monitor = boundsOf(MonitorFromPoint(pointer, MONITOR_DEFAULTTONEAREST));
-    if (IsRectEmpty(&monitor)) return;
-    const double scale = scaleAt(pointer);
-    const Rect strip = placeHint(
+    if (IsRectEmpty(&monitor)) return std::nullopt;
+    return Place{
         {monitor.left, monitor.top, monitor.right - monitor.left, monitor.bottom - monitor.top},
-        {static_cast<double>(pointer.x), static_cast<double>(pointer.y), 0}, scale, strip_);
+        {static_cast<double>(pointer.x), static_cast<double>(pointer.y), 0},
+        scaleAt(pointer)};
+  }
+
+  void drawHint(bool changed) {
+    const auto place = findPointer();
+    if (!place) return;
+    const Rect strip = placeHint(place->monitor, place->pointer, place->scale, strip_);
     if (!changed && strip == strip_) return;
     strip_ = strip;
 
-    const Image image = paintHint(hint_, font_, strip, scale);
+    const Image image = paintHint(hint_, font_, strip, place->scale);
+    display(image, {strip.x + (strip.width - image.width) / 2, strip.y, image.width, image.height});
+  }
+
+  void display(const Image& image, const Rect& area) {
     const Canvas canvas(image.width, image.height);
     std::ranges::copy(image.pixels, canvas.pixels().begin());
     if (!hintWindow_) hintWindow_.emplace();
-    hintWindow_->show(
-        canvas, {strip.x + (strip.width - image.width) / 2, strip.y, image.width, image.height});
+    hintWindow_->show(canvas, area);
   }
 
   MessageFont font_;
   std::optional<Trail> trail_;
   Hint hint_;
-  // These two are set while the hint is shown.
+  // Set while the hint is shown, and the strip only if it has one line.
   std::optional<LayeredWindow> hintWindow_;
   std::optional<Rect> strip_;
 };

@@ -1,5 +1,6 @@
 #include "backends/x11/output/hint_window.h"
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -8,6 +9,8 @@ namespace {
 
 // Until the windows below have repainted, a copy of the screen would show the last hint.
 constexpr std::chrono::milliseconds kRepaintTime{150};
+// A request that is too long ends the connection.
+constexpr int kRowsAtOnce = 256;
 
 // The image is symmetrical, with transparent corners.
 std::vector<Rect> outline(const Image& image) {
@@ -84,9 +87,14 @@ void HintWindow::show(const Image& image, const Rect& strip) {
   const auto left = static_cast<std::int16_t>((strip.width - image.width) / 2);
   const Rect area{strip.x + left, strip.y, image.width, image.height};
   const Canvas pill(screen_, kArgbDepth, formats_.argb, image.width, image.height);
-  xcb_put_image(xcb, XCB_IMAGE_FORMAT_Z_PIXMAP, pill.pixmap, pill.context, image.width,
-                image.height, 0, 0, 0, kArgbDepth, std::span(image.pixels).size_bytes(),
-                reinterpret_cast<const std::uint8_t*>(image.pixels.data()));
+  for (int top = 0; top < image.height; top += kRowsAtOnce) {
+    const int rows = std::min(kRowsAtOnce, image.height - top);
+    const auto width = static_cast<std::size_t>(image.width);
+    const auto band = std::span(image.pixels).subspan(top * width, rows * width);
+    xcb_put_image(xcb, XCB_IMAGE_FORMAT_Z_PIXMAP, pill.pixmap, pill.context, image.width, rows, 0,
+                  static_cast<std::int16_t>(top), 0, kArgbDepth, band.size_bytes(),
+                  reinterpret_cast<const std::uint8_t*>(band.data()));
+  }
   if (backdrop_) {
     const Canvas mix(screen_, screen_.info().root_depth, formats_.root, image.width, image.height);
     xcb_copy_area(xcb, backdrop_->pixmap, mix.pixmap, mix.context, left, 0, 0, 0, image.width,

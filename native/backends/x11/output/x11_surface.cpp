@@ -13,6 +13,7 @@
 #include "backends/x11/output/hint_window.h"
 #include "backends/x11/output/trail_window.h"
 #include "output/look.h"
+#include "output/sheet.h"
 
 namespace flickmux::x11 {
 namespace {
@@ -56,9 +57,18 @@ class X11Surface : public Surface {
     if (!font_) return;
     if (!strip_ && !tip_) measureScreen();
     hint_ = hint;
-    const auto pointer = screen_.pointer();
-    drawHint(
-        place({static_cast<double>(pointer->root_x), static_cast<double>(pointer->root_y), 0}));
+    drawHint(place(pointer()));
+  }
+
+  bool showSheet(const std::u32string& text) override {
+    if (!font_) return false;
+    if (!tip_) measureScreen();
+    const Point at = pointer();
+    const auto sheet = paintSheet(text, *font_, monitorAt(at), at, scale_);
+    if (!sheet) return false;
+    hintWindow_.show(sheet->image, sheet->area);
+    strip_.reset();
+    return true;
   }
 
   void hideHint() override {
@@ -89,11 +99,19 @@ class X11Surface : public Surface {
     trail_->show(bounds_);
   }
 
-  Rect place(const Point& pointer) const {
+  Point pointer() const {
+    const auto reply = screen_.pointer();
+    return {static_cast<double>(reply->root_x), static_cast<double>(reply->root_y), 0};
+  }
+
+  Rect monitorAt(const Point& pointer) const {
     const auto under = std::ranges::find_if(
         monitors_, [&](const Rect& monitor) { return monitor.contains(pointer); });
-    return placeHint(under == monitors_.end() ? monitors_.front() : *under, pointer, scale_,
-                     strip_);
+    return under == monitors_.end() ? monitors_.front() : *under;
+  }
+
+  Rect place(const Point& pointer) const {
+    return placeHint(monitorAt(pointer), pointer, scale_, strip_);
   }
 
   void drawHint(const Rect& strip) {
@@ -114,7 +132,7 @@ class X11Surface : public Surface {
   double scale_ = 1;
 
   Hint hint_;
-  // These two are set while the trail and the hint are shown.
+  // These two are set while the trail and a one-line hint are shown.
   std::optional<Point> tip_;
   std::optional<Rect> strip_;
 };

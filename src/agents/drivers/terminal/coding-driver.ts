@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Adapter } from "../../kinds/adapter.js";
 import { profileOf } from "../../kinds/profiles.js";
+import { type OpenRequest, OpenRequests } from "../../permissions/open-requests.js";
 import type { StatusSignal } from "../../turns/signals.js";
 import type {
   BypassGrant,
@@ -10,10 +11,11 @@ import type {
   Origin,
   Printed,
   Prompt,
+  Requests,
   Terminal,
 } from "../driver.js";
 import { EnterKey } from "./enter-key.js";
-import { echoMs, TerminalDriver, userIsTyping } from "./terminal-driver.js";
+import { echoMs, later, TerminalDriver, userIsTyping } from "./terminal-driver.js";
 import { Transcript } from "./transcript.js";
 
 /** A second interrupt this soon ends Hermes, and opens a menu in the others. */
@@ -42,6 +44,7 @@ interface CodingState {
 interface CodingMemo extends CodingState {
   /** How often Enter has been pressed for a prompt that may need it again. */
   presses: number | null;
+  requests?: OpenRequest[];
 }
 
 const fresh: CodingState = {
@@ -59,6 +62,7 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
   readonly hooks = true;
   readonly hookAdvice: string;
   readonly terminal: Terminal = this;
+  readonly #requests: OpenRequests;
   readonly #state: CodingState = { ...fresh, ...this.inherited };
   /** From a paste until the agent confirms that it took the prompt. */
   #enter: EnterKey | null = null;
@@ -84,6 +88,26 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
       : "see `flickmux doctor`";
     const presses = this.inherited?.presses ?? null;
     if (presses !== null) this.#enter = this.#enterKey(presses);
+    const { run, screen, listener } = this;
+    const asker = {
+      run,
+      screen,
+      isBlocked: listener.isBlocked,
+      type: (keys: string) => this.type(keys),
+      changed: listener.requestChanged,
+    };
+    this.#requests = new OpenRequests(adapter, asker, this.inherited?.requests);
+  }
+
+  get requests(): Requests {
+    return {
+      offered: this.behindAt === null ? this.#requests.offered : null,
+      hearOut: () => this.hearOut(),
+      answer: (allow) => {
+        this.listener.acted();
+        return this.#requests.answer(allow);
+      },
+    };
   }
 
   /** A key has to be heard before an Enter that is due, and not some time after it. */
@@ -151,6 +175,7 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
     } else if (this.now - (this.#state.interruptedAt ?? -Infinity) >= doubleInterruptMs) {
       this.#state.interruptedAt = this.now;
       this.write(this.adapter.interruptKeys);
+      this.#requests.onKeys();
       this.listener.signal({ type: "escape", byUser: false });
     }
   }
@@ -159,6 +184,7 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
     const { touchedAt } = this.keys;
     this.press(typed, inDialog);
     if (this.keys.touchedAt !== touchedAt) {
+      this.#requests.onKeys();
       this.#enter?.hurry();
       this.#enter?.stop();
       this.#state.leftover = false;
@@ -180,14 +206,24 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
     if (this.behindAt === null) this.#look();
   }
 
+  protected override afterOutput(): void {
+    this.#requests.review();
+  }
+
+  protected override onHold(call: number, held: boolean): void {
+    this.#requests.onHold(call, held);
+    this.#requests.review();
+  }
+
   protected override onCaughtUp(): void {
+    this.#requests.review();
     if (this.#owesInterrupt) queueMicrotask(() => this.#owesInterrupt && this.interrupt());
     queueMicrotask(() => this.#look());
   }
 
   protected ownMemo(): CodingMemo {
     const presses = this.#enter && !this.#enter.isStopped ? this.#enter.presses : null;
-    return { ...this.#state, presses };
+    return { ...this.#state, presses, requests: this.#requests.memo };
   }
 
   protected override onHook(payload: unknown): unknown {
@@ -200,12 +236,15 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
     this.listener.signal({ type: "hooked" });
     const answer = this.listener.hook(call);
     if (has("prompt")) this.#onPromptHook();
-    return answer;
+    const isHeld = this.#requests.onHook(this.seq, call, this.speaksStatus);
+    this.#requests.review();
+    return isHeld ? later : answer;
   }
 
   protected override onExit(): void {
     this.#endSubmit();
     clearTimeout(this.#resting);
+    this.#requests.end();
   }
 
   #look(): void {

@@ -15,6 +15,8 @@ import { parseStatus } from "./status.js";
 import { Suspension } from "./suspension.js";
 import { Transcript, type TranscriptState } from "./transcript.js";
 
+/** What `onHook` returns for a call that is to be answered later. */
+export const later = Symbol("later");
 /** Time for a key to show on the screen. */
 export const echoMs = 300;
 export const userIsTyping = "the user has typed something there and not sent it";
@@ -99,9 +101,7 @@ export abstract class TerminalDriver<Own> {
   }
 
   obstacle(): Obstacle {
-    return (
-      this.#suspension.pending ?? this.ownObstacle() ?? this.#bypass.shut() ?? this.makeReady()
-    );
+    return this.#suspension.pending ?? this.ownObstacle() ?? this.hearOut() ?? this.makeReady();
   }
 
   type(data: string | Uint8Array): void {
@@ -149,6 +149,10 @@ export abstract class TerminalDriver<Own> {
     this.listener.acted();
   }
 
+  protected hearOut(): Promise<void> | null {
+    return this.#bypass.shut();
+  }
+
   /** Follows the user's keys. Returns whether they submitted a line that had text on it. */
   protected press(typed: string, inDialog: boolean): boolean {
     const { halfTyped } = this.keys;
@@ -172,6 +176,7 @@ export abstract class TerminalDriver<Own> {
   protected onHook(_payload: unknown): unknown {
     return undefined;
   }
+  protected onHold(_call: number, _held: boolean): void {}
   protected onCaughtUp(): void {}
   protected onExit(): void {}
 
@@ -221,7 +226,9 @@ export abstract class TerminalDriver<Own> {
     }
     this.seq = entry.seq;
     if (entry.type === "output") this.#onOutput(entry);
-    else if (entry.type === "hook") this.run.answer(entry.seq, this.#answerTo(entry.payload));
+    else if (entry.type === "hook") this.#onHook(entry.seq, entry.payload);
+    else if (entry.type === "held" || entry.type === "released")
+      this.onHold(entry.call, entry.type === "held");
     else if (entry.type === "typed") this.#onBypassed(entry.keys);
     else if (entry.type === "shut") this.#bypass.onShut(entry.ticket);
     else if (entry.type === "exit") this.#onExit(entry.reason, entry.code, false);
@@ -245,14 +252,15 @@ export abstract class TerminalDriver<Own> {
     this.afterOutput(data);
   }
 
-  #answerTo(payload: string): string {
+  #onHook(seq: number, payload: string): void {
     try {
-      return JSON.stringify(this.onHook(JSON.parse(payload))) ?? "";
+      const answer = this.onHook(JSON.parse(payload));
+      if (answer !== later) this.run.answer(seq, JSON.stringify(answer) ?? "");
     } catch (error) {
       // A parser's message would quote the payload, and prompts stay out of the log.
       const cause = error instanceof SyntaxError ? "not JSON" : toFailure(error).message;
       console.error(`A hook failed: ${cause}`);
-      return "";
+      this.run.answer(seq, "");
     }
   }
 

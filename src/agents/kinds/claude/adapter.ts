@@ -18,6 +18,12 @@ const events = [
   "StopFailure",
 ];
 
+/** The hook that waits for the user's answer would otherwise be ended after minutes. */
+const answerSeconds = 7 * 24 * 60 * 60;
+
+/** They ask by way of a permission request, and want more than a yes or a no. */
+const questions = new Set(["AskUserQuestion", "ExitPlanMode"]);
+
 const Settings = z.looseObject({ hooks: z.record(z.string(), z.array(z.unknown())).default({}) });
 
 /** A paste of over 800 characters or 3 lines is marked as pasted, and its instructions trusted less. */
@@ -38,15 +44,18 @@ function scheduledAfter(payload: unknown): boolean | undefined {
 }
 
 export const adapter: Adapter = {
-  launch({ hookCommand, resumeId, args, folder, privateFile, mcp, parseJsonc }) {
+  launch({ hookCommand, resumeId, forkId, args, folder, privateFile, mcp, parseJsonc }) {
     // Only the last --settings counts, so ours has to hold the user's. Their settings files still apply.
     const { values, rest } = takeOption(args, ["--settings"]);
     const given = values.at(-1) ?? "{}";
     const settings = given.trimStart().startsWith("{")
       ? parseJsonc("--settings", given, Settings)
       : parseJsonc(given, readFileSync(resolve(folder, given), "utf8"), Settings);
-    const ours = { hooks: [{ type: "command", command: hookCommand }] };
-    for (const event of events) settings.hooks[event] = [...(settings.hooks[event] ?? []), ours];
+    for (const event of events) {
+      const timeout = event === "PermissionRequest" ? answerSeconds : undefined;
+      const ours = { hooks: [{ type: "command", command: hookCommand, timeout }] };
+      settings.hooks[event] = [...(settings.hooks[event] ?? []), ours];
+    }
     const server = { command: mcp.command, args: mcp.args, timeout: mcp.timeoutSeconds * 1000 };
     // --mcp-config takes every word up to the next option, so one of ours has to follow it.
     const offer = ["--mcp-config", JSON.stringify({ mcpServers: { flickmux: server } })];
@@ -56,6 +65,7 @@ export const adapter: Adapter = {
         "--settings",
         privateFile,
         ...(resumeId ? ["--resume", resumeId] : []),
+        ...(forkId ? ["--resume", forkId, "--fork-session"] : []),
         ...rest,
       ],
       // Settings can hold keys, and anyone can read a command line.
@@ -70,8 +80,18 @@ export const adapter: Adapter = {
     // The end of background work comes as a prompt that nobody wrote.
     const summary = signal?.type === "prompt" && taskNotification.exec(signal.text)?.[1];
     if (summary) return { signals: [{ type: "prompt", text: `[${summary}]` }] };
+    const { permission } = call;
+    // A sub-agent's dialog opens only once the hook has returned.
+    if (permission)
+      permission.inDialogOnly = permission.bySubAgent || questions.has(permission.tool);
     return { ...call, scheduled: scheduledAfter(payload) };
   },
+  hookAnswer: (allow) => ({
+    hookSpecificOutput: {
+      hookEventName: "PermissionRequest",
+      decision: allow ? { behavior: "allow" } : { behavior: "deny", message: "The user said no." },
+    },
+  }),
   enter: (text) => plainPrompt(text).replace(smallPastes, paste),
   inputBox(screen) {
     const { lines, scrolled } = ruledBox(screen);

@@ -3,20 +3,22 @@ import { cursorLine, rowsOf } from "../input-line.js";
 import { deleteRows, pastePrompt } from "../keystrokes.js";
 import { takeOption } from "../options.js";
 import { translateSharedHook } from "../shared-hooks.js";
+import { dialogKeys } from "./dialog.js";
 import { planOf } from "./plan.js";
 import { hookSettings, isAboutHooks, mcpSetting } from "./settings.js";
 
 export const adapter: Adapter = {
-  launch({ hookCommand, resumeId, args, mcp }) {
+  launch({ hookCommand, resumeId, forkId, args, folder, mcp }) {
     const { values, rest } = takeOption(args, ["-c", "--config"], isAboutHooks);
     const settings = [...hookSettings(values, hookCommand), mcpSetting(mcp)].flatMap((setting) => [
       "-c",
       setting,
     ]);
+    // A fork into a worktree would otherwise ask, and suggest the folder of its original.
+    const here = takeOption(args, ["-C", "--cd"]).values.length > 0 ? [] : ["--cd", folder];
+    const begin = resumeId ? ["resume", resumeId] : forkId ? ["fork", forkId, ...here] : [];
     // A shared background server would run the hooks without this launch's environment.
-    return {
-      args: [...(resumeId ? ["resume", resumeId] : []), "--no-daemon", ...settings, ...rest],
-    };
+    return { args: [...begin, "--no-daemon", ...settings, ...rest] };
   },
   translate(payload) {
     const call = translateSharedHook(payload);
@@ -43,6 +45,7 @@ export const adapter: Adapter = {
     const title = rows.slice(0, firstChoice).findLast((row) => row.trim());
     return title?.trim() ?? "a question";
   },
+  dialogKeys,
   showsBackgroundWork: (screen) =>
     rowsOf(screen).some((row) => /^\s+\d+ background termi/.test(row)),
   interruptKeys: "\x1b",

@@ -4,6 +4,7 @@ export const profile: Profile = {
   name: "Codex",
   configDir: { variable: "CODEX_HOME", usual: ".codex" },
   goodAt: "writing",
+  forks: true,
   testedVersion: "0.177.3",
   marks: /^(CODEX_SANDBOX.*|CODEX_THREAD_ID)$/,
 };

@@ -8,8 +8,14 @@ import type { PiReport } from "./extension.js";
 const extension = fileURLToPath(new URL("./extension.js", import.meta.url));
 
 export const adapter: Adapter = {
-  launch: ({ resumeId, args, mcp }) => ({
-    args: ["-e", extension, ...(resumeId ? ["--session", resumeId] : []), ...args],
+  launch: ({ resumeId, forkId, args, mcp }) => ({
+    args: [
+      "-e",
+      extension,
+      ...(resumeId ? ["--session", resumeId] : []),
+      ...(forkId ? ["--fork", forkId] : []),
+      ...args,
+    ],
     env: { FLICKMUX_MCP: JSON.stringify(mcp) },
   }),
   translate(payload) {

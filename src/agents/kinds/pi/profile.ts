@@ -4,5 +4,6 @@ export const profile: Profile = {
   name: "Pi",
   configDir: { variable: "PI_CODING_AGENT_DIR", usual: ".pi/agent" },
   goodAt: "planning",
+  forks: true,
   testedVersion: "1.10.0",
 };

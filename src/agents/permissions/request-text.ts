@@ -1,0 +1,25 @@
+import { limits } from "../../protocol/limits.js";
+import type { Permission } from "../kinds/adapter.js";
+
+/** What has no shape, looks like a space, or changes how its neighbours are shown. */
+const unseen = /[\p{C}\p{Default_Ignorable_Code_Point}\u2800]|(?! )\p{Z}| $|(?<=\p{M}{2})\p{M}/gu;
+
+/** One line in which every character shows. */
+export function visible(line: string): string {
+  return line.replace(unseen, (character) => {
+    const number = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
+    return character === "\t" ? "<tab>" : `<U+${number.padStart(4, "0")}>`;
+  });
+}
+
+/** The tool and every field of its input. Null if that is more than anyone would read in a hint. */
+export function requestText({ tool, input, folder }: Permission): string | null {
+  if (JSON.stringify(input).length > limits.requestChars) return null;
+  const lines = Object.entries(input).flatMap(([name, value]) => {
+    const text = typeof value === "string" ? value : JSON.stringify(value);
+    // The bar keeps a value's lines from passing for other fields.
+    const rows = text.split("\n").map((row) => (row ? `| ${row}` : "|"));
+    return rows.length > 1 ? [`${name}:`, ...rows] : `${name}: ${text || '""'}`;
+  });
+  return [folder ? `${tool} in ${folder}` : tool, ...lines].map(visible).join("\n");
+}
