@@ -27,7 +27,12 @@ export function historyHandlers({
     },
 
     "history.search": async (request) => ({
-      hits: await history.search(request.text, scopeOf(request), request.limit ?? 50),
+      hits: await history.search(
+        request.text,
+        scopeOf(request),
+        request.limit ?? 50,
+        request.after,
+      ),
     }),
 
     "history.delete": async (request) => {

@@ -243,8 +243,13 @@ export class History {
     throw new FlickmuxError("not_found", `${problem} "${id}". See: flickmux history`);
   }
 
-  search(text: string, workspace: string | null, limit: number): Promise<SearchHit[]> {
-    return this.database.readWhole(() => this.#search.find(text, workspace, limit));
+  search(
+    text: string,
+    workspace: string | null,
+    limit: number,
+    after?: string | null,
+  ): Promise<SearchHit[]> {
+    return this.database.readWhole(() => this.#search.find(text, workspace, limit, after));
   }
 
   #numberOf(sessionId: string, id: string): number {

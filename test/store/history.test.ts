@@ -177,6 +177,31 @@ describe("reading", () => {
     expect(database.all("SELECT rowid FROM turn_text('word')")).toEqual([]);
   });
 
+  test("finds the text as it is first, then its words anywhere, and goes on after any hit", async () => {
+    const { history, addSession } = open();
+    addSession("s", [
+      { reply: "a race condition, 登录 错误" },
+      { prompt: "which Condition? 错误", reply: `${"😀".repeat(99)}a RACE, 登录` },
+      { reply: `condition 错误${megabyte}race 登录` },
+      { reply: "a race alone, 登录" },
+      { reply: "the Race Condition, 登录 错误" },
+    ]);
+    const turnsOf = (hits) => hits.map(({ turnId }) => turnId);
+    const expected = ["s-4", "s-0", "s-2", "s-1"];
+    for (const text of ["race condition", "登录 错误"]) {
+      expect(turnsOf(await history.search(text, null, 9))).toEqual(expected);
+      for (const [index, after] of expected.entries())
+        expect(turnsOf(await history.search(text, null, 9, after))).toEqual(
+          expected.slice(index + 1),
+        );
+    }
+    const mixed = await history.search("错误\u3000race", null, 9);
+    expect(turnsOf(mixed)).toEqual(["s-4", "s-2", "s-1", "s-0"]);
+    expect(mixed[2].excerpt).toMatch(/^which Condition\? 错误 (😀)+ … (😀)+a RACE, 登录$/);
+    expect(await history.search("race OR nothing", null, 9)).toEqual([]);
+    await expect(history.search("race", null, 9, "gone")).rejects.toThrow("No turn");
+  });
+
   test("takes a Greek word's last sigma for any other", async () => {
     const { history, addSession } = open();
     addSession("s", [{ reply: "ΟΔΥΣΣΕΥΣ" }, { reply: `${megabyte}ΟΔΥΣΣΕΥΣ` }]);

@@ -1,8 +1,11 @@
 import type { Command } from "commander";
 import { type Client, FlickmuxError, type ResponseOf, type Turn } from "../../client/index.js";
+import { firstHits } from "../../protocol/search.js";
+import { counted } from "../../protocol/words.js";
 import { oneLine } from "../../screen/sequences.js";
 import { connectOrStart, using } from "../connection.js";
 import { columns, type JsonOption, jsonFlag, report } from "../output.js";
+import { count } from "../prompt-text.js";
 
 type Recorded = ResponseOf<"history.get">;
 type Scoped = JsonOption & { all?: boolean };
@@ -37,13 +40,17 @@ export function define(command: Command): void {
     .action((options: Scoped) => using(connectOrStart(), (client) => list(client, options)));
 
   command
-    .command("search <text>")
-    .description("find text in prompts and replies")
+    .command("search <text...>")
+    .description("find text in prompts and replies, and then all its words in any order")
+    .option("--limit <count>", "print at most so many hits", count, 50)
     .option(...allFlag)
     .option(...jsonFlag)
-    .action((text: string, options: Scoped) =>
+    .action((words: string[], options: Scoped & { limit: number }) =>
       using(connectOrStart(), async (client) => {
-        const { hits } = await client.request("history.search", { text, all: options.all });
+        const wanted = { text: words.join(" "), all: options.all };
+        const { hits, hasMore } = await firstHits(options.limit, (page) =>
+          client.request("history.search", { ...wanted, ...page }),
+        );
         const rows = hits.map((hit) => [
           hit.sessionId.slice(0, 8),
           hit.agentId,
@@ -51,6 +58,7 @@ export function define(command: Command): void {
           hit.excerpt,
         ]);
         report(options, { hits }, columns(rows) || "Nothing found.");
+        if (hasMore && !options.json) console.error("There are more. --limit prints them.");
       }),
     );
 
@@ -102,7 +110,7 @@ async function list(client: Client, options: Scoped): Promise<void> {
     id.slice(0, 8),
     agentId,
     date(updatedAt),
-    turns === 1 ? "1 turn" : `${turns} turns`,
+    counted(turns, "turn"),
     oneLine(title),
   ]);
   report(options, { sessions }, columns(rows) || "There is no history here yet.");

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { limits } from "../limits.js";
+import { hitsPerPage } from "../search.js";
 import { AgentStatus } from "../state.js";
 import { Card, Hop, Task, TaskSummary } from "../tasks.js";
 import { AskResult, SearchHit, Session, SessionSummary, Turn } from "../turns.js";
@@ -237,14 +238,16 @@ export const agentMethods = {
     response: z.object({ prompts: z.array(z.string()) }),
   },
   "history.search": {
-    summary: "Turns that contain the text.",
+    summary:
+      "Turns that contain the text, then those that contain all its words, each latest first.",
     request: request({
       text: z
         .string()
         .min(1)
         .max(1000)
         .regex(/^[^\0]*$/),
-      limit: z.int().min(1).max(1000).nullish(),
+      limit: z.int().min(1).max(hitsPerPage).nullish(),
+      after: z.string().nullish().describe("Go on after the hit with this `turnId`."),
       all,
     }),
     response: z.object({ hits: z.array(SearchHit) }),
