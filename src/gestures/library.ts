@@ -94,11 +94,16 @@ export class Library {
   }
 
   rename(from: string, to: string): void {
-    this.#own(from);
+    const definition = this.#own(from);
     this.#claim(to, false);
     this.#document.rename(["gestures", from], to);
     for (const key of this.#bindingKeys(from)) {
       this.#document.rename(["bindings", key], key.slice(0, -from.length) + to);
+    }
+    // A shape that took a built-in's name had its default binding too.
+    if (!isBuiltin(from, definition) && !Object.hasOwn(this.#file.bindings, from)) {
+      const [inherited] = this.#bindingsOf(from);
+      if (inherited) this.#document.set(["bindings", to], shortest(inherited));
     }
   }
 

@@ -98,6 +98,42 @@ test("a binding keeps its options through each action, and a disabled one can be
     },
     { action: "prompt", prompt: "Why? {selection}", agent: "two", confirmMs: 400, raise: true },
   );
+
+  const firstPrompt = page.getByRole("textbox", { name: "First prompt" });
+  const kept = { confirmMs: 400, raise: true };
+  await edit(
+    async () => {
+      await choose("Action", "agent.new");
+      await choose("Of the same kind", "two");
+      await choose("Works in", "worktree");
+      await firstPrompt.fill("Begin");
+    },
+    { action: "agent.new", agent: "two", worktree: true, prompt: "Begin", ...kept },
+  );
+  await edit(
+    async () => {
+      await choose("Of the same kind", "The active one");
+      await choose("Works in", "The project's folder");
+      await firstPrompt.fill("");
+    },
+    { action: "agent.new", ...kept },
+  );
+  await edit(
+    async () => {
+      await choose("Action", "agent.close");
+      await choose("Agent", "three");
+    },
+    { action: "agent.close", agent: "three", ...kept },
+  );
+  await edit(
+    async () => {
+      await choose("Action", "agent.rename");
+      await page.getByLabel("new name").fill("审查");
+    },
+    { action: "agent.rename", name: "审查", ...kept },
+  );
+  for (const action of ["agent.approve", "workspace.next"])
+    await edit(() => choose("Action", action), { action, ...kept });
 });
 
 test("Save and Unbind change only what was edited", async () => {
@@ -154,7 +190,7 @@ test("the pad explains a stroke and runs nothing; the last miss is explained", a
   await page.getByRole("img", { name: "Sample 1" }).waitFor();
 });
 
-test("a gesture is recorded, bound, used and removed", async () => {
+test("a gesture is recorded, bound, renamed, used and removed", async () => {
   const { page, card, choose, button, onPad, draw, notice, file, client } = await openGesturePage();
   const recorder = page.getByRole("complementary", { name: "Record a gesture" });
   const sample = (number) => page.getByRole("img", { name: `Sample ${number}` }).waitFor();
@@ -181,17 +217,57 @@ test("a gesture is recorded, bound, used and removed", async () => {
   await shows(card("arch"), "Switch to three");
   expect(JSON.parse(file()).gestures.arch).toHaveLength(2);
 
+  await client.request("gestures.bind", { gesture: "ctrl+arch", binding: { action: "undo" } });
+  await card("arch").click();
+  await button("Rename").click();
+  await page.getByLabel("Name, of").fill("circle");
+  await page.keyboard.press("Enter");
+  await shows(page.getByRole("alert"), "Another gesture is called circle.");
+  await page.getByLabel("Name, of").fill("bow");
+  await page.keyboard.press("Enter");
+  await shows(card("bow"), "with ctrl");
+  expect(file()).not.toContain("arch");
+
   await draw(pathOf("up-right-down", [400, 500]));
   await shows(notice, "→ three");
 
-  await card("arch").click();
+  await card("bow").click();
   await button("Remove").click();
   await page
-    .getByRole("dialog", { name: "Remove arch?" })
+    .getByRole("dialog", { name: "Remove bow?" })
     .getByText("Remove", { exact: true })
     .click();
-  await isGone(card("arch"));
-  expect(file()).not.toContain("arch");
+  await isGone(card("bow"));
+  expect(file()).not.toContain("bow");
+});
+
+test("the recorder says that gestures are off, and gives them back when the user leaves", async () => {
+  const { page, button, onPad, client, gestures } = await openGesturePage();
+  const recorder = page.getByRole("complementary", { name: "Record a gesture" });
+  const points = pathOf("swipe-right").map(([x, y], index) => [x, y, index * 20]);
+  async function strokesBecome(topic, words) {
+    await shows(recorder, words);
+    await expect
+      .poll(async () => {
+        await client.request("stroke.submit", { points });
+        return gestures.items.at(-1)?.topic;
+      })
+      .toContain(topic);
+    gestures.items.length = 0;
+  }
+  await page.clock.install();
+  await button("Record a gesture").click();
+  await onPad("up-right-down");
+  await strokesBecome("recorded", "Gestures are off");
+
+  // A headless page never loses the focus by itself.
+  await page.evaluate(() => dispatchEvent(new FocusEvent("blur")));
+  await strokesBecome("recognized", "Gestures are on again");
+  await page.getByLabel("Name").click();
+  await strokesBecome("recorded", "Gestures are off");
+  await page.clock.fastForward(61_000);
+  await strokesBecome("recognized", "Gestures are on again");
+  await page.getByRole("img", { name: "Sample 3" }).waitFor();
 });
 
 test("a miss can be taught to the recorded gesture that it was nearest to", async () => {
@@ -201,6 +277,7 @@ test("a miss can be taught to the recorded gesture that it was nearest to", asyn
   await shows(region("Result"), "The nearest, box,");
   await button("It was box").click();
   await shows(notice, "now a sample of box");
+  await isGone(button("It was box"));
   expect(JSON.parse(file()).gestures.box).toHaveLength(2);
 });
 

@@ -12,6 +12,7 @@ type Bound = CatalogEntry["bindings"][number];
 interface BindingEditorProps {
   gesture: CatalogEntry;
   actions: ResponseOf<"gestures.list">["actions"];
+  onRename(): void;
   onRemove(): void;
   onClose(): void;
 }
@@ -32,7 +33,7 @@ export function describeConditions({ key, binding }: Bound): string {
 
 /** Edits one of the gesture's bindings. The others, and the fields that are not touched, stay. */
 export function BindingEditor(props: BindingEditorProps): JSX.Element {
-  const { gesture, actions, onRemove, onClose } = props;
+  const { gesture, actions, onRename, onRemove, onClose } = props;
   const { name } = gesture;
   // As they were at the opening, so that the service notices an edit made elsewhere since.
   const [choices] = useState(() => choicesOf(gesture));
@@ -67,7 +68,7 @@ export function BindingEditor(props: BindingEditorProps): JSX.Element {
       >
         <header>
           <Picture path={gesture.outline} name={name} />
-          <div>
+          <div class="grow">
             <h2>{name}</h2>
             <p class="muted">{gesture.origin}</p>
           </div>
@@ -124,6 +125,11 @@ export function BindingEditor(props: BindingEditorProps): JSX.Element {
           {gesture.removable && (
             <button type="button" class="danger" onClick={onRemove}>
               {gesture.builtin ? "Forget samples" : "Remove"}
+            </button>
+          )}
+          {gesture.removable && !gesture.builtin && (
+            <button type="button" onClick={onRename}>
+              Rename
             </button>
           )}
           {before && (

@@ -23,8 +23,52 @@ export function ActionFields(props: FieldsProps): JSX.Element | null {
   const { binding, onChange } = props;
   switch (binding.action) {
     case "agent.switch":
-    case "reply.delegate":
       return <Agent {...props} />;
+    case "agent.close":
+      return <Agent {...props} otherwise="The active one" />;
+    case "agent.new":
+      return (
+        <>
+          <Agent {...props} label="Of the same kind as" otherwise="The active one" />
+          <Choice
+            label="Works in"
+            value={binding.worktree ? "worktree" : ""}
+            onChange={(place) => onChange({ worktree: place ? true : undefined })}
+            options={[
+              ["", "The project's folder"],
+              ["worktree", "A git worktree of its own"],
+            ]}
+          />
+          <Lines {...props} field="prompt" label="First prompt, if any" optional />
+        </>
+      );
+    case "agent.rename":
+      return (
+        <label>
+          The active agent's new name
+          <input
+            required
+            maxLength={80}
+            value={String(binding.name ?? "")}
+            onInput={(event) => onChange({ name: event.currentTarget.value })}
+          />
+        </label>
+      );
+    case "agent.approve":
+    case "agent.deny":
+      return (
+        <p class="muted">
+          It answers, for that once, only the request that the hint showed in full while you drew.
+          Otherwise it brings up the agent.
+        </p>
+      );
+    case "reply.delegate":
+      return (
+        <>
+          <Agent {...props} />
+          <Lines {...props} field="prompt" label="Prompt around {reply}, if any" optional />
+        </>
+      );
     case "keys":
       return (
         <label>
@@ -47,7 +91,7 @@ export function ActionFields(props: FieldsProps): JSX.Element | null {
             field="prompt"
             label="Prompt, with {selection}, {clipboard}, {title} or {reply}"
           />
-          <Agent {...props} />
+          <Agent {...props} otherwise="The active one" />
         </>
       );
     case "window": {
@@ -71,14 +115,16 @@ export function ActionFields(props: FieldsProps): JSX.Element | null {
   }
 }
 
-function Agent({ binding, onChange }: FieldsProps): JSX.Element {
+/** With `otherwise`, the binding need not name one. */
+function Agent(props: FieldsProps & { label?: string; otherwise?: string }): JSX.Element {
+  const { binding, onChange, label = "Agent", otherwise } = props;
   const value = String(binding.agent ?? "");
-  const agents = new Map(binding.action === "prompt" ? [["", "The active one"]] : []);
+  const agents = new Map(otherwise ? [["", otherwise]] : []);
   for (const { id, name } of state.value?.agents ?? []) agents.set(id, name);
   if (!agents.has(value)) agents.set(value, `${value} (not in agents.json)`);
   return (
     <Choice
-      label="Agent"
+      label={label}
       value={value}
       options={[...agents]}
       onChange={(agent) => onChange({ agent: agent || undefined })}
@@ -86,16 +132,18 @@ function Agent({ binding, onChange }: FieldsProps): JSX.Element {
   );
 }
 
-function Lines(props: FieldsProps & { field: string; label: string }): JSX.Element {
-  const { binding, onChange, field, label } = props;
+function Lines(
+  props: FieldsProps & { field: string; label: string; optional?: boolean },
+): JSX.Element {
+  const { binding, onChange, field, label, optional } = props;
   return (
     <label>
       {label}
       <textarea
         rows={3}
-        required
+        required={!optional}
         value={String(binding[field] ?? "")}
-        onInput={(event) => onChange({ [field]: event.currentTarget.value })}
+        onInput={(event) => onChange({ [field]: event.currentTarget.value || undefined })}
       />
     </label>
   );

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import type { CatalogEntry, StrokeTrial } from "../../../../client/index.js";
 import { limits } from "../../../../protocol/limits.js";
 import { pathLength } from "../../../../protocol/strokes.js";
@@ -18,12 +19,17 @@ const shownCandidates = 3;
 export function Explanation({ stroke, gestures, onRecord }: ExplanationProps): JSX.Element {
   const { points, verdict, candidates, threshold } = stroke;
   const nearest = gestures.find(({ name }) => name === candidates[0]?.name);
+  const [taught, setTaught] = useState("");
   const teachable =
-    nearest && (nearest.builtin || nearest.samples > 0) && nearest.samples < limits.samples;
+    taught !== String(points) &&
+    nearest &&
+    (nearest.builtin || nearest.samples > 0) &&
+    nearest.samples < limits.samples;
   const [headline, reason] = inWords(stroke, nearest);
 
   async function teach(name: string): Promise<void> {
     await request("gestures.save", { name, strokes: [points], mode: "add" });
+    setTaught(String(points));
     notice.value = { text: `That stroke is now a sample of ${name}`, tone: "good" };
   }
 

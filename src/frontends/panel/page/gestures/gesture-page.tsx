@@ -5,18 +5,19 @@ import { request, state } from "../model/connection.js";
 import { attempt } from "../model/notices.js";
 import { useQuery } from "../model/query.js";
 import { Confirm } from "../parts/dialog.js";
+import { ShowMore, useRowCount } from "../parts/show-more.js";
 import { BindingEditor, describeConditions } from "./binding-editor.js";
 import { Picture } from "./picture.js";
+import { RenameDialog } from "./rename-dialog.js";
 import { Workbench } from "./workbench.js";
-
-/** A library can hold thousands. The filter finds the rest. */
-const shownGestures = 120;
 
 export function GesturePage({ input }: { input: InputStatus }): JSX.Element | null {
   const { value, error } = useQuery("gestures.list", {}, ["gestures.changed"]);
+  const [count, more] = useRowCount();
   const [filter, setFilter] = useState("");
   const [editing, setEditing] = useState<string | null>(null);
   const [removing, setRemoving] = useState<CatalogEntry | null>(null);
+  const [renaming, setRenaming] = useState<string | null>(null);
   if (!value) return error ? <p class="empty">{error}</p> : null;
 
   const { gestures, actions } = value;
@@ -47,16 +48,14 @@ export function GesturePage({ input }: { input: InputStatus }): JSX.Element | nu
           />
         </header>
         <ul class="cards">
-          {matching.slice(0, shownGestures).map((gesture) => (
+          {matching.slice(0, count).map((gesture) => (
             <li key={gesture.name}>
               <GestureCard gesture={gesture} onEdit={() => setEditing(gesture.name)} />
             </li>
           ))}
         </ul>
         {matching.length === 0 && <p class="hint">No gesture or action has that name.</p>}
-        {matching.length > shownGestures && (
-          <p class="hint">{matching.length - shownGestures} more. The filter finds them.</p>
-        )}
+        {matching.length > count && <ShowMore what="gestures" onClick={more} />}
       </section>
       <Workbench gestures={gestures} onSaved={setEditing} />
       {edited && (
@@ -64,11 +63,18 @@ export function GesturePage({ input }: { input: InputStatus }): JSX.Element | nu
           gesture={edited}
           actions={actions}
           onClose={() => setEditing(null)}
+          onRename={() => {
+            setEditing(null);
+            setRenaming(edited.name);
+          }}
           onRemove={() => {
             setEditing(null);
             setRemoving(edited);
           }}
         />
+      )}
+      {renaming && (
+        <RenameDialog from={renaming} gestures={gestures} onClose={() => setRenaming(null)} />
       )}
       {removing && (
         <Confirm

@@ -1,13 +1,15 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { CatalogEntry, Points } from "../../../../client/index.js";
 import { limits } from "../../../../protocol/limits.js";
-import { era, gestures as feed, ignoreFailure, request } from "../model/connection.js";
+import { request } from "../model/connection.js";
 import { attempt, notice } from "../model/notices.js";
 import { useQuery } from "../model/query.js";
 import { IconButton } from "../parts/icon.js";
+import { NameField } from "./name-field.js";
 import { Pad } from "./pad.js";
 import { Picture } from "./picture.js";
+import { useRecording } from "./recording.js";
 
 interface RecorderProps {
   gestures: CatalogEntry[];
@@ -31,18 +33,7 @@ export function Recorder({ gestures, first, onEnd }: RecorderProps): JSX.Element
     setStrokes((before) => [...before, points].slice(-limits.samples));
   }
 
-  // Strokes that the hook takes become samples too, and run no action.
-  useEffect(() => {
-    if (!era.value) return;
-    attempt(request("recording.set", { on: true }));
-    const stop = feed.on(({ topic, payload }) => {
-      if (topic === "gesture.recorded") attempt(add(payload.points));
-    });
-    return () => {
-      stop();
-      request("recording.set", { on: false }).catch(ignoreFailure);
-    };
-  }, [era.value]);
+  const isRecording = useRecording((points) => attempt(add(points)));
 
   async function save(mode: "create" | "replace" | "add"): Promise<void> {
     await request("gestures.save", { name, strokes, mode });
@@ -58,12 +49,13 @@ export function Recorder({ gestures, first, onEnd }: RecorderProps): JSX.Element
         attempt(save(taken ? (adds ? "add" : "replace") : "create"));
       }}
     >
-      <div class="heading">
-        <h2 class="eyebrow">Record a gesture</h2>
-        <span class="status" data-status="running">
-          actions are off
-        </span>
-      </div>
+      <h2 class="eyebrow">Record a gesture</h2>
+      <p class="recording" data-on={isRecording} aria-live="polite">
+        <strong>{isRecording ? "Gestures are off." : "Gestures are on again."}</strong>{" "}
+        {isRecording
+          ? "While this page has the focus, every stroke becomes a sample."
+          : "Click in this page to go on recording. Your samples are kept."}
+      </p>
       <Pad
         caption={
           missing > 0
@@ -87,18 +79,7 @@ export function Recorder({ gestures, first, onEnd }: RecorderProps): JSX.Element
           <li key={index} class="vacant" />
         ))}
       </ol>
-      {strokes.length > 0 && <Review name={name} strokes={strokes} />}
-      <label>
-        Name
-        <input
-          required
-          pattern="[a-z0-9_\-]{1,64}"
-          title="Up to 64 of a-z, 0-9, - and _"
-          placeholder="my-gesture"
-          value={name}
-          onInput={(event) => setName(event.currentTarget.value)}
-        />
-      </label>
+      <NameField value={name} onChange={setName} />
       <div class="buttons">
         <button type="button" onClick={() => onEnd(null)}>
           Cancel
@@ -107,6 +88,8 @@ export function Recorder({ gestures, first, onEnd }: RecorderProps): JSX.Element
           {taken ? `${adds ? "Add to" : "Replace"} ${name}` : "Save"}
         </button>
       </div>
+      {/* Last, so that it moves nothing when it comes. */}
+      {strokes.length > 0 && <Review name={name} strokes={strokes} />}
     </form>
   );
 }
