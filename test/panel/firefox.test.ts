@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
-import { openPanel, pathOf, shows } from "./rig.js";
+import { shellAgent, statusAgent } from "../support/instance.js";
+import { openPanel, parrot, pathOf, shows } from "./rig.js";
 
 test("the main paths work in Firefox", async () => {
-  const ui = await openPanel({ browser: "firefox" });
-  const { page, terminal, tab, send, view, draw, notice, stateWhere } = ui;
+  const agents = [statusAgent("one"), parrot("two"), shellAgent("three")];
+  const ui = await openPanel({ browser: "firefox", agents });
+  const { page, terminal, tab, send, view, draw, notice, stateWhere, client } = ui;
   expect(await page.evaluate(() => navigator.userAgent)).toContain("Firefox");
 
   await tab("three").click();
@@ -15,11 +17,18 @@ test("the main paths work in Firefox", async () => {
   await draw(pathOf("swipe-left"));
   await shows(notice, "two");
   await stateWhere(({ activeAgent }) => activeAgent === "two");
-  await send("你好 fox");
-  await shows(terminal, "two: 你好 fox");
+  await send("你好**“狐狸”**3~5 … 100~200");
+  await shows(terminal, "100~200");
 
   await view("Trace");
-  await shows(page.getByRole("article"), "two: 你好 fox");
+  await page.getByRole("link", { name: /^你好/ }).click();
+  await shows(page.locator(".markdown"), "你好“狐狸”3~5 … 100~200");
+  await shows(page.locator(".markdown strong"), "“狐狸”");
+
+  await view("Overview");
+  await client.request("agent.ask", { agent: "one", prompt: "dialog" });
+  await page.getByRole("button", { name: "May I?" }).click();
+  await shows(terminal, "dialog");
 
   await view("Gestures");
   const { x, y } = await page.getByRole("button", { name: "Drawing pad" }).boundingBox();

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { builtinOutlines, directionsOutline } from "../../src/protocol/outlines.js";
 import { Instance, scratchFolder, shellAgent, statusAgent } from "../support/instance.js";
@@ -8,6 +9,22 @@ export const holds = (locator, value) => expect.poll(() => locator.inputValue())
 export const isGone = (locator) => expect.poll(() => locator.count()).toBe(0);
 export const hasFocus = (locator) =>
   expect.poll(() => locator.evaluate((one) => one === document.activeElement)).toBe(true);
+
+/** It replies with its prompt, through a hook, as a coding agent gives its Markdown. */
+export const parrot = (id) => ({
+  id,
+  kind: "hermes",
+  command: process.execPath,
+  args: [resolve("test/support/hermes-stand-in.mjs")],
+  configDir: ".",
+});
+
+/** Rests the pointer on an element. The function that it returns checks that it has not moved. */
+export async function pointAt(locator) {
+  await locator.hover();
+  const box = await locator.boundingBox();
+  return async () => expect(await locator.boundingBox()).toEqual(box);
+}
 
 /** A built-in gesture or directions such as `up-right`, as positions from `[x, y]` on. */
 export function pathOf(shape, [x, y] = [600, 300], scale = 1) {
@@ -90,14 +107,18 @@ export function partsOf(page) {
   };
 }
 
-/** A service, its panel and a page that has connected. */
+/** A service, its panel and a page that has connected. `prepare` runs before the service starts. */
 export async function openPanel({
   agents = [statusAgent("one"), statusAgent("two"), shellAgent("three")],
   gestures = { cooldownMs: 0 },
   display = undefined,
+  prepare = undefined,
   ...pageOptions
 } = {}) {
   const instance = new Instance({ agents, gestures, env: { DISPLAY: display } });
+  for (const { id } of agents.filter(({ kind }) => kind === "hermes"))
+    await instance.cli(["agents", "setup", id, "--yes"]);
+  await prepare?.(instance);
   const served = await instance.serve();
   const { url, process } = await startPanel(instance);
   const parts = await openPage(url, { display, ...pageOptions });

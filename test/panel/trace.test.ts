@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { shellCall } from "../agents/rig/clis.js";
 import { openRig } from "../agents/rig/index.js";
 import { statusAgent } from "../support/instance.js";
-import { isGone, openPage, openPanel, shows, startPanel } from "./rig.js";
+import { isGone, openPage, openPanel, parrot, pointAt, shows, startPanel } from "./rig.js";
 
 const hops = (...agents) => agents.map((agent) => ({ agent }));
 
@@ -20,19 +20,60 @@ test("a task is a live chain of turns, and can be cancelled and continued", asyn
   await shows(turns.last(), "two: one: pass");
   expect(await turns.first().innerText()).toMatch(/You\s+one\s+[\d.]+ m?s\s+done/);
 
+  // A new task neither takes the place of the one that is read, nor moves the row that is aimed at.
+  const link = (name) => page.getByRole("link", { name });
+  const hasStayed = await pointAt(link(/^pass done/));
   const { taskId } = await client.request("task.start", {
     hops: hops("two", "one"),
     prompt: "dialog",
   });
+  await link(/^dialog running/).waitFor();
+  await hasStayed();
+  expect(await task.getByRole("heading").innerText()).toBe("pass");
+  await task.hover();
+  await shows(page.getByRole("navigation", { name: "Tasks" }).getByRole("link").first(), "dialog");
+
+  await link(/^dialog running/).click();
   await shows(task, "It is waiting for you: May I?");
   await shows(task, "then one");
-  await button("Cancel task").click();
+  const { x, y, width, height } = await button("Cancel task").boundingBox();
+  const cancel = [x + width - 10, y + height / 2];
+  await page.mouse.click(...cancel);
   expect((await client.request("task.wait", { task: taskId })).status).toBe("cancelled");
   await shows(turns.first(), "cancelled");
   await isGone(button("Cancel task"));
-
-  await page.getByRole("link", { name: /^pass done/ }).click();
+  // However late the second click comes.
+  await isGone(page.locator("[aria-disabled]"));
+  await page.mouse.click(...cancel);
+  await link(/^pass done/).click();
   await shows(task, "two: one: pass");
+  expect((await client.request("task.get", { task: taskId })).task.cards).toHaveLength(1);
+});
+
+test("a reply is Markdown only if the agent wrote it, and can be seen as plain text", async () => {
+  const { page, view, button, client } = await openPanel({
+    agents: [parrot("writer"), statusAgent("one")],
+  });
+  await client.request("agent.new", { definition: "one", id: "printer" });
+  const line = "3~5 … 100~200 &amp; &#65; <b>x</b> __init__ 2*3*4 C:\\_a\\.git https://a.b/c，然后";
+  const prompt = `${line} 这是**“重点”**内容`;
+  for (const agent of ["writer", "printer"]) await client.request("agent.ask", { agent, prompt });
+  const [printer, writer] = (await client.request("history.list", {})).sessions;
+  const turn = page.getByRole("article");
+  const open = ({ id }) => page.locator(`a[href$="${id}"]`).click();
+
+  await view("Trace");
+  await open(writer);
+  await expect.poll(() => turn.locator(".markdown").innerText()).toBe(`${line} 这是“重点”内容`);
+  expect(await turn.locator("strong, a, del").allInnerTexts()).toEqual(["https://a.b/c", "“重点”"]);
+  await button("Plain text").click();
+  expect(await turn.locator("pre").innerText()).toBe(prompt);
+
+  await open(printer);
+  await client.request("agent.close", { agent: "printer" });
+  await isGone(page.getByRole("navigation", { name: "Agents" }).getByText("printer"));
+  await shows(turn.locator("pre"), `one: ${prompt}`);
+  await shows(page.getByRole("region", { name: "Session", exact: true }), "1 turn\n");
 });
 
 test("a task that is deleted leaves the page, and its text with it", async () => {
@@ -48,6 +89,7 @@ test("a task that is deleted leaves the page, and its text with it", async () =>
   await client.request("task.delete", { task: taskId });
   await isGone(link);
   await isGone(task);
+  await shows(page.getByRole("main"), "This task is no longer in the history.");
 });
 
 test("work that an agent hands out is indented under its turn", async () => {

@@ -1,22 +1,58 @@
 import { useEffect, useState } from "preact/hooks";
 import type { EventTopic, Method, RequestOf, ResponseOf, Turn } from "../../../../client/index.js";
-import { era, events, gestures, request } from "./connection.js";
+import { hasCode } from "../../../../protocol/errors.js";
+import { era, events, gestures, isHere, request } from "./connection.js";
 
 export interface Answer<Value> {
   value?: Value;
   error?: string;
+  /** The error is that there is no such thing. */
+  isGone?: boolean;
 }
 
-/**
- * A request's answer, kept up to date: it is asked again on each connection and after each message
- * with one of these topics, one request at a time.
- */
+/** `turn.told` is a `turn.changed` of this workspace that is about more than a step. */
+type Topic = EventTopic | "gesture.rejected" | "turn.told";
+
+/** After these, the sessions or what a search finds may be different. */
+export const historyTopics: Topic[] = ["turn.told", "session.deleted"];
+
+const listeners = new Set<(topic: string) => void>();
+/** What was last heard of each agent's turns. */
+const told = new Map<string | undefined, string>();
+
+function tell(topic: string): void {
+  for (const listener of listeners) listener(topic);
+}
+
+gestures.on(({ topic }) => tell(topic));
+events.on((event) => {
+  tell(event.topic);
+  if (event.topic !== "turn.changed" || !isHere(event)) return;
+  const { id, sessionId, status, prompt, reply } = event.payload;
+  const gist = [id, sessionId, status, prompt.length, reply?.length].join();
+  if (told.get(event.agentId) !== gist) tell("turn.told");
+  told.set(event.agentId, gist);
+});
+
+/** A request's answer, kept up to date as by `useLive`. */
 export function useQuery<M extends Method>(
   method: M,
   payload: RequestOf<M>,
-  topics: (EventTopic | "gesture.rejected")[],
+  topics: Topic[],
 ): Answer<ResponseOf<M>> {
-  const [answer, setAnswer] = useState<Answer<ResponseOf<M>>>({});
+  return useLive(() => request(method, payload), JSON.stringify([method, payload]), topics);
+}
+
+/**
+ * What `load` gives. It is called again when `question` changes, on each connection and after each
+ * message with one of these topics, one call at a time.
+ */
+export function useLive<Value>(
+  load: () => Promise<Value>,
+  question: string | number,
+  topics: Topic[],
+): Answer<Value> {
+  const [answer, setAnswer] = useState<Answer<Value>>({});
 
   useEffect(() => {
     if (!era.value) return;
@@ -27,25 +63,25 @@ export function useQuery<M extends Method>(
       stale = asking;
       if (asking) return;
       asking = true;
-      const next = await request(method, payload).then(
+      const next = await load().then(
         (value) => ({ value }),
-        (error: Error) => ({ error: error.message }),
+        (error: Error) => ({ error: error.message, isGone: hasCode(error, "not_found") }),
       );
       asking = false;
       if (!wanted || !era.peek()) return;
       setAnswer(next);
       if (stale) void refresh();
     }
-    const hear = ({ topic }: { topic: string }): void => {
+    const hear = (topic: string): void => {
       if ((topics as string[]).includes(topic)) void refresh();
     };
-    const stops = [events.on(hear), gestures.on(hear)];
+    listeners.add(hear);
     void refresh();
     return () => {
       wanted = false;
-      for (const stop of stops) stop();
+      listeners.delete(hear);
     };
-  }, [era.value, method, JSON.stringify(payload)]);
+  }, [era.value, question]);
 
   return answer;
 }

@@ -1,7 +1,3 @@
-export function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
-}
-
 export function folderName(folder: string): string {
   return folder.split(/[/\\]/).findLast(Boolean) ?? folder;
 }

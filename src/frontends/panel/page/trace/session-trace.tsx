@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Turn } from "../../../../client/index.js";
+import { counted } from "../../../../protocol/words.js";
 import { request } from "../model/connection.js";
 import { attempt } from "../model/notices.js";
 import { useQuery, useSession } from "../model/query.js";
@@ -8,7 +9,7 @@ import { go, route } from "../model/route.js";
 import { AgentName, agentById, tint } from "../parts/agent.js";
 import { Confirm } from "../parts/dialog.js";
 import { Ago } from "../parts/time.js";
-import { count } from "../parts/words.js";
+import { Missing } from "./missing.js";
 import { TurnCard } from "./turn-card.js";
 
 const firstShown = 200;
@@ -22,12 +23,14 @@ export function SessionTrace({ id }: { id: string }): JSX.Element | null {
   const { turnId } = route.value;
   const [whole, setWhole] = useState(false);
   // A turn that was searched for may be anywhere.
-  const { value, error, turns } = useSession(id, whole || turnId ? null : firstShown);
+  const answer = useSession(id, whole || turnId ? null : firstShown);
+  const { value, turns } = answer;
   const [deleting, setDeleting] = useState(false);
+  const found = value && turns.find((turn) => turn.id === turnId)?.id;
   useEffect(() => {
-    if (turnId) document.getElementById(turnId)?.scrollIntoView();
-  }, [turnId, value]);
-  if (!value) return error ? <p class="empty">{error}</p> : null;
+    if (found) document.getElementById(found)?.scrollIntoView();
+  }, [found]);
+  if (!value) return <Missing what="session" answer={answer} />;
 
   const { agentId, createdAt } = value.session;
   const { earlier } = value;
@@ -43,7 +46,7 @@ export function SessionTrace({ id }: { id: string }): JSX.Element | null {
             <h2>{turns[0]?.prompt.slice(0, 200) ?? "An empty conversation"}</h2>
           )}
           <p class="meta">
-            <AgentName id={agentId} /> <span>{count(earlier + turns.length, "turn")}</span>{" "}
+            <AgentName id={agentId} /> <span>{counted(earlier + turns.length, "turn")}</span>{" "}
             <Ago time={createdAt} />
           </p>
         </div>
@@ -65,7 +68,7 @@ export function SessionTrace({ id }: { id: string }): JSX.Element | null {
       </header>
       {earlier > 0 && (
         <button type="button" onClick={() => setWhole(true)}>
-          Show {count(earlier, "earlier turn")}
+          Show {counted(earlier, "earlier turn")}
         </button>
       )}
       <ol class="chain">
@@ -82,9 +85,7 @@ export function SessionTrace({ id }: { id: string }): JSX.Element | null {
           question="Delete this session?"
           detail="Its prompts and replies leave flickmux's history for good. The agent's own record stays."
           verb="Delete"
-          onConfirm={() =>
-            attempt(request("history.delete", { session: id }).then(() => go("trace")))
-          }
+          onConfirm={() => attempt(request("history.delete", { session: id }))}
           onClose={() => setDeleting(false)}
         />
       )}

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { Card } from "../../../../client/index.js";
+import { counted } from "../../../../protocol/words.js";
 import { request } from "../model/connection.js";
 import { attempt } from "../model/notices.js";
 import { useQuery } from "../model/query.js";
@@ -7,22 +8,24 @@ import { AgentName, tint } from "../parts/agent.js";
 import { Icon } from "../parts/icon.js";
 import { Status } from "../parts/status.js";
 import { Ago, duration, useNow } from "../parts/time.js";
-import { count } from "../parts/words.js";
+import { Missing } from "./missing.js";
 import { TurnCard } from "./turn-card.js";
 
 /** Deeper branches stay at this indent, so that they keep room for their text. */
 const deepestIndent = 4;
 
 export function TaskTrace({ id }: { id: string }): JSX.Element | null {
-  const { value, error } = useQuery("task.get", { task: id }, [
+  const answer = useQuery("task.get", { task: id }, [
     "task.changed",
     "task.deleted",
     "card.changed",
     "turn.changed",
+    "session.deleted",
   ]);
+  const { value } = answer;
   const running = value?.task.status === "running";
   const now = useNow(running ? 500 : 0);
-  if (!value) return error ? <p class="empty">{error}</p> : null;
+  if (!value) return <Missing what="task" answer={answer} />;
 
   const { task, turns } = value;
   const endedAt = Math.max(...task.cards.map((card) => card.endedAt ?? now));
@@ -30,9 +33,9 @@ export function TaskTrace({ id }: { id: string }): JSX.Element | null {
     <section class="trace-detail" aria-label="Task">
       <header>
         <div class="grow">
-          <h2>{task.title}</h2>
+          <h2 title={task.title}>{task.title}</h2>
           <p class="meta">
-            <Status status={task.status} /> <span>{count(task.turns, "turn")}</span>{" "}
+            <Status status={task.status} /> <span>{counted(task.turns, "turn")}</span>{" "}
             <span>{duration(endedAt - task.createdAt)}</span> <Ago time={task.createdAt} />
           </p>
         </div>
@@ -43,11 +46,6 @@ export function TaskTrace({ id }: { id: string }): JSX.Element | null {
             onClick={() => attempt(request("task.cancel", { task: id }))}
           >
             Cancel task
-          </button>
-        )}
-        {!running && task.status !== "done" && (
-          <button type="button" onClick={() => attempt(request("task.continue", { task: id }))}>
-            Continue
           </button>
         )}
       </header>
@@ -78,6 +76,15 @@ export function TaskTrace({ id }: { id: string }): JSX.Element | null {
               then <AgentName id={agent} />
             </li>
           ))}
+        {/* Far from Cancel, which it replaces. */}
+        {!running && task.status !== "done" && (
+          <li class="ahead stopped">
+            <button type="button" onClick={() => attempt(request("task.continue", { task: id }))}>
+              Continue
+            </button>
+            Sends the prompt at which it stopped.
+          </li>
+        )}
       </ol>
     </section>
   );

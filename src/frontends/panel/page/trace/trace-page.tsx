@@ -1,55 +1,89 @@
 import type { JSX } from "preact";
-import type { State } from "../../../../client/index.js";
-import { useQuery } from "../model/query.js";
+import { useLayoutEffect } from "preact/hooks";
+import type { SessionSummary, State, TaskSummary } from "../../../../client/index.js";
+import { counted } from "../../../../protocol/words.js";
+import { request } from "../model/connection.js";
+import { historyTopics, useLive } from "../model/query.js";
 import { route } from "../model/route.js";
+import { ShowMore, useRowCount } from "../parts/show-more.js";
 import { Status } from "../parts/status.js";
+import { SteadyList } from "../parts/steady-list.js";
 import { Ago } from "../parts/time.js";
-import { count } from "../parts/words.js";
-import { SessionLink, useSessions } from "../shell/sessions.js";
+import { SessionLinks } from "../shell/sessions.js";
 import { SessionTrace } from "./session-trace.js";
 import { TaskTrace } from "./task-trace.js";
 
+/** The most that `task.list` gives. */
+const mostTasks = 10_000;
+
+interface Lists {
+  sessions: SessionSummary[];
+  tasks: TaskSummary[];
+}
+
+/** In this order, so that a task's turn is never seen without its task. */
+async function fetchLists(limit: number): Promise<Lists> {
+  const { sessions } = await request("history.list", {});
+  const { tasks } = await request("task.list", { limit: Math.min(limit, mostTasks) });
+  return { sessions, tasks };
+}
+
 export function TracePage({ state }: { state: State }): JSX.Element | null {
-  const { value, error } = useQuery("task.list", {}, [
+  const [count, more] = useRowCount();
+  const { value, error } = useLive(() => fetchLists(count + 1), count, [
+    ...historyTopics,
     "task.changed",
     "task.deleted",
-    "session.deleted",
   ]);
-  const sessions = useSessions();
-  if (error) return <p class="empty">{error}</p>;
-  if (!value || !sessions) return null;
-
-  const { tasks } = value;
+  const { tasks = [], sessions = [] } = value ?? {};
   const current = sessions.filter(({ id }) => state.agents.some((one) => one.sessionId === id));
-  const fallback = tasks[0]
-    ? { kind: "task", id: tasks[0].taskId }
-    : { kind: "session", id: current[0]?.id };
-  const { kind, id } = route.value.id ? route.value : fallback;
-  if (!id) return <NothingYet state={state} />;
+  const { kind, id } = route.value;
+  const session = current[0] ?? sessions[0];
+  const latest = tasks[0] ? `task/${tasks[0].taskId}` : session && `session/${session.id}`;
+
+  // The address says what is shown, so a later task cannot take its place.
+  useLayoutEffect(() => {
+    if (!id && latest) location.replace(`#trace/${latest}`);
+  }, [id, latest]);
+
+  if (error) return <p class="empty">{error}</p>;
+  if (!value) return null;
+  if (!id && !latest) return <NothingYet state={state} />;
 
   return (
-    <div class="sheet">
+    <div class="sheet trace-page">
       <nav class="trace-list" aria-label="Tasks and conversations">
-        <h2 class="eyebrow">Tasks</h2>
-        {tasks.length === 0 && (
-          <p class="hint">None yet. A task is work that one agent passes to another.</p>
-        )}
-        {tasks.map(({ taskId, title, status, turns, createdAt }) => (
-          <a key={taskId} class="entry" href={`#trace/task/${taskId}`} aria-current={taskId === id}>
-            <span class="title">{title}</span>
-            <span class="meta">
-              <Status status={status} /> <span>{count(turns, "turn")}</span>{" "}
-              <Ago time={createdAt} />
-            </span>
-          </a>
-        ))}
-        {current.length > 0 && <h2 class="eyebrow">Current conversations</h2>}
-        {current.map((session) => (
-          <SessionLink key={session.id} session={session} shown={session.id === id} />
-        ))}
+        <section>
+          <h2 class="eyebrow">Tasks</h2>
+          <SteadyList
+            items={tasks.slice(0, count)}
+            keyOf={({ taskId }) => taskId}
+            gone="Deleted"
+            empty={<p class="hint">None yet. A task is work that one agent passes to another.</p>}
+          >
+            {(task) => <TaskLink task={task} shown={task.taskId === id} />}
+          </SteadyList>
+          {tasks.length > count && <ShowMore what="tasks" onClick={more} />}
+        </section>
+        <section>
+          <h2 class="eyebrow">Current conversations</h2>
+          <SessionLinks sessions={current} none="None. Past ones are in the sidebar." />
+        </section>
       </nav>
-      {kind === "task" ? <TaskTrace key={id} id={id} /> : <SessionTrace key={id} id={id} />}
+      {id && (kind === "task" ? <TaskTrace key={id} id={id} /> : <SessionTrace key={id} id={id} />)}
     </div>
+  );
+}
+
+function TaskLink({ task, shown }: { task: TaskSummary; shown: boolean }): JSX.Element {
+  const { taskId, title, status, turns, createdAt } = task;
+  return (
+    <a class="entry" href={`#trace/task/${taskId}`} aria-current={shown}>
+      <span class="title">{title}</span>
+      <span class="meta">
+        <Status status={status} /> <span>{counted(turns, "turn")}</span> <Ago time={createdAt} />
+      </span>
+    </a>
   );
 }
 

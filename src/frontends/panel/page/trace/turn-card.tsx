@@ -1,11 +1,12 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Card, Step, Turn } from "../../../../client/index.js";
+import { counted } from "../../../../protocol/words.js";
+import { Markdown } from "../markdown/markdown.js";
 import { agentById } from "../parts/agent.js";
-import { Markdown } from "../parts/markdown.js";
 import { Status } from "../parts/status.js";
 import { duration, useNow } from "../parts/time.js";
-import { count, sentence } from "../parts/words.js";
+import { sentence } from "../parts/words.js";
 
 interface TurnCardProps {
   agentId: string;
@@ -30,10 +31,18 @@ export function TurnCard({ agentId, turn, children }: TurnCardProps): JSX.Elemen
   const agent = agentById(agentId);
   const dialog = status === "running" && agent?.dialog;
   const end = endedAt ?? now;
+  const [plain, setPlain] = useState(false);
+  // Only a hook gives the agent's own words. Any other reply was read off its screen.
+  const isMarkdown = status === "running" || (status === "done" && evidence === "hook");
   return (
     <article class="turn">
       <header>
         <span class="who grow">{children}</span>
+        {reply && isMarkdown && (
+          <button type="button" class="link" aria-pressed={plain} onClick={() => setPlain(!plain)}>
+            Plain text
+          </button>
+        )}
         {startedAt !== null && (
           <span class="timing" title={evidence ? evidenceWords[evidence] : undefined}>
             {duration(end - startedAt)}
@@ -45,8 +54,7 @@ export function TurnCard({ agentId, turn, children }: TurnCardProps): JSX.Elemen
       {steps.length > 0 && (
         <Steps steps={steps} start={startedAt ?? end} end={end} live={status === "running"} />
       )}
-      {/* What a plain program prints is not Markdown. */}
-      {reply && (agent?.kind === "terminal" ? <pre>{reply}</pre> : <Markdown text={reply} />)}
+      {reply && (isMarkdown && !plain ? <Markdown text={reply} /> : <pre>{reply}</pre>)}
       {dialog && <p class="outcome">It is waiting for you: {dialog}</p>}
       {message && status !== "done" && message !== status && (
         <p class="outcome">{sentence(message)}</p>
@@ -85,7 +93,7 @@ function Steps({ steps, start, end, live }: StepsProps): JSX.Element {
   return (
     <details class="steps" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
-        {count(steps.length, "step")}
+        {counted(steps.length, "step")}
         {failed > 0 && `, ${failed} failed`}
       </summary>
       <ol>

@@ -1,0 +1,65 @@
+import type { JSX } from "preact";
+import type { ResponseOf } from "../../../../client/index.js";
+import { counted } from "../../../../protocol/words.js";
+import { visit } from "../model/actions.js";
+import { AgentState } from "../parts/agent.js";
+import { Icon } from "../parts/icon.js";
+import { SteadyList } from "../parts/steady-list.js";
+import { projectName } from "./project-name.js";
+
+type Workspace = ResponseOf<"workspace.list">["workspaces"][number];
+
+export function Projects(props: { workspaces: Workspace[]; here: string }): JSX.Element {
+  const folders = props.workspaces.map(({ folder }) => folder);
+  const named = props.workspaces
+    .map((workspace) => ({ ...workspace, name: projectName(workspace.folder, folders) }))
+    .sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
+  const agents = named.flatMap((workspace) => workspace.agents);
+  const working = agents.filter(({ state }) => state === "working").length;
+  return (
+    <section class="projects" aria-label="Projects">
+      <header class="heading">
+        <h2 class="eyebrow">Projects</h2>
+        <span class="hint">
+          {counted(agents.length, "agent")} in {counted(named.length, "project")}
+          {working > 0 && `, ${working} working`}
+        </span>
+      </header>
+      <SteadyList items={named} keyOf={({ folder }) => folder} gone="Closed">
+        {(project) => <Project {...project} isHere={project.folder === props.here} />}
+      </SteadyList>
+    </section>
+  );
+}
+
+function Project(props: Workspace & { name: string; isHere: boolean }): JSX.Element {
+  const { folder, name, agents, activeAgent, isHere } = props;
+  return (
+    <section class="project" aria-label={name}>
+      <button
+        type="button"
+        class="row"
+        title={folder}
+        aria-current={isHere}
+        onClick={() => visit(folder)}
+      >
+        <Icon name="folder" />
+        <span>{name}</span>
+      </button>
+      <SteadyList class="seats" items={agents} keyOf={({ id }) => id} gone="Closed">
+        {(agent) => (
+          <button
+            type="button"
+            class="row"
+            title={[agent.name, agent.worktree?.branch].filter(Boolean).join(", on ")}
+            data-state={agent.state}
+            data-active={agent.id === activeAgent}
+            onClick={() => visit(folder, agent.id)}
+          >
+            <span>{agent.name}</span> <AgentState agent={agent} />
+          </button>
+        )}
+      </SteadyList>
+    </section>
+  );
+}
