@@ -19,7 +19,10 @@ try {
   const failure = toFailure(error);
   const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   if (own.includes("--json")) console.log(JSON.stringify({ error: failure }));
-  console.error(printable(failure.message));
+  // Someone who typed a command has sent no payload that they know of.
+  const isPayload = failure.code === "invalid_payload";
+  const inWords = isPayload ? failure.message.replace(/(^[\w.]+: )?payload\./g, "") : null;
+  console.error(printable(inWords ?? failure.message));
   if (failure.code === "not_running") {
     const unclaimed = await (await import("./unclaimed-agents.js")).unclaimedAgents();
     if (unclaimed) console.error(unclaimed);

@@ -13,7 +13,9 @@ export function workspaceHandlers({
 }: Parts): Handlers<keyof typeof workspaceMethods> {
   return {
     "workspace.open": ({ workspace, environment, caller }) => {
-      const { folder, agents } = workspaces.find(workspace);
+      const opened = workspaces.find(workspace);
+      const { folder, agents } = opened;
+      opened.enlist();
       const inUse =
         environments.hasOpener(folder) &&
         agents.some((agent) => agent.isSpawning || agent.status.pid);
@@ -39,7 +41,7 @@ export function workspaceHandlers({
     },
 
     "workspace.close": async (request) => {
-      const workspace = workspaces.find(request.workspace);
+      const workspace = workspaces.listed(request.workspace);
       const { folder, agents } = workspace;
       if (askerOf(workspaces, request.caller)) refuse("Only the user can close a workspace.");
       const busy = agents.filter((agent) => !agent.atRest).map(({ id }) => id);

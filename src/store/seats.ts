@@ -9,13 +9,19 @@ export type Seat = { workspace: string; agentId: string };
 export class Seats {
   constructor(private readonly database: Database) {}
 
-  /** The folders that were used last, the latest at the end. */
-  recentWorkspaces(limit: number): string[] {
-    const sql = "SELECT folder FROM workspaces ORDER BY usedAt DESC LIMIT :limit";
-    return this.database
-      .all<{ folder: string }>(sql, { limit })
-      .map(({ folder }) => folder)
-      .reverse();
+  /** The folders that were used last, in the order in which they were first opened. */
+  recentWorkspaces(limit: number): { folder: string; usedAt: number }[] {
+    return this.database.all(
+      `SELECT folder, usedAt FROM workspaces
+       WHERE folder IN (SELECT folder FROM workspaces ORDER BY usedAt DESC LIMIT :limit) ORDER BY rowid`,
+      { limit },
+    );
+  }
+
+  /** Stores one that is not stored yet, as never used. */
+  addWorkspace(active: Seat): void {
+    const sql = "INSERT OR IGNORE INTO workspaces VALUES (:workspace, :agentId, 0, '[]')";
+    this.database.run(sql, active);
   }
 
   /** The active agent, and those that are side by side. */
@@ -26,7 +32,8 @@ export class Seats {
   }
 
   saveLayout(active: Seat, panes: readonly string[]): void {
-    const sql = "INSERT OR REPLACE INTO workspaces VALUES (:workspace, :agentId, :now, :panes)";
+    const sql = `INSERT INTO workspaces VALUES (:workspace, :agentId, :now, :panes)
+      ON CONFLICT DO UPDATE SET activeAgent = :agentId, usedAt = :now, panes = :panes`;
     this.database.run(sql, { ...active, now: Date.now(), panes: JSON.stringify(panes) });
   }
 

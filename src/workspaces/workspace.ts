@@ -205,6 +205,15 @@ export class Workspace {
     backlog.keep(`workspace ${this.folder}`, () => seats.saveLayout(this.scope(), this.panes.ids));
   }
 
+  /** Has it listed again after a restart, whether or not it is used until then. */
+  enlist(): void {
+    const { backlog, seats } = this.habitat;
+    backlog.keep(
+      `listing ${this.folder}`,
+      () => this.#isClosed || seats.addWorkspace(this.scope()),
+    );
+  }
+
   setFrontEnds(frontEnds: FrontEnd[]): void {
     this.#frontEnds = frontEnds;
     for (const agent of this.agents) if (this.viewers.shows(agent)) agent.emit("changed");

@@ -30,16 +30,22 @@ export class Workspaces {
     private readonly habitat: Habitat,
   ) {
     this.queue = new AttentionQueue(habitat, () => this.#byFolder.size > 1);
-    // Where an agent still runs, even if the folder has gone.
     const inherited = inherit(habitat.host);
-    for (const folder of new Set(inherited.map(({ instance }) => instance.workspace))) {
+    const running = inherited.map(({ instance }) => instance.workspace);
+    // One where an agent still runs is listed even if its folder has gone.
+    const recent = habitat.seats
+      .recentWorkspaces(reopened)
+      .filter(
+        ({ folder }) => running.includes(folder) || (isFolder(folder) && rootOf(folder) === folder),
+      );
+    const order = [...new Set([...recent.map(({ folder }) => folder), ...running])];
+    for (const folder of order) {
       const own = inherited.filter(({ instance }) => instance.workspace === folder);
       this.#byFolder.set(folder, new Workspace(folder, definitions, habitat, this.queue, own));
     }
-    const recent = habitat.seats.recentWorkspaces(reopened).filter(isFolder);
-    for (const folder of recent) this.#open(folder);
     // A service that takes over from another goes on where the user was.
-    this.#usedLast = this.#open((inherited.length > 0 && recent.at(-1)) || startFolder);
+    const last = recent.findLast(({ usedAt }) => recent.every((other) => other.usedAt <= usedAt));
+    this.#usedLast = this.find((inherited.length > 0 && last?.folder) || startFolder);
   }
 
   /** That of the front end focused last, else the one used last. */
@@ -61,6 +67,13 @@ export class Workspaces {
 
   find(folder: string | null | undefined): Workspace {
     return folder ? (this.#byFolder.get(folder) ?? this.#open(folder)) : this.current;
+  }
+
+  /** Like `find`, but it opens none. */
+  listed(folder: string | null | undefined): Workspace {
+    if (!folder) return this.current;
+    const found = this.#byFolder.get(folder) ?? this.#byFolder.get(this.#rootOf(folder));
+    return found ?? refuse(`${folder} is not open.`);
   }
 
   /** Like `find`, for a request that acts on the workspace. */
@@ -139,17 +152,18 @@ export class Workspaces {
   }
 
   #open(folder: string): Workspace {
-    const found = rootOf(folder);
-    const known = this.#byFolder.get(found);
+    const root = this.#rootOf(folder);
+    const known = this.#byFolder.get(root);
     if (known) return known;
-    // An instance's worktree belongs to the workspace that it was made from.
-    const root = this.habitat.instances.workspaceOf(found) ?? found;
-    const workspace =
-      this.#byFolder.get(root) ?? new Workspace(root, this.definitions, this.habitat, this.queue);
-    if (!this.#byFolder.has(root)) {
-      this.#byFolder.set(root, workspace);
-      this.#announce();
-    }
+    const workspace = new Workspace(root, this.definitions, this.habitat, this.queue);
+    this.#byFolder.set(root, workspace);
+    this.#announce();
     return workspace;
+  }
+
+  /** An instance's worktree belongs to the workspace that it was made from. */
+  #rootOf(folder: string): string {
+    const found = rootOf(folder);
+    return this.#byFolder.has(found) ? found : (this.habitat.instances.workspaceOf(found) ?? found);
   }
 }

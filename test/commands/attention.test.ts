@@ -103,8 +103,8 @@ test("a status bar's line follows the queue, also through a restart, and a name 
 });
 
 test("workspaces are opened, stepped through and closed, and one that is closed comes back whole", async () => {
-  const { instance, folders, served, client, raise } = await projects("api", "web");
-  const [api, web] = folders;
+  const { instance, folders, served, client, raise } = await projects("api", "web", "idle");
+  const [api, web, idle] = folders;
   const listed = async () =>
     (await instance.json(["workspaces"])).workspaces.map((one) => one.folder);
   expect((await instance.cli(["workspaces", "open", "~/api"])).stdout).toBe(`Opened ${api}.`);
@@ -126,8 +126,12 @@ test("workspaces are opened, stepped through and closed, and one that is closed 
   expect(isRunning(pid)).toBe(false);
   expect((await client.request("workspace.list", {})).attention).toEqual([]);
 
+  expect((await instance.cli(["workspaces", "close", api])).stderr).toBe(`${api} is not open.`);
+
+  await instance.cli(["workspaces", "open", idle]);
+  await client.request("agent.switch", { workspace: instance.home, agent: "a" });
   const again = (await outages.restart(instance, served)).client;
-  expect((await listed()).sort()).toEqual([instance.home, web].sort());
+  expect(await listed()).toEqual([web, idle, instance.home]);
   const back = await again.request("agent.ask", { workspace: api, agent: "a-2", prompt: "back" });
   expect(back.reply).toBe("a: back");
 });

@@ -93,6 +93,9 @@ test("closing discards no work without --force", async () => {
     });
     expect(own.snapshot()).toEqual(before);
   }
+  expect(await cli("agents", "new", "bash", "--id", "a b")).toMatchObject(
+    failure("^id: use up to"),
+  );
   expect(await cli("agents", "close", "edited")).toMatchObject(failure("shared.txt", "--force"));
   const { agents } = await request("state.get", {});
   expect(agents.slice(1).map(({ pid }) => isRunning(pid))).toEqual([true, true, true, true, true]);
