@@ -17,7 +17,8 @@ export interface SheetState {
 
 /**
  * Draws on its own thread and connection, so every call returns at once. A trail, or a hint with no
- * `hideAfterMs`, goes away by itself 3 s after the last call, unless a mouse button is still down.
+ * `hideAfterMs`, goes away by itself 3 s after the last call (a sheet 60 s), unless a mouse button
+ * is still down.
  */
 export interface Overlay {
   /** Points are x, y, ms triples in screen pixels. `first` starts a new trail. */

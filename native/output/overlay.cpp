@@ -9,6 +9,8 @@ namespace {
 
 // What has had no update for this long was left behind by a caller that stalled.
 constexpr std::chrono::seconds kAbandonedAfter{3};
+// A hand rests while its owner reads, and X11 does not tell whether a side button is down.
+constexpr std::chrono::seconds kSheetAbandonedAfter{60};
 // How often to ask a display whether a sheet has appeared.
 constexpr std::chrono::milliseconds kLookEvery{20};
 // Bounds the memory behind a frozen display: about a minute of drawing.
@@ -121,7 +123,9 @@ void Overlay::apply(const Changes& changes) {
     hint_ = *changes.hint;
     hideAt_ = changes.hideAt;
   }
-  if (changes.hint || !changes.points.empty()) abandonedAt_ = Clock::now() + kAbandonedAfter;
+  if (changes.hint || !changes.points.empty()) {
+    abandonedAt_ = Clock::now() + (hint_.sheet.empty() ? kAbandonedAfter : kSheetAbandonedAfter);
+  }
 }
 
 void Overlay::expire() {

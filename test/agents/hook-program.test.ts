@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
@@ -81,6 +82,22 @@ test.concurrent.for([
   expect(await run({ FLICKMUX_HOOK_SOCKET: path, FLICKMUX_HOOK_TOKEN: "t" }, long)).toEqual(
     silence,
   );
+});
+
+test.concurrent("a call that is held outlasts one that is not", async (context) => {
+  const folder = mkdtempSync(join(tmpdir(), "flickmux-test-"));
+  const hooks = new HookSocket(folder);
+  context.onTestFinished(() => {
+    hooks.listener.close();
+    rmSync(folder, { recursive: true, force: true });
+  });
+  const { env } = hooks.register(async (payload, caller) => {
+    if (payload !== "held") return new Promise(() => {});
+    caller.hold();
+    return `the other printed "${(await run(env, "unheld")).stdout}"`;
+  });
+  await hooks.listener.open();
+  expect(await run(env, "held")).toEqual({ ...silence, stdout: 'the other printed ""' });
 });
 
 test("the hook command does nothing outside flickmux, or when the program is gone", async () => {

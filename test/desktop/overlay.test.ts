@@ -6,7 +6,7 @@ import { Tool } from "../../bench/desktop/tool.js";
 import { startXvfb } from "../../bench/desktop/xvfb.js";
 import { openOverlay } from "../../bindings/overlay.js";
 import { openDesktop } from "../support/desktop.js";
-import { type Colour, runOn, screenshot } from "../support/screenshot.js";
+import { type Colour, isSheet, runOn, screenshot } from "../support/screenshot.js";
 
 const WHITE: Colour = [255, 255, 255];
 const BLUE: Colour = [0x24, 0x78, 0xf0];
@@ -57,6 +57,33 @@ test("the trail joins its batches, starts afresh and leaves nothing behind", asy
   await see(({ find }) => expect(find(is(BLUE))).toMatchObject({ left: 498, top: 498, height: 5 }));
   overlay.clearTrail();
   await see(({ find }) => expect(find(is([0, 0, 0])).count).toBe(1280 * 800));
+});
+
+test("a sheet is shown whole or not at all, and says which", async () => {
+  const { display, overlay, seeNothing } = await open();
+  async function sheet(text: string) {
+    overlay.showSheet(text, "Too long");
+    await expect.poll(() => overlay.sheetState().shownMs).toBeGreaterThan(0);
+    const shot = await screenshot(display);
+    return shot.find(isSheet);
+  }
+  const plain = await sheet("Approve\nx");
+  expect((await sheet("Approve\nx\ny")).height).toBe(plain.height + 23);
+  // No font has this one, so it is spelled out.
+  expect(await sheet("Approve\n\u{10fffd}")).toEqual(await sheet("Approve\n<U+10FFFD>"));
+  const wrapped = await sheet(`Approve\n${"wide 好 é\u0301 ".repeat(100)}`);
+  expect(wrapped.width).toBeLessThanOrEqual(960);
+  expect(wrapped.height).toBeGreaterThan(plain.height + 5 * 23);
+
+  for (const text of ["high\n".repeat(40), "wide ".repeat(2000)]) {
+    overlay.showSheet(text, "Too long");
+    await expect.poll(overlay.sheetState).toEqual({ refused: true, shownMs: 0 });
+    expect((await screenshot(display)).find(isInk).height).toBe(44);
+  }
+  await sheet("Approve\nx");
+  overlay.hideHint();
+  expect(overlay.sheetState()).toEqual({ refused: false, shownMs: 0 });
+  await seeNothing();
 });
 
 test("clicks and keys reach the window below the trail and the hint", async () => {

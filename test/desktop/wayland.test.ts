@@ -13,6 +13,7 @@ import { KEY_NAMES, parseShortcuts } from "../../src/protocol/shortcuts.js";
 import { waylandLogin } from "../support/compositor.js";
 import { openDesktop } from "../support/desktop.js";
 import { Instance, scratchFolder } from "../support/instance.js";
+import { isSheet } from "../support/screenshot.js";
 
 const isTick = ([red, green]: number[]) => green > 200 && red < 100;
 
@@ -162,6 +163,11 @@ test.each([1, 2])("the hint is drawn at scale %i, and leaves the focus alone", a
   const tick = (await screenshot()).find(isTick);
   expect(tick.width / scale).toBeCloseTo(12, -0.5);
   expect(tick.top).toBeGreaterThan(400);
+  overlay.showSheet("Approve\none\ntwo", "Too long");
+  await expect.poll(() => overlay.sheetState().shownMs).toBeGreaterThan(0);
+  expect((await screenshot()).find(isSheet).height / scale).toBeCloseTo(103, -1);
+  overlay.showSheet("many\n".repeat(60), "Too long");
+  await expect.poll(overlay.sheetState).toEqual({ refused: true, shownMs: 0 });
   expect(await focused()).toMatchObject({ id });
   overlay.hideHint();
   await expect.poll(async () => (await screenshot()).find(isTick).count).toBe(0);

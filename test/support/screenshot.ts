@@ -3,6 +3,10 @@ import { promisify } from "node:util";
 
 export type Colour = [red: number, green: number, blue: number];
 
+/** The ground of a hint of many lines. */
+export const isSheet = ([red, green, blue]: Colour) =>
+  red === 0x26 && green === 0x2a && blue === 0x34;
+
 /** Runs an X program to its end, and returns what it printed. */
 export async function runOn(display: string, command: string, ...args: string[]) {
   const env = { ...process.env, DISPLAY: display };

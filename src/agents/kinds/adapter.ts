@@ -44,7 +44,7 @@ export type HookSignal =
 export interface Permission {
   tool: string;
   input: Record<string, unknown>;
-  /** Where the agent is. */
+  /** Where it would be made, if that is known. */
   folder: string | null;
   /** That of its step. */
   title: string;

@@ -17,9 +17,11 @@ export function requestText({ tool, input, folder }: Permission): string | null 
   if (JSON.stringify(input).length > limits.requestChars) return null;
   const lines = Object.entries(input).flatMap(([name, value]) => {
     const text = typeof value === "string" ? value : JSON.stringify(value);
-    // The bar keeps a value's lines from passing for other fields.
-    const rows = text.split("\n").map((row) => (row ? `| ${row}` : "|"));
+    // The indent keeps a value's lines from passing for other fields.
+    const rows = text.split("\n").map((row) => row && `    ${row}`);
     return rows.length > 1 ? [`${name}:`, ...rows] : `${name}: ${text || '""'}`;
   });
-  return [folder ? `${tool} in ${folder}` : tool, ...lines].map(visible).join("\n");
+  return [`${tool} in ${folder ?? "a folder that it does not name"}`, ...lines]
+    .map(visible)
+    .join("\n");
 }

@@ -46,8 +46,8 @@ test.each(["claude", "codex"])(
 
     // It is too high for Codex's dialog.
     let ended = await begin(shell(`touch a\n${"true\n".repeat(20)}touch 'z 好'`));
-    const first = await requestWith("| touch a\n| true\n");
-    expect(first.text).toContain("| touch 'z 好'");
+    const first = await requestWith("    touch a\n    true\n");
+    expect(first.text).toContain("    touch 'z 好'");
     await expect.poll(rig.screen).toMatch(/1\. Yes/);
     expect((await instance.json(["status", "--all"])).attention).toMatchObject([
       { request: first },
@@ -104,7 +104,7 @@ test.each(["claude", "codex"])(
       codex: {
         tool: "exec_command",
         input: {
-          cmd: "apply_patch <<'E'\n*** Begin Patch\n*** Add File: e\n+one\n+\u202etwo\n*** End Patch\nE",
+          cmd: "apply_patch <<'E'\n*** Begin Patch\n*** Add File: e\n+one\n+\u202etwo\n*** Add File: f\n+three\n*** End Patch\nE",
         },
       },
     };
@@ -150,10 +150,20 @@ test("claude: two requests get their own answers, and no dialog waits for flickm
   ended = await begin(shellCall.claude("touch by-rule"));
   expect(answersIn(await ended())).toEqual([]);
   expect(rig.made("by-rule")).toBe(true);
-  const isHook = (pid) => readFileSync(`/proc/${pid}/comm`, "utf8").includes("flickmux_hook");
-  await expect
-    .poll(() => processesWith(`HOME=${rig.instance.file("home")}`).some(isHook))
-    .toBe(false);
+  const waitingHooks = () =>
+    processesWith(`HOME=${rig.instance.file("home")}`).filter((pid) =>
+      readFileSync(`/proc/${pid}/comm`, "utf8").includes("flickmux_hook"),
+    );
+  await expect.poll(waitingHooks).toEqual([]);
+
+  // A hook that is ended, as at its time limit, leaves the dialog to the user.
+  ended = await begin(shellCall.claude("touch late"));
+  const late = await rig.requestWith("touch late");
+  process.kill(Number(waitingHooks()[0]));
+  expect(await statusWhere(({ request }) => !request)).toMatchObject({ state: "blocked" });
+  await expect(answer(late, false)).rejects.toMatchObject(gone);
+  await press("\r");
+  expect([(await ended()).status, rig.made("late")]).toEqual(["done", true]);
 
   const options = ["Red", "Blue"].map((label) => ({ label, description: label }));
   const questions = [{ question: "Which?", header: "Colour", multiSelect: false, options }];
@@ -176,8 +186,16 @@ test("claude: two requests get their own answers, and no dialog waits for flickm
   await expect.poll(screen).toMatch(/touch below.*1\. Yes/s);
 });
 
-test("codex: with two requests open, no key is sent", async () => {
-  const { begin, screen, statusWhere } = await openAsker("codex");
+test("codex: a request names the command's own folder, and two at once get no key", async () => {
+  const { begin, screen, statusWhere, requestWith, answer } = await openAsker("codex");
+  const { tool, input } = shellCall.codex("touch a");
+  for (const workdir of [scratchFolder(), scratchFolder()]) {
+    const ended = await begin({ tool, input: { ...input, workdir } });
+    await answer(await requestWith(`Bash in ${workdir}\n`), true);
+    await ended();
+    expect(existsSync(join(workdir, "a"))).toBe(true);
+  }
+
   await begin(shellCall.codex("touch a"), shellCall.codex("touch b"));
   await expect.poll(screen).toMatch(/1\. Yes/);
   await statusWhere(({ state, request }) => state === "blocked" && !request);

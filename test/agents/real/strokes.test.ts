@@ -7,7 +7,7 @@ import { line } from "../../../bench/desktop/index.js";
 import { openOffice } from "../../desktop/office.js";
 import { run } from "../../mouse-hook/programs.js";
 import { scratchFolder } from "../../support/instance.js";
-import { screenshot } from "../../support/screenshot.js";
+import { isSheet, screenshot } from "../../support/screenshot.js";
 import { prepareCli, shellCall } from "../rig/clis.js";
 import { handMs } from "../rig/index.js";
 import { ModelServer } from "../rig/model-server.js";
@@ -15,8 +15,6 @@ import { ModelServer } from "../rig/model-server.js";
 const projects = { claude: "shop", codex: "blog" };
 /** How long a user takes to look at the hint. */
 const glanceMs = 400;
-/** A sheet is the only opaque thing of this colour. */
-const isSheet = ([red, green, blue]) => red === 0x26 && green === 0x2a && blue === 0x34;
 
 test("one stroke raises the blocked agent, and another answers the request that it shows", async () => {
   const model = await new ModelServer().start();

@@ -4,8 +4,8 @@ import { deleteRows, pastePrompt } from "../keystrokes.js";
 import { takeOption } from "../options.js";
 import { translateSharedHook } from "../shared-hooks.js";
 import { dialogKeys } from "./dialog.js";
-import { planOf } from "./plan.js";
 import { hookSettings, isAboutHooks, mcpSetting } from "./settings.js";
+import { folderOf, planOf } from "./transcript.js";
 
 export const adapter: Adapter = {
   launch({ hookCommand, resumeId, forkId, args, folder, mcp }) {
@@ -22,6 +22,8 @@ export const adapter: Adapter = {
   },
   translate(payload) {
     const call = translateSharedHook(payload);
+    const { permission } = call;
+    if (permission?.tool === "Bash") permission.folder = folderOf(payload, permission);
     const [signal] = call.signals;
     const plan = signal?.type === "reply" ? planOf(payload) : null;
     if (signal?.type !== "reply" || plan === null) return call;

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Screen } from "../../../screen/screen.js";
 import type { DialogKeys, Permission } from "../adapter.js";
 import { rowsOf } from "../input-line.js";
@@ -13,7 +14,7 @@ const squeeze = (text: string): string => text.replace(/[\s\p{Cc}]/gu, "");
  * Codex opens its dialog only after the hook has returned, so a hook that waited would keep the user
  * from answering there. These keys answer the dialog, if it is the one for just this request.
  */
-export function dialogKeys(screen: Screen, { tool, input }: Permission): DialogKeys | null {
+export function dialogKeys(screen: Screen, { tool, input, folder }: Permission): DialogKeys | null {
   const rows = rowsOf(screen).map((row) => row.trimEnd());
   const firstChoice = rows.findLastIndex((row) => yes.test(row));
   if (!screen.cursorHidden || firstChoice < 0 || rows.at(-1)?.trim() !== footer) return null;
@@ -22,7 +23,7 @@ export function dialogKeys(screen: Screen, { tool, input }: Permission): DialogK
   if (typeof command !== "string") return null;
   const isIts =
     tool === "apply_patch"
-      ? showsPatch(shown, command)
+      ? showsPatch(shown, command, folder ?? "")
       : tool === "Bash" && showsCommand(shown, command, description);
   return isIts ? { allow: "y", deny: "\x1b" } : null;
 }
@@ -40,10 +41,13 @@ function showsCommand(shown: string, command: string, reason: unknown): boolean 
   return middle !== shown && at >= 0 && at < lead.length && at + middle.length > lead.length;
 }
 
-function showsPatch(shown: string, patch: string): boolean {
+/** The dialog names each file by its whole path, and the patch may not. */
+function showsPatch(shown: string, patch: string, folder: string): boolean {
   const dialog = shown.slice(shown.lastIndexOf(squeeze("Would you like to")));
   if (!dialog.startsWith(squeeze("Would you like to make the following edits?"))) return false;
-  const files = [...patch.matchAll(/^\*\*\* (?:Add|Update|Delete) File: (?:.*[\\/])?(.+)$/gm)];
-  const names = files.map(([, name = ""]) => squeeze(name));
+  const files = [...patch.matchAll(/^\*\*\* (?:Add|Update|Delete) File: (.+)$/gm)];
+  const names = files.map(([, name = ""]) =>
+    squeeze(`Destination: ${resolve(folder, name.trim())}`),
+  );
   return names.length > 0 && names.every((name) => dialog.includes(name));
 }
