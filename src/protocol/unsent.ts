@@ -4,3 +4,6 @@ import type { Turn } from "./turns.js";
 export function isUnsent({ status, message }: Turn): boolean {
   return status !== "cancelled" && (message?.startsWith("not sent: ") ?? false);
 }
+
+/** Why a prompt waits while there may be text on the agent's own input line. */
+export const userIsTyping = "the user has typed something there and not sent it";

@@ -1,6 +1,5 @@
-import { basename } from "node:path";
 import { expect, test } from "vitest";
-import { scratchFolder } from "../support/instance.js";
+import { shellAgent } from "../support/instance.js";
 import { hasFocus, holds, isGone, openPanel, pathOf, shows } from "./rig.js";
 
 test("with no hook, a right-drag acts once, with a notice and undo", async () => {
@@ -50,9 +49,9 @@ test("a notice goes away by itself", async () => {
 });
 
 test("swipe-up submits only while the input has focus", async () => {
-  const { prompt, terminal, notice, draw, button } = await openPanel();
+  const { prompt, terminal, notice, draw } = await openPanel();
   await prompt.fill("by gesture");
-  await button("Light theme").click();
+  await prompt.press("Tab");
   await draw(pathOf("swipe-up"));
   await shows(notice, "only in a front end");
   await holds(prompt, "by gesture");
@@ -145,26 +144,46 @@ test("an l-shape opens the sidebar: states, unseen replies, sessions and search"
   await shows(sessions, "Nothing in this workspace");
 });
 
-test("another workspace has its own agents and drafts", async () => {
-  const { instance, page, url, prompt, sidebar, notice, button } = await openPanel();
-  const folder = scratchFolder();
-  await prompt.fill("at home");
-  await button("Sidebar").click();
-  await button("Open a folder").click();
-  const field = sidebar.getByRole("textbox", { name: "Folder" });
-  await field.fill(`${folder}/missing`);
-  await field.press("Enter");
-  await shows(notice, "not the absolute path of a folder");
-  await field.fill(folder);
-  await field.press("Enter");
-  await page.getByRole("heading", { name: basename(folder) }).waitFor();
-  expect(await prompt.inputValue()).toBe("");
+test("after any click or a stray key, typing goes where it went before", async () => {
+  const { page, prompt, terminal, tab, button, view, command } = await openPanel();
+  await hasFocus(prompt);
+  await tab("three").click();
+  await shows(terminal, "I am three");
+  await page.keyboard.type("a");
+  for (const click of [
+    () => button("Light theme").click(),
+    () => button("Sidebar").dblclick(),
+    () => view("Terminal"),
+    () => page.getByRole("heading", { level: 1 }).click(),
+  ]) {
+    await click();
+    await page.keyboard.type(" a");
+  }
+  await tab("one").focus();
+  await page.keyboard.type("!");
+  await holds(prompt, "a a a a a!");
+  expect(await button("Sidebar").getAttribute("aria-expanded")).toBe("true");
 
-  await button("Sidebar").click();
-  await sidebar.getByRole("link", { name: basename(instance.home) }).click();
-  await holds(prompt, "at home");
+  await command("t");
+  await tab("two").click();
+  await page.getByRole("region", { name: "Terminal of two" }).waitFor();
+  await isGone(terminal.getByText("I am three"));
+  await page.keyboard.type("by keys\n");
+  await shows(terminal, "two: by keys");
+});
 
-  await page.goto(`${url}&workspace=${folder}/missing`);
-  await page.getByRole("alert").getByRole("link").click();
-  await holds(prompt, "at home");
+test("every tab of twenty shows at 800×600, and nothing is wider than a phone", async () => {
+  const agents = Array.from({ length: 20 }, (_, number) => shellAgent(`agent-${number}`));
+  const { page, terminal } = await openPanel({ agents, viewport: { width: 800, height: 600 } });
+  await shows(terminal, "I am agent-0");
+  const hidden = (selector) =>
+    page.locator(selector).evaluateAll((all) =>
+      all.flatMap((one) => {
+        const { right, bottom } = one.getBoundingClientRect();
+        return one.contains(document.elementFromPoint(right - 6, bottom - 6)) ? [] : one.outerHTML;
+      }),
+    );
+  expect(await hidden("header :is(button, a)")).toEqual([]);
+  await page.setViewportSize({ width: 360, height: 700 });
+  expect(await hidden("header > button, header a, .composer button")).toEqual([]);
 });

@@ -86,11 +86,13 @@ test("a power cut returns a queued prompt, and what was typed meanwhile joins it
   await shows(page.getByRole("alert").first(), "flickmux start");
   await prompt.pressSequentially("xt");
   await page.reload();
+  await holds(prompt, "next");
+  await page.keyboard.type("!");
 
   const again = await instance.serve();
-  await holds(prompt, "queued\n\nnext");
+  await holds(prompt, "queued\n\nnext!");
   await shows(notesOf(page), "Not sent: ");
-  await again.stateWhere(({ drafts }) => drafts.one === "queued\n\nnext");
+  await again.stateWhere(({ drafts }) => drafts.one === "queued\n\nnext!");
 });
 
 test("a prompt that is sent as the link breaks comes back only if it did not arrive", async () => {
@@ -132,18 +134,18 @@ test("a draft past the limit is kept and explained, however large", async () => 
 
   await paste(5);
   await stateWhere(({ drafts }) => drafts.one === "xxxxx");
-  for (const [size, limit] of [
-    [limits.promptBytes + 1, limits.promptBytes],
-    [limits.frameBytes + 1, limits.frameBytes],
+  for (const [size, words] of [
+    [limits.promptBytes + 1, "It is 1.1 MB, and a prompt holds 1 MB"],
+    [limits.frameBytes + 1, "It is 8.1 MB, and a prompt holds 1 MB"],
   ]) {
     await paste(size);
-    await shows(notesOf(page), `only in this tab. It has ${size} characters`);
+    await shows(notesOf(page), `only in this tab. ${words}`);
     await stateWhere(({ drafts }) => !drafts.one);
     await expect(client.request("action.run", { action: "panel.submit" })).rejects.toThrow(
       /nothing to submit|not ready/,
     );
     await page.getByRole("button", { name: "Send" }).click();
-    await shows(notice, String(limit));
+    await shows(notice, words);
     await expect.poll(length).toBe(size);
   }
   expect((await client.request("history.list", {})).sessions).toEqual([]);
@@ -174,12 +176,17 @@ test("after a stop the page is on the same agent, and typing goes on into it", a
   await command("t");
   await instance.cutPower(second.service);
   await shows(page.getByRole("alert"), "flickmux start");
-  await page.keyboard.type("into nothing");
+  await page.keyboard.type("into nothinf");
+  for (const key of ["Backspace", "ArrowRight", "g"]) await page.keyboard.press(key);
+  await command("v");
+  await command("t");
   const third = await instance.serve();
   await shows(notice, "What you typed did not reach two");
   await expect.poll(() => terminal.innerText()).not.toContain("first half");
   await page.keyboard.type("by keys\n");
   await shows(terminal, "two: by keys");
+  await page.getByRole("button", { name: "Put it in the box" }).click();
+  await holds(prompt, "into nothing");
   const { agents } = await third.client.request("state.get", {});
   expect(agents[0].state).toBe("stopped");
 });

@@ -4,11 +4,14 @@ import {
   connect,
   FlickmuxError,
   limits,
-  type TerminalSize,
+  type TerminalChunk,
+  type TerminalNews,
   type TerminalView,
 } from "../../client/index.js";
 import { toFailure } from "../../protocol/errors.js";
 import type { PageMessage, PanelMessage } from "./messages.js";
+
+type MessageOf<Type> = Extract<PageMessage, { type: Type }>;
 
 const scrollback = 500;
 const gestureTopics = ["gesture.rejected", "gesture.recorded"];
@@ -20,7 +23,7 @@ export class Bridge {
   readonly #client: Promise<Client>;
   #unsentChars = 0;
   #hearing: Promise<void> | null = null;
-  #view: Promise<TerminalView> | null = null;
+  #view: { workspace: string; opened: Promise<TerminalView> } | null = null;
   /** One for each chunk that the page has yet to show. The stream's credit bounds them. */
   readonly #unshown: (() => void)[] = [];
 
@@ -42,6 +45,8 @@ export class Bridge {
     void left.then(() => client.close());
     await this.#hearGestures(client);
     await client.follow((state, event) => {
+      // Another workspace has agents with the same ids.
+      if (this.#view && this.#view.workspace !== state.workspace) this.#hide().catch(() => {});
       this.#send(event ? { type: "event", event } : { type: "state", state });
       if (event?.topic === "input.changed") void this.#hearGestures(client);
     });
@@ -78,37 +83,66 @@ export class Bridge {
     switch (message.type) {
       case "request":
         return client.request(message.method, message.payload);
+      case "move":
+        return this.#move(client, message.workspace);
       case "view":
-        return this.#show(client, { cols: message.cols, rows: message.rows }, message.usedAt);
-      case "hide": {
-        const view = this.#view;
-        this.#view = null;
-        return (await view)?.close();
-      }
-      case "keys": {
-        const view = await this.#view;
-        if (!view) throw new FlickmuxError("unknown_stream", "No terminal is on view.");
-        const { agent, data, binary, stamp } = message;
-        return view.write(agent, binary ? Buffer.from(data, "latin1") : data, stamp);
-      }
+        return this.#show(client, message);
+      case "hide":
+        return this.#hide();
+      case "keys":
+        return this.#type(client, message);
       default:
         throw new FlickmuxError("bad_request", "The panel does not know that type of message.");
     }
   }
 
-  async #show(client: Client, size: TerminalSize, usedAt?: number): Promise<void> {
-    if (this.#view) {
-      await (await this.#view).resize(size);
+  /** Over the same connection: the service knows a front end's window by that, and its requests. */
+  async #move(client: Client, workspace: string): Promise<void> {
+    client.options.workspace = (await client.request("state.get", { workspace })).workspace;
+    await client.catchUp();
+  }
+
+  async #show(client: Client, { workspace, cols, rows, usedAt }: MessageOf<"view">): Promise<void> {
+    // It asks again once it has moved.
+    if (workspace !== client.options.workspace) return;
+    if (this.#view?.workspace === workspace) {
+      await (await this.#view.opened).resize({ cols, rows });
       return;
     }
-    this.#view = client.openTerminal({ ...size, scrollback, usedAt }, (chunk) => {
+    this.#hide().catch(() => {});
+    const onChunk = (chunk: TerminalChunk): Promise<void> | undefined => {
+      if (this.#view !== view) return;
       this.#send({ type: "chunk", chunk });
       return new Promise<void>((resolve) => this.#unshown.push(resolve));
-    });
-    await this.#view.catch((error: unknown) => {
-      this.#view = null;
+    };
+    const onNews = (news: TerminalNews): void => {
+      if (this.#view === view && news.kind === "layout")
+        this.#send({ type: "layout", panes: news.panes, focus: news.focus });
+    };
+    const options = { cols, rows, scrollback, usedAt, panes: true };
+    const view = { workspace, opened: client.openTerminal(options, onChunk, onNews) };
+    this.#view = view;
+    await view.opened.catch((error: unknown) => {
+      if (this.#view === view) this.#view = null;
       throw error;
     });
+  }
+
+  async #hide(): Promise<void> {
+    const view = this.#view;
+    this.#view = null;
+    await (await view?.opened)?.close();
+  }
+
+  /** Keys that have waited go where they were typed, whatever is on view by now. */
+  async #type(client: Client, keys: MessageOf<"keys">): Promise<unknown> {
+    const { workspace, agent, stamp } = keys;
+    const data = keys.binary ? Buffer.from(keys.data, "latin1") : keys.data;
+    const view = this.#view;
+    await view?.opened.catch(() => {});
+    if (view?.workspace !== workspace || view !== this.#view)
+      return client.request("terminal.write", { workspace, agent, data, stamp });
+    return (await view.opened).write(agent, data, stamp);
   }
 
   #send(message: PanelMessage): void {

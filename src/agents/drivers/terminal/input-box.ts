@@ -1,10 +1,11 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are the subject
 
-const keys = /\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|\x1b.|./gsu;
+/** An old-style mouse report has three more bytes, which may have been read as fewer characters. */
+const keys = /\x1b\[M[^\x00-\x1f]{0,3}|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|\x1b.|./gsu;
 /** Up, Down, Ctrl-P, Ctrl-N, Ctrl-R, Ctrl-Y and Tab can put any amount of text on the line. */
 const recalls = /^(?:\x1b[[O][AB]|[\x10\x0e\x12\x19\t])$/;
 /** Focus and mouse reports come from the terminal, not from the user's hands on the input. */
-const reports = /^\x1b\[(?:[IO]|<[\d;]*[Mm])$/;
+const reports = /^\x1b\[(?:[IO]|<[\d;]*m|<?[\d;]*M.*)$/s;
 
 export function isPlainText(typed: string): boolean {
   return !/[\x00-\x1f\x7f]/.test(typed);

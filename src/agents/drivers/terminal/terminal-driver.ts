@@ -19,7 +19,7 @@ import { Transcript, type TranscriptState } from "./transcript.js";
 export const later = Symbol("later");
 /** Time for a key to show on the screen. */
 export const echoMs = 300;
-export const userIsTyping = "the user has typed something there and not sent it";
+export { userIsTyping } from "../../../protocol/unsent.js";
 
 interface TerminalMemo<Own> {
   run: string;

@@ -1,8 +1,9 @@
 import { effect, signal } from "@preact/signals";
 import type { RequestOf } from "../../../../client/index.js";
 import { era, events, isHere, isOutage, request, state } from "./connection.js";
+import { moveTo } from "./moves.js";
 import { attempt, notice } from "./notices.js";
-import { go, workspaceLink } from "./route.js";
+import { go } from "./route.js";
 
 /** The menu was opened from this page. It opens at once, and in no other front end. */
 export const ownMenu = signal(false);
@@ -30,20 +31,31 @@ export function run(action: RequestOf<"action.run">): void {
   );
 }
 
+/** Unlike the method `agent.switch`, this leaves an agent that has exited with its last words. */
+function switchTo(agent: string, workspace = state.peek()?.workspace): Promise<unknown> {
+  return request("action.run", { workspace, action: "agent.switch", agent }).catch(noteOutage);
+}
+
 export function showAgent(agent: string): void {
-  attempt(request("agent.switch", { agent }).catch(noteOutage));
+  attempt(switchTo(agent));
   go("terminal");
 }
 
 /** Takes this page to a workspace's terminal view, and there to an agent. */
 export function visit(workspace: string, agent?: string): void {
-  const switched = agent && request("action.run", { workspace, action: "agent.switch", agent });
-  attempt(
-    Promise.resolve(switched).then(() => {
-      if (workspace === state.peek()?.workspace) go("terminal");
-      else location.assign(workspaceLink(workspace));
-    }),
-  );
+  const switched = agent ? switchTo(agent, workspace) : Promise.resolve();
+  attempt(switched.then(() => moveTo(workspace)));
+}
+
+/** Goes to whoever needs the user most. With no workspace named, that may be in any. */
+export function attend(): void {
+  run({ action: "agent.attention", workspace: null });
+  if (state.peek()?.attention?.length) go("terminal");
+}
+
+export function closePane(agent: string): void {
+  const agents = state.peek()?.panes?.filter((id) => id !== agent) ?? [];
+  attempt(request("panes.set", { agents }).catch(noteOutage));
 }
 
 export function setSidebar(open: boolean): void {
@@ -65,4 +77,7 @@ export function togglePause(): void {
 
 events.on((event) => {
   if (event.topic === "panel.menu" && event.payload.open && isHere(event)) ownMenu.value = false;
+  if (event.topic !== "gesture.handled" || !isHere(event)) return;
+  if (event.payload.action === "agent.attention" && event.payload.outcome === "done")
+    go("terminal");
 });

@@ -12,6 +12,7 @@ import { FlickmuxError, hasCode } from "../../../../protocol/errors.js";
 import { limits } from "../../../../protocol/limits.js";
 import { reduce } from "../../../../protocol/reducer.js";
 import type { PageMessage, PanelMessage } from "../../messages.js";
+import { megabytes } from "./sizes.js";
 
 type Question<Message = PageMessage> = Message extends { id: number } ? Omit<Message, "id"> : never;
 
@@ -38,15 +39,24 @@ class Channel<Message> {
 const firstRetryMs = 100;
 const slowestRetryMs = 2000;
 
-/** It stays as it was during an outage, and is null only before the first connection. */
+const lastStateKey = (): string => `state ${location.search}`;
+
+/** It stays as it was during an outage, also through a reload, so that there is somewhere to type. */
 export const state = signal<State | null>(null);
 export const outage = signal<Outage | null>(null);
-/** A new number with each whole state, after which all that was fetched is stale. 0 when offline. */
+/** A new number with each whole state, after which all that was fetched is stale. 0 when offline, or between workspaces. */
 export const era = signal(0);
 export const events = new Channel<ServiceEvent>();
 export const gestures = new Channel<GestureMessage>();
-/** Whoever shows the terminal stream. Credit waits for the promise. */
-export const stream: { show: ((chunk: TerminalChunk) => Promise<void>) | null } = { show: null };
+
+export interface Viewer {
+  arrange(panes: string[], focus: string): void;
+  /** Credit waits for the promise. */
+  show(chunk: TerminalChunk): Promise<void>;
+}
+
+/** Whoever shows the terminal stream. */
+export const stream: { viewer: Viewer | null } = { viewer: null };
 
 const pending = new Map<number, PromiseWithResolvers<unknown>>();
 let socket: WebSocket;
@@ -54,12 +64,21 @@ let lastId = 0;
 let retryMs = firstRetryMs;
 
 export async function ask(question: Question): Promise<unknown> {
-  if (!era.peek()) throw new FlickmuxError("not_running", "flickmux is not connected.");
+  if (!era.peek()) throw notConnected();
+  return send(question);
+}
+
+function notConnected(): FlickmuxError {
+  return new FlickmuxError("not_running", "flickmux is not connected.");
+}
+
+async function send(question: Question): Promise<unknown> {
   const id = ++lastId;
   const bytes = new TextEncoder().encode(JSON.stringify({ ...question, id }));
   // The panel's process would hang up on it, and could not say why.
   if (bytes.length > limits.frameBytes) {
-    throw new Error(`That is ${bytes.length} bytes; the limit is ${limits.frameBytes}.`);
+    const [size, most] = [bytes.length, limits.frameBytes].map(megabytes);
+    throw new Error(`That is too much to send: ${size}, and the most is ${most}.`);
   }
   const answer = Promise.withResolvers<unknown>();
   pending.set(id, answer);
@@ -67,11 +86,21 @@ export async function ask(question: Question): Promise<unknown> {
   return answer.promise.finally(() => pending.delete(id));
 }
 
-export function request<M extends Method>(
-  method: M,
-  payload: RequestOf<M>,
-): Promise<ResponseOf<M>> {
+/** It is for the workspace on show now, unless the payload has a `workspace`. */
+export function request<M extends Method>(method: M, fields: RequestOf<M>): Promise<ResponseOf<M>> {
+  const payload = { workspace: state.peek()?.workspace, ...fields };
   return ask({ type: "request", method, payload }) as Promise<ResponseOf<M>>;
+}
+
+/** Resolves once `state` is of that workspace. */
+export async function follow(workspace: string): Promise<void> {
+  if (outage.peek()) throw notConnected();
+  // A request about the workspace that it leaves would open that again, if it is closing.
+  era.value = 0;
+  await send({ type: "move", workspace }).finally(() => {
+    // No new state comes if it has stayed where it was.
+    if (!outage.peek() && !era.peek()) era.value = ++lastId;
+  });
 }
 
 /** The request had no answer, so it may or may not have arrived. */
@@ -90,7 +119,7 @@ export function keepConnected(): void {
   own.onmessage = async ({ data }: MessageEvent<string>) => {
     const message: PanelMessage = JSON.parse(data);
     if (message.type === "chunk") {
-      await stream.show?.(message.chunk);
+      await stream.viewer?.show(message.chunk);
       own.send(JSON.stringify({ type: "shown" } satisfies PageMessage));
     } else if (message.type === "error" && message.id === undefined) {
       cause = message;
@@ -102,6 +131,7 @@ export function keepConnected(): void {
     batch(() => {
       era.value = 0;
       outage.value = cause;
+      if (cause.code === "not_running") state.value ??= recall();
     });
     for (const { reject } of pending.values())
       reject(new FlickmuxError("not_running", cause.message));
@@ -125,6 +155,9 @@ function receive(message: Exclude<PanelMessage, { type: "chunk" }>): void {
     case "gesture":
       gestures.emit(message.gesture);
       break;
+    case "layout":
+      stream.viewer?.arrange(message.panes, message.focus);
+      break;
     case "response":
       pending.get(message.id)?.resolve(message.payload);
       break;
@@ -133,6 +166,19 @@ function receive(message: Exclude<PanelMessage, { type: "chunk" }>): void {
       break;
   }
 }
+
+function recall(): State | null {
+  return JSON.parse(sessionStorage.getItem(lastStateKey()) ?? "null");
+}
+
+addEventListener("pagehide", () => {
+  try {
+    if (outage.peek()) sessionStorage.setItem(lastStateKey(), JSON.stringify(state.peek()));
+    else sessionStorage.removeItem(lastStateKey());
+  } catch {
+    // The storage is full. The page then waits for the service, with nothing to show.
+  }
+});
 
 /** The event belongs to this page's workspace. */
 export function isHere({ workspace }: ServiceEvent): boolean {

@@ -1,6 +1,7 @@
 import { effect } from "@preact/signals";
 import type { Focus } from "../../../../client/index.js";
 import { era, ignoreFailure, request } from "./connection.js";
+import { pageName } from "./moves.js";
 
 function focusNow(): Focus {
   if (!document.hasFocus() || document.hidden) return "none";
@@ -16,7 +17,7 @@ export function reportFocus(): void {
     if (focus === reported) return;
     reported = focus;
     if (focus !== "none") focusedAt = Date.now();
-    request("focus.set", { focus, focusedAt }).catch(ignoreFailure);
+    request("focus.set", { focus, focusedAt, name: pageName }).catch(ignoreFailure);
   }
   // While a blur is dispatched, the next element does not have the focus yet.
   const soon = (): void => void setTimeout(report);

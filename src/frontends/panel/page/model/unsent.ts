@@ -7,32 +7,33 @@ import { era, events, ignoreFailure, isHere, request, state } from "./connection
 import { draftOf } from "./drafts.js";
 import { alarm } from "./notices.js";
 import { route } from "./route.js";
+import { keyOf, type Seat, seatOf } from "./seat.js";
 
-/** By agent, the turns that ended unsent since the user's last prompt. */
+/** By seat, the turns that ended unsent since the user's last prompt. */
 const unsent = signal(new Map<string, Turn[]>());
 
 /** The reasons, for as long as those prompts are in the box. */
-export function whyUnsent(agent: string): string[] {
-  const draft = draftOf(agent);
-  const turns = unsent.value.get(agent)?.filter(({ prompt }) => draft.includes(prompt)) ?? [];
+export function whyUnsent(seat: Seat): string[] {
+  const draft = draftOf(seat);
+  const turns = unsent.value.get(keyOf(seat))?.filter(({ prompt }) => draft.includes(prompt)) ?? [];
   return [...new Set(turns.flatMap(({ message }) => message ?? []))];
 }
 
-function note(agent: string, turns: Turn[]): void {
-  let kept = unsent.peek().get(agent) ?? [];
+function note(seat: Seat, turns: Turn[]): void {
+  let kept = unsent.peek().get(keyOf(seat)) ?? [];
   for (const turn of turns.filter(({ origin }) => origin !== "delegated")) {
     kept = kept.filter(({ id, endedAt }) => id !== turn.id && (endedAt ?? 0) >= turn.createdAt);
     if (isUnsent(turn)) kept.push(turn);
   }
-  unsent.value = new Map(unsent.peek()).set(agent, kept);
+  unsent.value = new Map(unsent.peek()).set(keyOf(seat), kept);
 }
 
 events.on((event) => {
   if (event.topic !== "turn.changed" || !isHere(event)) return;
   const { agentId = "", payload: turn } = event;
-  note(agentId, [turn]);
+  note(seatOf(agentId), [turn]);
   const inView = route.peek().view === "terminal" && state.peek()?.activeAgent === agentId;
-  const fits = turn.prompt.length + draftOf(agentId).length < limits.promptBytes;
+  const fits = turn.prompt.length + draftOf(seatOf(agentId)).length < limits.promptBytes;
   if (isUnsent(turn) && !(inView && fits && turn.origin === "asked"))
     alarm(`${agentId}: ${turn.message}`);
 });
@@ -42,9 +43,10 @@ effect(() => {
   if (!era.value) return;
   untracked(() => {
     for (const { id, sessionId } of state.value?.agents ?? []) {
-      if (draftOf(id) === "") continue;
+      const seat = seatOf(id);
+      if (draftOf(seat) === "") continue;
       request("history.get", { session: sessionId, last: 2 * limits.queuedPrompts }).then(
-        ({ turns }) => note(id, turns),
+        ({ turns }) => note(seat, turns),
         ignoreFailure,
       );
     }

@@ -50,7 +50,13 @@ interface AgentButtonProps {
 export function AgentButton({ agent, children, ...rest }: AgentButtonProps): JSX.Element {
   const active = agent.id === state.value?.activeAgent;
   return (
-    <button type="button" style={tint(agent.id)} aria-current={active} {...rest}>
+    <button
+      type="button"
+      style={tint(agent.id)}
+      aria-current={active}
+      title={`${agent.name}: ${stateWord(agent)}`}
+      {...rest}
+    >
       <span class="agent-name">{agent.name}</span> <AgentState agent={agent} /> {children}
     </button>
   );

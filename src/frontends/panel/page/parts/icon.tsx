@@ -9,6 +9,9 @@ const paths = {
   close: "M4 4l8 8M12 4l-8 8",
   folder: "M2 4h4l1.5 1.5H14V12.5H2z",
   plus: "M8 3.5v9M3.5 8h9",
+  split: "M2.5 3h11v10h-11zM8 3v10",
+  more: "M3.5 8h.5M7.75 8h.5M12 8h.5",
+  bell: "M3 11.5h10l-1.25-2V6.5a3.75 3.75 0 0 0-7.5 0v3zM6.75 13.5h2.5",
   arrow: "M3 8h10M9.5 4.5L13 8l-3.5 3.5",
 };
 

@@ -1,6 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import type { State } from "../../../../client/index.js";
+import { asking } from "../agents/asking.js";
+import { AgentDialog } from "../agents/dialogs.js";
 import { GesturePage } from "../gestures/gesture-page.js";
 import { PageStrokes } from "../gestures/page-strokes.js";
 import { ownMenu } from "../model/actions.js";
@@ -24,8 +26,9 @@ export function App(): JSX.Element {
 function Workspace({ state }: { state: State }): JSX.Element {
   const { view } = route.value;
   const active = agentById(state.activeAgent);
-  const waiting = state.agents.some((agent) => agent.unseen || agent.state === "blocked");
-  const title = `${waiting ? "● " : ""}${active?.name} · ${folderName(state.workspace)} · flickmux`;
+  const waiting = state.attention?.length;
+  const hasMenu = state.panel.menu || ownMenu.value;
+  const title = `${waiting ? `● ${waiting} · ` : ""}${active?.name} · ${folderName(state.workspace)} · flickmux`;
 
   useEffect(() => {
     document.title = title;
@@ -42,16 +45,19 @@ function Workspace({ state }: { state: State }): JSX.Element {
       <Header state={state} />
       <Banners />
       <div class="columns">
-        {state.panel.sidebar && <Sidebar state={state} />}
-        <main>
-          {view === "terminal" && active && <Stage agent={active} />}
+        {state.panel.sidebar && <Sidebar key={state.workspace} state={state} />}
+        <main key={state.workspace}>
+          {view === "terminal" && (
+            <Stage state={state} isCovered={hasMenu || asking.value !== null} />
+          )}
           {view === "overview" && <OverviewPage state={state} />}
           {view === "trace" && <TracePage state={state} />}
           {view === "gestures" && <GesturePage input={state.input} />}
           <NoticeBar />
         </main>
       </div>
-      {(state.panel.menu || ownMenu.value) && <Menu state={state} />}
+      {hasMenu && <Menu state={state} />}
+      <AgentDialog />
       <PageStrokes />
     </div>
   );

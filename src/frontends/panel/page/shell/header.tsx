@@ -1,14 +1,18 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { State } from "../../../../client/index.js";
-import { ownMenu, setSidebar, showAgent } from "../model/actions.js";
+import type { AttentionEntry, State } from "../../../../client/index.js";
+import { askAbout } from "../agents/asking.js";
+import { attend, ownMenu, setSidebar, showAgent } from "../model/actions.js";
 import { route } from "../model/route.js";
 import { dark, toggleTheme } from "../model/theme.js";
 import { AgentButton } from "../parts/agent.js";
-import { IconButton } from "../parts/icon.js";
+import { Icon, IconButton } from "../parts/icon.js";
 import { folderName } from "../parts/words.js";
 
 const views = { terminal: "Terminal", overview: "Overview", trace: "Trace", gestures: "Gestures" };
+
+/** With more, the tabs get a row of their own and a mark for each state. */
+const fewAgents = 5;
 
 export function Header({ state }: { state: State }): JSX.Element {
   const { agents, activeAgent, panel, workspace } = state;
@@ -19,7 +23,7 @@ export function Header({ state }: { state: State }): JSX.Element {
   }, [activeAgent]);
 
   return (
-    <header class="header">
+    <header class="header" data-crowded={agents.length > fewAgents}>
       <IconButton
         icon="sidebar"
         label="Sidebar"
@@ -31,7 +35,9 @@ export function Header({ state }: { state: State }): JSX.Element {
         {agents.map((agent) => (
           <AgentButton key={agent.id} agent={agent} onClick={() => showAgent(agent.id)} />
         ))}
+        <IconButton icon="plus" label="New agent" onClick={() => askAbout("new")} />
       </nav>
+      <Waiting entries={state.attention ?? []} />
       <nav class="views" aria-label="Views">
         {Object.entries(views).map(([view, label]) => (
           <a key={view} href={`#${view}`} aria-current={view === route.value.view && "page"}>
@@ -52,5 +58,24 @@ export function Header({ state }: { state: State }): JSX.Element {
         }}
       />
     </header>
+  );
+}
+
+/** How many wait in all projects. It is always there, so that its coming moves nothing. */
+function Waiting({ entries }: { entries: AttentionEntry[] }): JSX.Element {
+  const lines = entries.map(
+    ({ name, workspace, text }) => `${name} in ${folderName(workspace)}: ${text}`,
+  );
+  return (
+    <button
+      type="button"
+      class="waiting"
+      data-reason={entries[0]?.reason}
+      title={lines.join("\n") || "No agent needs you, in any project"}
+      onClick={attend}
+    >
+      <Icon name="bell" />
+      <span>{entries.length} waiting</span>
+    </button>
   );
 }

@@ -1,7 +1,18 @@
 import type { JSX } from "preact";
 import type { State } from "../../../../client/index.js";
 import { actionKeys } from "../../../../protocol/prefix-keys.js";
-import { closeMenu, run, setSidebar, showAgent, togglePause } from "../model/actions.js";
+import { askAbout } from "../agents/asking.js";
+import {
+  attend,
+  closeMenu,
+  closePane,
+  run,
+  setSidebar,
+  showAgent,
+  togglePause,
+} from "../model/actions.js";
+import { copyReply } from "../model/clipboard.js";
+import { letterOf } from "../model/keys.js";
 import { go } from "../model/route.js";
 import { toggleTheme } from "../model/theme.js";
 import { AgentButton } from "../parts/agent.js";
@@ -20,23 +31,32 @@ function action(key: string, label: string): Command {
   return { key, label, act: () => request && run(request) };
 }
 
-function commandsFor({ panel, input }: State): Command[] {
+/** In the order of a menu with two columns. */
+function commandsFor({ panel, input, activeAgent }: State): Command[] {
   return [
     action("n", "Next agent"),
     { key: "e", label: "Write a prompt", act: () => focusOn("prompt") },
     action("p", "Previous agent"),
     { key: "t", label: "Type in the terminal", act: () => focusOn("terminal") },
-    action("a", "Agent that needs you"),
-    { key: "v", label: "Trace", act: () => go("trace") },
-    action("s", "Submit"),
-    { key: "g", label: "Gestures", act: () => go("gestures") },
-    action("i", "Interrupt"),
-    { key: "l", label: "Sidebar", act: () => setSidebar(!panel.sidebar) },
-    action("c", "Clear conversation"),
-    { key: "b", label: "Light or dark", act: toggleTheme },
-    action("y", "Copy last reply"),
-    { key: "z", label: input.paused ? "Resume gestures" : "Pause gestures", act: togglePause },
+    { key: "a", label: "Agent that needs you", act: attend },
+    action("|", "Side by side"),
+    { key: ")", label: "Next project", act: () => run({ action: "workspace.next" }) },
+    { key: "x", label: "Hide this pane", act: () => closePane(activeAgent) },
+    { key: "(", label: "Previous project", act: () => run({ action: "workspace.previous" }) },
     action("u", "Undo"),
+    { key: "+", label: "New agent", act: () => askAbout("new") },
+    { key: "o", label: "Overview", act: () => go("overview") },
+    { key: ",", label: "Rename agent", act: () => askAbout("rename") },
+    { key: "v", label: "Trace", act: () => go("trace") },
+    { key: "&", label: "Close agent", act: () => askAbout("close") },
+    { key: "g", label: "Gestures", act: () => go("gestures") },
+    action("s", "Submit"),
+    { key: "l", label: "Sidebar", act: () => setSidebar(!panel.sidebar) },
+    action("i", "Interrupt"),
+    { key: "b", label: "Light or dark", act: toggleTheme },
+    action("c", "Clear conversation"),
+    { key: "z", label: input.paused ? "Resume gestures" : "Pause gestures", act: togglePause },
+    { key: "y", label: "Copy last reply", act: copyReply },
   ];
 }
 
@@ -54,8 +74,9 @@ export function Menu({ state }: { state: State }): JSX.Element {
 
   function onKeyDown(event: KeyboardEvent): void {
     const { key, ctrlKey, metaKey, altKey } = event;
-    const agent = /^[1-9]$/.test(key) ? state.agents[Number(key) - 1] : undefined;
-    const command = commands.find((one) => one.key === key);
+    const letter = letterOf(event);
+    const agent = /^[1-9]$/.test(letter) ? state.agents[Number(letter) - 1] : undefined;
+    const command = commands.find((one) => one.key === letter);
     if (isPrefix(event)) closeMenu();
     else if (ctrlKey || metaKey || altKey) return;
     else if (key === "ArrowDown" || key === "ArrowUp") step(key === "ArrowDown" ? 1 : -1);
@@ -69,17 +90,19 @@ export function Menu({ state }: { state: State }): JSX.Element {
     <Dialog label="Menu" onClose={closeMenu} onKeyDown={onKeyDown}>
       <div class="menu">
         <h2 class="eyebrow">Agents</h2>
-        {state.agents.map((agent, index) => (
-          <AgentButton
-            key={agent.id}
-            class="row"
-            agent={agent}
-            autofocus={agent.id === state.activeAgent}
-            onClick={() => choose(() => showAgent(agent.id))}
-          >
-            {index < 9 && <kbd>{index + 1}</kbd>}
-          </AgentButton>
-        ))}
+        <div class={state.agents.length > 5 ? "commands" : undefined}>
+          {state.agents.map((agent, index) => (
+            <AgentButton
+              key={agent.id}
+              class="row"
+              agent={agent}
+              autofocus={agent.id === state.activeAgent}
+              onClick={() => choose(() => showAgent(agent.id))}
+            >
+              {index < 9 && <kbd>{index + 1}</kbd>}
+            </AgentButton>
+          ))}
+        </div>
         <h2 class="eyebrow">Commands</h2>
         <div class="commands">
           {commands.map(({ key, label, act }) => (

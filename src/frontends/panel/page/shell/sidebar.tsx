@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { State } from "../../../../client/index.js";
-import { showAgent } from "../model/actions.js";
-import { request } from "../model/connection.js";
+import { asking } from "../agents/asking.js";
+import { showAgent, visit } from "../model/actions.js";
+import { moveTo } from "../model/moves.js";
 import { attempt } from "../model/notices.js";
 import { useQuery } from "../model/query.js";
 import { workspaceLink } from "../model/route.js";
@@ -31,13 +32,21 @@ export function Sidebar({ state }: { state: State }): JSX.Element {
   );
 }
 
+function takeFocus(field: HTMLInputElement | null): void {
+  field?.focus();
+}
+
 function Workspaces({ current }: { current: string }): JSX.Element {
-  const { value } = useQuery("workspace.list", {}, ["agent.changed", "agents.changed"]);
+  const { value } = useQuery("workspace.list", {}, [
+    "agent.changed",
+    "agents.changed",
+    "workspaces.changed",
+  ]);
   const [adding, setAdding] = useState(false);
 
   async function open(form: HTMLFormElement): Promise<void> {
-    const workspace = String(new FormData(form).get("folder")).trim();
-    location.assign(workspaceLink((await request("state.get", { workspace })).workspace));
+    await moveTo(String(new FormData(form).get("folder")).trim());
+    setAdding(false);
   }
 
   return (
@@ -58,7 +67,14 @@ function Workspaces({ current }: { current: string }): JSX.Element {
             attempt(open(event.currentTarget));
           }}
         >
-          <input name="folder" aria-label="Folder" placeholder="/path/to/project" required />
+          <input
+            name="folder"
+            aria-label="Folder"
+            placeholder="~/path/to/project"
+            maxLength={4096}
+            required
+            ref={takeFocus}
+          />
         </form>
       )}
       {value?.workspaces.map(({ folder, agents }) => {
@@ -67,17 +83,33 @@ function Workspaces({ current }: { current: string }): JSX.Element {
           agents.find(({ unseen }) => unseen) ??
           agents.find(({ state }) => state === "working");
         return (
-          <a
-            key={folder}
-            class="row"
-            href={workspaceLink(folder)}
-            title={folder}
-            aria-current={folder === current}
-          >
-            <Icon name="folder" />
-            <span class="grow">{folderName(folder)}</span>{" "}
-            {pressing && folder !== current && <AgentState agent={pressing} />}
-          </a>
+          <div key={folder} class="project">
+            <a
+              class="row"
+              href={workspaceLink(folder)}
+              title={folder}
+              aria-current={folder === current}
+              onClick={(event) => {
+                // With a modifier, it opens in another tab.
+                if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+                event.preventDefault();
+                visit(folder);
+              }}
+            >
+              <Icon name="folder" />
+              <span class="grow">{folderName(folder)}</span>{" "}
+              {pressing && folder !== current && <AgentState agent={pressing} />}
+            </a>
+            {value.workspaces.length > 1 && (
+              <IconButton
+                icon="close"
+                label={`Close ${folderName(folder)}`}
+                onClick={() => {
+                  asking.value = { kind: "close project", workspace: folder };
+                }}
+              />
+            )}
+          </div>
         );
       })}
     </section>

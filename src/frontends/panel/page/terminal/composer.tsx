@@ -4,7 +4,9 @@ import type { AgentStatus } from "../../../../client/index.js";
 import { run } from "../model/actions.js";
 import { era, request } from "../model/connection.js";
 import { draftOf, setDraft, submitDraft } from "../model/drafts.js";
-import { attempt } from "../model/notices.js";
+import { alarm, attempt } from "../model/notices.js";
+import { seatOf } from "../model/seat.js";
+import { isTooLong, tooLong } from "../model/sizes.js";
 import { Icon } from "../parts/icon.js";
 import { DraftNotes } from "./draft-notes.js";
 
@@ -17,7 +19,8 @@ interface ComposerProps {
 const imeKeyCode = 229;
 
 export function Composer({ agent, box }: ComposerProps): JSX.Element {
-  const text = draftOf(agent.id);
+  const seat = seatOf(agent.id);
+  const text = draftOf(seat);
   /** The prompts that Up and Down go through, fetched when the first Up is pressed. */
   const recall = useRef<{ agent: string; prompts: Promise<string[]> } | null>(null);
 
@@ -29,12 +32,12 @@ export function Composer({ agent, box }: ComposerProps): JSX.Element {
 
   function submit(): void {
     recall.current = null;
-    if (draftOf(agent.id).trim() !== "") submitDraft(agent.id);
+    if (draftOf(seat).trim() !== "") submitDraft(seat);
   }
 
   /** History starts only from an empty box, so that it never replaces what was typed. */
   function browse(by: number): boolean {
-    if (draftOf(agent.id) === "") {
+    if (draftOf(seat) === "") {
       const prompts = request("history.prompts", { agent: agent.id });
       recall.current = { agent: agent.id, prompts: prompts.then((answer) => answer.prompts) };
     }
@@ -43,9 +46,9 @@ export function Composer({ agent, box }: ComposerProps): JSX.Element {
     attempt(
       browsing.prompts.then((prompts) => {
         const entries = ["", ...prompts];
-        const at = entries.indexOf(draftOf(agent.id));
+        const at = entries.indexOf(draftOf(seat));
         const next = entries[at + by];
-        if (at >= 0 && next !== undefined) setDraft(agent.id, next);
+        if (at >= 0 && next !== undefined) setDraft(seat, next);
       }),
     );
     return true;
@@ -63,7 +66,7 @@ export function Composer({ agent, box }: ComposerProps): JSX.Element {
 
   return (
     <div class="composer">
-      <DraftNotes agent={agent.id} />
+      <DraftNotes seat={seat} />
       <textarea
         ref={box}
         aria-label={`Prompt for ${agent.name}`}
@@ -71,9 +74,10 @@ export function Composer({ agent, box }: ComposerProps): JSX.Element {
         rows={1}
         value={text}
         onKeyDown={onKeyDown}
+        onPaste={refuseHugePaste}
         onInput={(event) => {
           recall.current = null;
-          setDraft(agent.id, event.currentTarget.value);
+          setDraft(seat, event.currentTarget.value);
         }}
       />
       <div class="composer-foot">
@@ -92,7 +96,7 @@ export function Composer({ agent, box }: ComposerProps): JSX.Element {
           </span>
         </span>
         {agent.state === "working" && (
-          <button type="button" onClick={() => run({ action: "agent.interrupt" })}>
+          <button type="button" onClick={() => run({ action: "agent.interrupt", on: agent.id })}>
             <Icon name="stop" /> Interrupt
           </button>
         )}
@@ -110,4 +114,12 @@ export function Composer({ agent, box }: ComposerProps): JSX.Element {
       </div>
     </div>
   );
+}
+
+/** It could never be sent, and the browser would take minutes to lay it out. */
+export function refuseHugePaste(event: ClipboardEvent): void {
+  const text = event.clipboardData?.getData("text/plain") ?? "";
+  if (!isTooLong(text)) return;
+  event.preventDefault();
+  alarm(`Not pasted. ${tooLong(text)}`);
 }

@@ -1,86 +1,82 @@
-import { effect } from "@preact/signals";
 import { FitAddon } from "@xterm/addon-fit";
 import { Terminal } from "@xterm/xterm";
-import type { TerminalChunk } from "../../../../client/index.js";
-import { KeyQueue } from "../../../../protocol/key-queue.js";
+import type { TerminalChunk, TerminalSize } from "../../../../client/index.js";
 import { limits } from "../../../../protocol/limits.js";
 import { useWidths } from "../../../../screen/widths.js";
-import { isAstray, showAgent } from "../model/actions.js";
-import { ask, era, ignoreFailure, stream } from "../model/connection.js";
-import { alarm } from "../model/notices.js";
-import { dark } from "../model/theme.js";
-import { agentById } from "../parts/agent.js";
-import { palette } from "./palette.js";
+import type { Seat } from "../model/seat.js";
+import { isCopyKey, isPasteKey, takeCopies } from "./copying.js";
+import { darkPalette, LightColours, lightPalette } from "./palette.js";
 import { isFocusReport, muteQueries } from "./queries.js";
+import { type } from "./typing.js";
+
+type Screen = Extract<TerminalChunk, { kind: "screen" }>;
 
 /** `reset` leaves a hidden cursor hidden. */
 const softReset = "\x1b[!p";
 
-function isMouseReport(data: string): boolean {
-  return data.startsWith("\x1b[<") || data.startsWith("\x1b[M");
-}
-
-function tellOfLoss(why: string, agent: string, { data }: { data: string }): void {
-  if (isMouseReport(data)) return;
-  alarm(`What you typed did not reach ${agentById(agent)?.name ?? agent}: ${why}`);
-}
-
-/** The active agent's terminal in an element. The service sets its size; this only proposes one. */
+/** One agent's screen at a time. The service sets its size. */
 export class LiveTerminal {
-  readonly #terminal: Terminal;
+  readonly #terminal = new Terminal({
+    allowProposedApi: true,
+    fontSize: 13,
+    scrollback: limits.scrollbackLines,
+    logLevel: "off",
+    // An agent may have chosen its colours for a light terminal that shows it too.
+    minimumContrastRatio: 2,
+  });
   readonly #fit = new FitAddon();
-  readonly #typed = new KeyQueue<{ data: string; binary: boolean }>(tellOfLoss);
-  readonly #stops: (() => void)[];
-  /** Whose screen is on show. A key pressed during a switch goes to that agent. */
-  #agent = "";
-  #usedAt: number | undefined;
+  /** The number of the agent's last output that is on show. */
+  #seq: number | undefined;
+  #light: LightColours | null = null;
   /** Settles when every chunk so far has been handed to xterm.js. */
   #handed: Promise<void> = Promise.resolve();
   /** Settles when xterm.js has parsed all that it was handed. */
   #parsed: Promise<void> = Promise.resolve();
 
-  constructor(element: HTMLElement) {
-    const terminal = new Terminal({
-      allowProposedApi: true,
-      fontFamily: getComputedStyle(element).fontFamily,
-      fontSize: 13,
-      scrollback: limits.scrollbackLines,
-      logLevel: "off",
-      // An agent may have chosen its colours for a light terminal that shows it too.
-      minimumContrastRatio: 2,
-    });
-    this.#terminal = terminal;
+  constructor(
+    /** Whose screen is on show. A key pressed during a switch goes to that agent. */
+    private seat: Seat,
+    onUse: () => void,
+  ) {
+    const terminal = this.#terminal;
+    const onKeys = (data: string, binary: boolean): void => {
+      onUse();
+      type(this.seat, data, binary);
+    };
     terminal.loadAddon(this.#fit);
     // The same widths as in the service's copy of the screen.
     useWidths(terminal);
     muteQueries(terminal);
-    terminal.attachCustomKeyEventHandler((event) => !this.#isForBrowser(event));
-    terminal.onData((data) => isFocusReport(data) || this.#type(data, false));
-    terminal.onBinary((data) => this.#type(data, true));
-    terminal.open(element);
-    // The next Ctrl+C is for the agent again.
-    element.addEventListener("copy", () => terminal.clearSelection());
-    stream.show = (chunk) => this.#show(chunk);
+    terminal.attachCustomKeyEventHandler((key) => !isPasteKey(key) && !isCopyKey(key, terminal));
+    terminal.attachCustomWheelEventHandler(() => this.hasFocus || !this.#wheelIsArrowKeys);
+    terminal.onData((data) => isFocusReport(data) || onKeys(data, false));
+    terminal.onBinary((data) => onKeys(data, true));
+  }
 
-    const claimSize = (): void => this.#claimSize();
-    const observer = new ResizeObserver(claimSize);
-    observer.observe(element);
-    addEventListener("focus", claimSize);
-    this.#stops = [
-      () => observer.disconnect(),
-      () => removeEventListener("focus", claimSize),
-      effect(() => {
-        if (!era.value) return this.#typed.connect(null);
-        this.#claimSize(this.#usedAt);
-        this.#typed.connect((agent, keys, stamp) => ask({ type: "keys", agent, ...keys, stamp }));
-      }),
-      effect(() => {
-        // Agents take the terminal to be dark, and paint their own dark backgrounds. No
-        // palette reaches those, so the light theme inverts the picture. Black then becomes white.
-        terminal.options.theme = dark.value ? palette : { ...palette, background: "#000000" };
-        element.style.filter = dark.value ? "" : "invert(1) hue-rotate(180deg)";
-      }),
-    ];
+  get hasFocus(): boolean {
+    return this.#terminal.textarea === document.activeElement;
+  }
+
+  /** What its element has room for. */
+  get room(): TerminalSize | undefined {
+    const size = this.#fit.proposeDimensions();
+    return size?.cols && size.rows ? size : undefined;
+  }
+
+  open(element: HTMLElement): void {
+    const terminal = this.#terminal;
+    terminal.options.fontFamily = getComputedStyle(element).fontFamily;
+    terminal.open(element);
+    // Tab would lead in and never out: each further one would be typed into the agent.
+    terminal.textarea?.setAttribute("tabindex", "-1");
+    takeCopies(terminal, element);
+  }
+
+  /** The colours that a program has given exactly follow with the next screen. */
+  setTheme(dark: boolean): void {
+    this.#terminal.options.theme = dark ? darkPalette : lightPalette;
+    this.#light = dark ? null : new LightColours();
+    this.#seq = undefined;
   }
 
   focus(): void {
@@ -88,51 +84,65 @@ export class LiveTerminal {
   }
 
   close(): void {
-    stream.show = null;
-    for (const stop of this.#stops) stop();
-    ask({ type: "hide" }).catch(ignoreFailure);
     // Every chunk has to be acknowledged, and a disposed terminal would never finish one.
     void this.#handed.then(() => this.#parsed).then(() => this.#terminal.dispose());
   }
 
-  /** With `usedAt`, only as strongly as it had before an outage. */
-  #claimSize(usedAt?: number): void {
-    this.#usedAt = usedAt ?? Date.now();
-    const size = this.#fit.proposeDimensions();
-    if (!size?.cols || !size.rows) return;
-    const cols = Math.min(size.cols, limits.terminalCols);
-    const rows = Math.min(size.rows, limits.terminalRows);
-    ask({ type: "view", cols, rows, usedAt }).catch(ignoreFailure);
-  }
-
-  #show(chunk: TerminalChunk): Promise<void> {
+  show(chunk: TerminalChunk): Promise<void> {
     this.#handed = this.#handed.then(async () => {
-      if (chunk.kind === "screen") {
+      if (chunk.kind === "output") this.#write(chunk.data);
+      else {
         // A reset does not wait for earlier output, which would then land on the new screen.
         await this.#parsed;
-        this.#terminal.reset();
-        this.#terminal.resize(chunk.cols, chunk.rows);
-        this.#agent = chunk.agentId;
+        if (this.#isScrolledBack && this.#hasAllOf(chunk)) this.#resizeInPlace(chunk);
+        else this.#replaceWith(chunk);
       }
-      const data = chunk.kind === "screen" ? `${softReset}${chunk.data}` : chunk.data;
-      this.#parsed = new Promise((resolve) => this.#terminal.write(data, resolve));
+      this.#seq = chunk.seq;
     });
     return this.#handed.then(() => this.#parsed);
   }
 
-  #type(data: string, binary: boolean): void {
-    const agent = agentById(this.#agent);
-    if (!agent) return;
-    this.#usedAt = Date.now();
-    if (isAstray()) tellOfLoss("the action before it was not done.", agent.id, { data });
-    else if (agent.state !== "exited") this.#typed.type(agent, { data, binary });
-    else if (data === "\r") showAgent(agent.id);
-    else tellOfLoss("it is not running.", agent.id, { data });
+  get #isScrolledBack(): boolean {
+    const { viewportY, baseY } = this.#terminal.buffer.active;
+    return viewportY < baseY;
   }
 
-  /** Ctrl+V pastes, and Ctrl+C copies while there is a selection. */
-  #isForBrowser({ ctrlKey, altKey, key }: KeyboardEvent): boolean {
-    if (!ctrlKey || altKey || navigator.platform.startsWith("Mac")) return false;
-    return key === "v" || (key === "c" && this.#terminal.hasSelection());
+  /** As Up, the wheel would recall a line, which then holds up the agent's queue. */
+  get #wheelIsArrowKeys(): boolean {
+    const { buffer, modes } = this.#terminal;
+    return buffer.active.type === "alternate" && modes.mouseTrackingMode === "none";
+  }
+
+  /** An agent that has exited has the number 0, and so has its next run at first. */
+  #hasAllOf({ agentId, seq, cols, rows }: Screen): boolean {
+    const isResized = cols !== this.#terminal.cols || rows !== this.#terminal.rows;
+    return agentId === this.seat.agent && seq === this.#seq && (isResized || seq !== 0);
+  }
+
+  /** A screen has only the end of the scrollback, and would take the user from what they read. */
+  #resizeInPlace({ cols, rows }: Screen): void {
+    const terminal = this.#terminal;
+    const buffer = terminal.buffer.active;
+    let top = buffer.viewportY;
+    while (top > 0 && buffer.getLine(top)?.isWrapped) top--;
+    const marker = terminal.registerMarker(top - buffer.baseY - buffer.cursorY);
+    terminal.resize(cols, rows);
+    // It scrolls from where its scroll bar is, which a reflow leaves behind. At the top they agree.
+    terminal.scrollLines(-2 * limits.scrollbackLines);
+    terminal.scrollToLine(Math.max(0, marker.line));
+    marker.dispose();
+  }
+
+  #replaceWith({ agentId, cols, rows, data }: Screen): void {
+    this.#terminal.reset();
+    this.#terminal.resize(cols, rows);
+    this.seat = { ...this.seat, agent: agentId };
+    this.#light &&= new LightColours();
+    this.#write(`${softReset}${data}`);
+  }
+
+  #write(output: string): void {
+    const data = this.#light?.turn(output) ?? output;
+    if (data !== "") this.#parsed = new Promise((resolve) => this.#terminal.write(data, resolve));
   }
 }

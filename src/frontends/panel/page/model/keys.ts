@@ -1,0 +1,5 @@
+/** The character that a shortcut goes by: the same with Caps Lock, and on a layout with no Latin letters. */
+export function letterOf({ key, code }: KeyboardEvent): string {
+  const isForeign = /^[^\p{ASCII}]$/u.test(key);
+  return ((isForeign && /^(?:Key|Digit)(.)$/.exec(code)?.[1]) || key).toLowerCase();
+}
