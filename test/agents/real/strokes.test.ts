@@ -122,7 +122,13 @@ test("one stroke raises the blocked agent, and another answers the request that 
     await toEditor();
   }
   let ended = await begin("claude", "touch unread");
-  await mouse.draw(office.path("right"), { stepMs: 0 });
+  const [from, ...rest] = office.path("right");
+  await Promise.all([
+    mouse.move(from),
+    mouse.press(),
+    ...rest.map((to) => mouse.move(to)),
+    mouse.release(),
+  ]);
   await expectBroughtUp("Hold the stroke");
   await office.client.request("stroke.submit", {
     points: line([0, 0], [200, 0]).map((xy, n) => [...xy, 16 * n]),
@@ -133,8 +139,10 @@ test("one stroke raises the blocked agent, and another answers the request that 
   await ended();
 
   ended = await begin("claude", `${"true\n".repeat(60)}touch unread`);
-  const pill = async () => (await screenshot(display)).at(640, 660);
-  const bare = await pill();
+  // Only a hint of many words reaches this far.
+  const pill = async () => (await screenshot(display)).at(520, 660);
+  const bare = [0, 0, 0];
+  await expect.poll(pill).toEqual(bare);
   async function holdAndRelease(wait) {
     await mouse.drag(office.path("right"));
     await wait();
