@@ -1,8 +1,10 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { shellCall } from "../agents/rig/clis.js";
+import { openRig } from "../agents/rig/index.js";
 import { scratchFolder } from "../support/instance.js";
-import { isGone, openPanel, pointAt, shows } from "./rig.js";
+import { isGone, openPage, openPanel, pointAt, shows, startPanel } from "./rig.js";
 
 test("the overview follows every project, and a click goes to the agent that waits", async () => {
   const { page, view, client, terminal } = await openPanel();
@@ -49,4 +51,40 @@ test("the overview follows every project, and a click goes to the agent that wai
   await shows(terminal, "one: <b>ready");
   await view("Overview");
   await expect.poll(order).toEqual(["two in api"]);
+});
+
+test("Claude Code: a request is shown whole and answered, and never one that took its place", async () => {
+  const { instance, client, script, stateWhere, events } = await openRig("claude");
+  const { page, view, button } = await openPage((await startPanel(instance)).url);
+  const queue = page.getByRole("region", { name: "Waiting for you" });
+  async function asks(command) {
+    const prompt = script([shellCall.claude(command)], ["Over."]);
+    await client.request("turn.start", { agent: "claude", prompt });
+    const isOpen = ({ agents }) => agents[0].request?.text.includes(command.slice(0, 7));
+    const { request } = (await stateWhere(isOpen)).agents[0];
+    await expect.poll(() => queue.locator("pre").allTextContents()).toEqual([request.text]);
+    const isOver = ({ payload }) => payload.prompt === prompt && payload.endedAt;
+    return { request, ended: () => events.next(isOver) };
+  }
+  await view("Overview");
+
+  const first = await asks("touch a");
+  await button("Approve").click({ trial: true });
+  await button("Approve").hover();
+  const denial = { agent: "claude", request: first.request.id, allow: false };
+  await client.request("permission.answer", denial);
+  const second = await asks("touch b");
+  await shows(queue, "No longer waiting");
+  // The pointer is where Approve was, and the new one has had time to settle.
+  await expect.poll(() => button("Approve").isEnabled()).toBe(true);
+  await page.mouse.down();
+  await page.mouse.up();
+  await button("Deny").click();
+  await second.ended();
+
+  const third = await asks(`touch c\n${"true\n".repeat(30)}touch '<b>好'`);
+  await button("Approve").click();
+  expect((await third.ended()).payload.status).toBe("done");
+  const made = ["a", "b", "c", "<b>好"].filter((name) => existsSync(instance.file(name)));
+  expect(made).toEqual(["c", "<b>好"]);
 });

@@ -13,12 +13,10 @@ interface PermissionProps {
 
 /** A click that comes sooner after a request has appeared or moved was aimed at something else. */
 const settleMs = 700;
-/** What takes no room, or reorders the text around it. */
-const unseen = /([^\P{Cc}\n\t]|\p{Cf}|\p{Default_Ignorable_Code_Point}|[\u2028\u2029])/u;
 
 /** One request, whole, and its answers. It must be keyed by the request's id. */
 export function Permission({ entry, asked, place }: PermissionProps): JSX.Element {
-  const isSettled = useSettled(`${era.value} ${place} ${asked.text}`);
+  const isSettled = useSettled(`${era.value} ${place}`);
   const [isAnswered, setAnswered] = useState(false);
   const disabled = !era.value || !isSettled || isAnswered;
 
@@ -36,7 +34,7 @@ export function Permission({ entry, asked, place }: PermissionProps): JSX.Elemen
 
   return (
     <div class="permission">
-      <pre>{spelledOut(asked.text)}</pre>
+      <pre>{asked.text}</pre>
       <div class="buttons">
         <button type="button" disabled={disabled} onClick={() => attempt(answer(false))}>
           Deny
@@ -66,12 +64,4 @@ function useSettled(situation: string): boolean {
     };
   }, [situation]);
   return settled === situation;
-}
-
-function spelledOut(text: string): (JSX.Element | string)[] {
-  return text.split(unseen).map((part, index) => {
-    if (index % 2 === 0) return part;
-    const code = part.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
-    return <mark key={index}>U+{code}</mark>;
-  });
 }
