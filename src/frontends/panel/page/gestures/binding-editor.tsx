@@ -116,40 +116,42 @@ export function BindingEditor(props: BindingEditorProps): JSX.Element {
           ]}
         />
         <BindingOptions key={chosen} binding={binding} onChange={change} />
-        {error && (
-          <p class="problem" role="alert">
-            {error}
-          </p>
-        )}
-        <div class="buttons">
-          {gesture.removable && (
-            <button type="button" class="danger" onClick={onRemove}>
-              {gesture.builtin ? "Forget samples" : "Remove"}
-            </button>
+        <footer class="binding-end">
+          {error && (
+            <p class="problem" role="alert">
+              {error}
+            </p>
           )}
-          {gesture.removable && !gesture.builtin && (
-            <button type="button" onClick={onRename}>
-              Rename
+          <div class="buttons">
+            {gesture.removable && (
+              <button type="button" class="danger" onClick={onRemove}>
+                {gesture.builtin ? "Forget samples" : "Remove"}
+              </button>
+            )}
+            {gesture.removable && !gesture.builtin && (
+              <button type="button" onClick={onRename}>
+                Rename
+              </button>
+            )}
+            {before && (
+              <button
+                type="button"
+                onClick={() =>
+                  finish(request("gestures.unbind", { gesture: key, only: before.binding }))
+                }
+              >
+                Unbind
+              </button>
+            )}
+            <span class="grow" />
+            <button type="button" onClick={onClose}>
+              Cancel
             </button>
-          )}
-          {before && (
-            <button
-              type="button"
-              onClick={() =>
-                finish(request("gestures.unbind", { gesture: key, only: before.binding }))
-              }
-            >
-              Unbind
+            <button type="submit" class="primary">
+              Save
             </button>
-          )}
-          <span class="grow" />
-          <button type="button" onClick={onClose}>
-            Cancel
-          </button>
-          <button type="submit" class="primary">
-            Save
-          </button>
-        </div>
+          </div>
+        </footer>
       </form>
     </Dialog>
   );

@@ -53,8 +53,8 @@ export function Recorder({ gestures, first, onEnd }: RecorderProps): JSX.Element
       <p class="recording" data-on={isRecording} aria-live="polite">
         <strong>{isRecording ? "Gestures are off." : "Gestures are on again."}</strong>{" "}
         {isRecording
-          ? "While this page has the focus, every stroke becomes a sample."
-          : "Click in this page to go on recording. Your samples are kept."}
+          ? "Strokes are samples while this page has the focus."
+          : "Click in this page to go on taking strokes as samples."}
       </p>
       <Pad
         caption={

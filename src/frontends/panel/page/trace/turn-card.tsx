@@ -39,7 +39,7 @@ export function TurnCard({ agentId, turn, children }: TurnCardProps): JSX.Elemen
       <header>
         <span class="who grow">{children}</span>
         {reply && isMarkdown && (
-          <button type="button" class="link" aria-pressed={plain} onClick={() => setPlain(!plain)}>
+          <button type="button" aria-pressed={plain} onClick={() => setPlain(!plain)}>
             Plain text
           </button>
         )}
