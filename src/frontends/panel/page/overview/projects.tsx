@@ -35,7 +35,7 @@ export function Projects(props: { workspaces: Workspace[]; here: string }): JSX.
 function Project(props: Workspace & { name: string; isHere: boolean }): JSX.Element {
   const { folder, name, agents, activeAgent, isHere } = props;
   return (
-    <section class="project" aria-label={name}>
+    <section class="project-agents" aria-label={name}>
       <button
         type="button"
         class="row"

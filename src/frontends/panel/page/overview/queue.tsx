@@ -34,9 +34,9 @@ export function Queue(props: { entries: AttentionEntry[]; folders: string[] }): 
 function Entry(props: { entry: AttentionEntry; project: string; place: number }): JSX.Element {
   const { workspace, agentId, name, reason, since, text, request } = props.entry;
   return (
-    <article class="waiting" aria-label={`${name} in ${props.project}`}>
+    <article class="attention-entry" aria-label={`${name} in ${props.project}`}>
       <button type="button" class="row" onClick={() => visit(workspace, agentId)}>
-        <span class="reason">
+        <span>
           <span class="agent-state" data-state={reasonWords[reason]}>
             {reasonWords[reason]}
           </span>

@@ -82,7 +82,7 @@ export function TaskTrace({ id }: { id: string }): JSX.Element | null {
             <button type="button" onClick={() => attempt(request("task.continue", { task: id }))}>
               Continue
             </button>
-            Sends the prompt at which it stopped.
+            <span class="muted">Sends the prompt at which it stopped.</span>
           </li>
         )}
       </ol>
