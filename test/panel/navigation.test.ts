@@ -136,7 +136,7 @@ test("an l-shape opens the sidebar: states, unseen replies, sessions and search"
   await sessions.getByRole("searchbox").fill("nowhere");
   await shows(sessions, "Nothing in this workspace");
   await sessions.getByRole("searchbox").fill("数据");
-  await sessions.locator("mark").click();
+  await sessions.locator("mark").first().click();
   await shows(page.getByRole("region", { name: "Session", exact: true }), "two: about the 数据库");
 
   await button("Delete").click();

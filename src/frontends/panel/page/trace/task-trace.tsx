@@ -78,7 +78,7 @@ export function TaskTrace({ id }: { id: string }): JSX.Element | null {
           ))}
         {/* Far from Cancel, which it replaces. */}
         {!running && task.status !== "done" && (
-          <li class="ahead stopped">
+          <li class="ahead sequel">
             <button type="button" onClick={() => attempt(request("task.continue", { task: id }))}>
               Continue
             </button>
