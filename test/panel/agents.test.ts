@@ -155,7 +155,7 @@ test("side by side, each agent is live at its own size, and keys go to the marke
 
   await page.setViewportSize({ width: 800, height: 600 });
   await isGone(pane("one"));
-  await button("More for three").waitFor();
+  await shows(pane("three"), "No room for 3");
   await page.setViewportSize({ width: 1366, height: 768 });
   await button("Hide three").click();
   await stateWhere(({ panes }) => `${panes}` === "one,two");

@@ -1,6 +1,7 @@
 // The service keeps the drafts, so that a gesture can submit one. Text that it has not confirmed is
 // kept here, through an outage or a reload, and sent again.
 import { effect, signal, untracked } from "@preact/signals";
+import { limits } from "../../../../protocol/limits.js";
 import { era, events, isOutage, outage, request, state } from "./connection.js";
 import { type Change, type Edit, hear, joined, resume } from "./draft-edit.js";
 import { alarm, notice } from "./notices.js";
@@ -22,7 +23,7 @@ export function editOf(seat: Seat): Edit {
 }
 
 export function setDraft(seat: Seat, text: string): void {
-  const problem = isTooLong(text) ? tooLong(text) : undefined;
+  const problem = text.length > limits.promptBytes ? tooLong(text) : undefined;
   const edit = { ...editOf(seat), text, problem };
   if (!era.peek()) {
     keep(seat, edit);

@@ -9,9 +9,9 @@ export function bytesOf(text: string): number {
   return new TextEncoder().encode(text).length;
 }
 
-/** For a prompt. It is asked at every key, and no character takes over three bytes. */
+/** For a prompt. */
 export function isTooLong(text: string): boolean {
-  return text.length * 3 > limits.promptBytes && bytesOf(text) > limits.promptBytes;
+  return bytesOf(text) > limits.promptBytes;
 }
 
 export function tooLong(text: string): string {

@@ -11,8 +11,10 @@ import { folderName } from "../parts/words.js";
 
 const views = { terminal: "Terminal", overview: "Overview", trace: "Trace", gestures: "Gestures" };
 
-/** With more, the tabs get a row of their own and a mark for each state. */
-const fewAgents = 5;
+/** With more, the tabs get a row of their own. */
+const fewAgents = 3;
+/** With more, a mark stands for each state. */
+const severalAgents = 6;
 
 export function Header({ state }: { state: State }): JSX.Element {
   const { agents, activeAgent, panel, workspace } = state;
@@ -31,7 +33,7 @@ export function Header({ state }: { state: State }): JSX.Element {
         onClick={() => setSidebar(!panel.sidebar)}
       />
       <h1 title={workspace}>{folderName(workspace)}</h1>
-      <nav class="tabs" aria-label="Agents" ref={tabs}>
+      <nav class="tabs" aria-label="Agents" ref={tabs} data-marks={agents.length > severalAgents}>
         {agents.map((agent) => (
           <AgentButton key={agent.id} agent={agent} onClick={() => showAgent(agent.id)} />
         ))}

@@ -1,6 +1,6 @@
 // A click acts only on what the user aimed at. This holds for every control in the page.
 
-const controls = "button, a, summary, input[type=checkbox], input[type=radio]";
+const controls = "button, a, summary, [type=checkbox], [type=radio], label:has([type=checkbox])";
 /** Nobody sees a control arrive, decides and clicks in less. */
 const settleMs = 400;
 

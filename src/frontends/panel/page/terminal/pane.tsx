@@ -28,7 +28,7 @@ export function Pane({ id, terminal, screens }: PaneProps): JSX.Element {
 
   function onPointerDown({ button, target }: PointerEvent): void {
     const isOnTool = target instanceof Element && target.closest(".icon-button");
-    if (button === 0 && !isActive && !isOnTool) showAgent(id);
+    if (button === 0 && !isActive && !isOnTool && !outage.peek()) showAgent(id);
   }
 
   return (
@@ -50,9 +50,9 @@ export function Pane({ id, terminal, screens }: PaneProps): JSX.Element {
   );
 }
 
-/** xterm.js takes the focus at a press of any button, and keys would then go to an inactive pane. */
+/** xterm.js takes the focus at any press, also one that will not make its pane the active one. */
 function keepFocusAway(event: MouseEvent): void {
-  if (event.button === 0) return;
+  if (event.button === 0 && !outage.peek()) return;
   event.preventDefault();
   event.stopPropagation();
 }
@@ -67,6 +67,9 @@ function Heading({ agent, screens }: { agent: AgentStatus; screens: Screens }): 
       <span class="agent-name">{name}</span>
       {worktree && <code title={worktree.folder}>{worktree.branch}</code>}
       <span class="keys-here">keys go here</span>
+      {panes.length > screens.room.value && (
+        <span class="no-room">No room for {panes.length} side by side</span>
+      )}
       {!outage.value && <Situation agent={agent} />}
       <span class="tools">
         {Math.max(shown, panes.length) < most && screens.focus.value === id && (
@@ -99,14 +102,16 @@ function Situation({ agent }: { agent: AgentStatus }): JSX.Element | null {
         <p>
           <strong>{name} is not running.</strong> {exit && sentence(exit.reason)}
         </p>
-        {kind !== "terminal" && (
-          <button type="button" onClick={() => restart(true)}>
-            Start afresh
+        <span class="buttons">
+          {kind !== "terminal" && (
+            <button type="button" onClick={() => restart(true)}>
+              Start afresh
+            </button>
+          )}
+          <button type="button" class="primary" onClick={() => restart(false)}>
+            Restart
           </button>
-        )}
-        <button type="button" class="primary" onClick={() => restart(false)}>
-          Restart
-        </button>
+        </span>
       </div>
     );
   }
