@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { openRig } from "../agents/rig/index.js";
 import { scratchFolder, shellAgent } from "../support/instance.js";
-import { hasFocus, holds, isGone, openPanel, shows } from "./rig.js";
+import { hasFocus, holds, isGone, openPage, openPanel, shows, startPanel } from "./rig.js";
 
 test("an agent is made with a name and a first prompt, renamed and closed", async () => {
   const { page, prompt, terminal, tab, button, command, notice } = await openPanel();
@@ -33,6 +34,20 @@ test("an agent is made with a name and a first prompt, renamed and closed", asyn
   await shows(notice, "Closed reviewer");
   await isGone(tab("reviewer"));
   expect(await tab(/^(one|two|three|<b>)/).count()).toBe(3);
+});
+
+test("a fork of Claude Code begins with its conversation", async () => {
+  const { instance, script, client } = await openRig("claude");
+  const { page, button } = await openPage((await startPanel(instance)).url);
+  await client.request("agent.ask", { agent: "claude", prompt: script(["said before the fork"]) });
+  await button("More for Claude Code").click();
+  await button("Fork its conversation…").click();
+  await page.keyboard.type("twin\n");
+  const twin = page.getByRole("region", { name: "Terminal of twin" });
+  await twin.waitFor();
+  const { agents } = await client.request("state.get", {});
+  await client.request("agent.wait", { agent: agents.find(({ name }) => name === "twin").id });
+  await shows(twin, "said before the fork");
 });
 
 test("a worktree runs only the set-up that was shown, and its work is never lost unasked", async () => {
@@ -111,57 +126,61 @@ test("a worktree runs only the set-up that was shown, and its work is never lost
   expect(existsSync(skipped)).toBe(false);
 });
 
-test("side by side, each agent is live at its own size, and keys go to the marked one", async () => {
-  const { page, prompt, button, command, client, stateWhere } = await openPanel({
-    agents: ["one", "two", "three"].map((id) => shellAgent(id)),
-  });
-  const pane = (name) => page.getByRole("region", { name: `Terminal of ${name}` });
-  const marked = () =>
-    page
-      .locator(".screen[aria-current=true]", { has: page.locator(".keys-here:visible") })
-      .evaluateAll((all) => all.map((one) => one.ariaLabel));
-  const read = (agent) => client.request("terminal.read", { agent });
-  async function fillsItsPane(name) {
-    const [screen, box] = await Promise.all(
-      [".xterm-screen", ".terminal-box"].map((part) => pane(name).locator(part).boundingBox()),
-    );
-    const [right, below] = [box.width - screen.width, box.height - screen.height];
-    return right >= 0 && right < 40 && below >= 0 && below < 20;
-  }
-  await hasFocus(prompt);
-  await button("Side by side").click();
-  await shows(pane("two"), "I am two");
-  await command("|");
-  await shows(pane("three"), "I am three");
-  for (const name of ["one", "two", "three"])
-    await expect.poll(() => fillsItsPane(name)).toBe(true);
-  expect(await marked()).toEqual([]);
+test.each(["chromium", "firefox"])(
+  "side by side in %s, each agent is live at its own size, and keys go to the marked one",
+  async (browser) => {
+    const { page, prompt, button, command, client, stateWhere } = await openPanel({
+      browser,
+      agents: ["one", "two", "three"].map((id) => shellAgent(id)),
+    });
+    const pane = (name) => page.getByRole("region", { name: `Terminal of ${name}` });
+    const marked = () =>
+      page
+        .locator(".screen[aria-current=true]", { has: page.locator(".keys-here:visible") })
+        .evaluateAll((all) => all.map((one) => one.ariaLabel));
+    const read = (agent) => client.request("terminal.read", { agent });
+    async function fillsItsPane(name) {
+      const [screen, box] = await Promise.all(
+        [".xterm-screen", ".terminal-box"].map((part) => pane(name).locator(part).boundingBox()),
+      );
+      const [right, below] = [box.width - screen.width, box.height - screen.height];
+      return right >= 0 && right < 40 && below >= 0 && below < 20;
+    }
+    await hasFocus(prompt);
+    await button("Side by side").click();
+    await shows(pane("two"), "I am two");
+    await command("|");
+    await shows(pane("three"), "I am three");
+    for (const name of ["one", "two", "three"])
+      await expect.poll(() => fillsItsPane(name)).toBe(true);
+    expect(await marked()).toEqual([]);
 
-  await pane("two").click();
-  await page.keyboard.type("to two");
-  await expect.poll(marked).toEqual(["Terminal of two"]);
-  expect(await prompt.getAttribute("placeholder")).toBe("Message two");
-  await pane("one").click({ button: "right" });
-  await page.keyboard.type("!");
-  await command("n");
-  await expect.poll(marked).toEqual(["Terminal of three"]);
-  await page.keyboard.type("to three");
-  await client.request("terminal.write", { agent: "one", data: "from outside" });
-  const texts = { one: "from outside", two: "to two!", three: "to three" };
-  for (const [name, text] of Object.entries(texts)) {
-    await shows(pane(name), text);
-    expect((await read(name)).data.trim()).toBe(`I am ${name}\n${text}`);
-  }
+    await pane("two").click();
+    await page.keyboard.type("to two");
+    await expect.poll(marked).toEqual(["Terminal of two"]);
+    expect(await prompt.getAttribute("placeholder")).toBe("Message two");
+    await pane("one").click({ button: "right" });
+    await page.keyboard.type("!");
+    await command("n");
+    await expect.poll(marked).toEqual(["Terminal of three"]);
+    await page.keyboard.type("to three");
+    await client.request("terminal.write", { agent: "one", data: "from outside" });
+    const texts = { one: "from outside", two: "to two!", three: "to three" };
+    for (const [name, text] of Object.entries(texts)) {
+      await shows(pane(name), text);
+      expect((await read(name)).data.trim()).toBe(`I am ${name}\n${text}`);
+    }
 
-  await page.setViewportSize({ width: 800, height: 600 });
-  await isGone(pane("one"));
-  await shows(pane("three"), "No room for 3");
-  await page.setViewportSize({ width: 1366, height: 768 });
-  await button("Hide three").click();
-  await stateWhere(({ panes }) => `${panes}` === "one,two");
-  await expect.poll(marked).toEqual(["Terminal of one"]);
-  await command("x");
-  await isGone(pane("one"));
-  await expect.poll(() => fillsItsPane("two")).toBe(true);
-  await shows(pane("two"), "to two!");
-});
+    await page.setViewportSize({ width: 800, height: 600 });
+    await isGone(pane("one"));
+    await shows(pane("three"), "No room for 3");
+    await page.setViewportSize({ width: 1366, height: 768 });
+    await button("Hide three").click();
+    await stateWhere(({ panes }) => `${panes}` === "one,two");
+    await expect.poll(marked).toEqual(["Terminal of one"]);
+    await command("x");
+    await isGone(pane("one"));
+    await expect.poll(() => fillsItsPane("two")).toBe(true);
+    await shows(pane("two"), "to two!");
+  },
+);

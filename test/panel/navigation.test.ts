@@ -151,7 +151,7 @@ test("after any click or a stray key, typing goes where it went before", async (
   await shows(terminal, "I am three");
   await page.keyboard.type("a");
   for (const click of [
-    () => button("Light theme").click(),
+    () => button(/theme$/).click(),
     () => button("Sidebar").dblclick(),
     () => view("Terminal"),
     () => page.getByRole("heading", { level: 1 }).click(),

@@ -51,53 +51,57 @@ test("a project is opened by ~, has its own drafts, and is closed for good", asy
   await holds(prompt, "at home");
 });
 
-test("attention takes the page to another project, and no key or draft goes along", async () => {
-  const { instance, service, page, prompt, terminal, notice, command, client, view } =
-    await openPanel();
-  const [here, there] = [instance.home, scratchFolder()].map((folder) => realpathSync(folder));
-  const draftsIn = async (workspace) => (await client.request("state.get", { workspace })).drafts;
-  const screenOf = async (workspace, agent) =>
-    (await client.request("terminal.read", { workspace, agent })).data;
-  const waiting = page.getByRole("button", { name: /waiting$/ });
-  await prompt.fill("for here");
-  await client.request("turn.start", { workspace: there, agent: "one", prompt: "dialog" });
-  await client.request("agent.ask", { workspace: there, agent: "two", prompt: "news" });
-  await shows(waiting, "2 waiting");
+test.each(["chromium", "firefox"])(
+  "attention takes a page in %s to another project, and no key or draft goes along",
+  async (browser) => {
+    const { instance, service, page, prompt, terminal, notice, command, client, view } =
+      await openPanel({ browser });
+    const [here, there] = [instance.home, scratchFolder()].map((folder) => realpathSync(folder));
+    const draftsIn = async (workspace) => (await client.request("state.get", { workspace })).drafts;
+    const screenOf = async (workspace, agent) =>
+      (await client.request("terminal.read", { workspace, agent })).data;
+    const waiting = page.getByRole("button", { name: /waiting$/ });
+    await prompt.fill("for here");
+    await client.request("turn.start", { workspace: there, agent: "one", prompt: "dialog" });
+    await client.request("agent.ask", { workspace: there, agent: "two", prompt: "news" });
+    await shows(waiting, "2 waiting");
 
-  await command("t");
-  await page.keyboard.type("half a line");
-  await command("a");
-  await shows(title(page), basename(there));
-  await shows(page.getByRole("alert"), "May I?");
-  await hasFocus(prompt);
-  await page.keyboard.type("for there");
-  await expect.poll(() => draftsIn(there)).toEqual({ one: "for there" });
-  expect(await draftsIn(here)).toEqual({ one: "for here" });
-  await command("t");
-  await page.keyboard.type("yes\n");
-  await shows(terminal, "answered yes");
-  expect((await screenOf(here, "one")).trim()).toBe("half a line");
+    await command("t");
+    await page.keyboard.type("half a line");
+    await command("a");
+    await shows(title(page), basename(there));
+    await shows(page.getByRole("alert"), "May I?");
+    await hasFocus(prompt);
+    await page.keyboard.type("for there");
+    await expect.poll(() => draftsIn(there)).toEqual({ one: "for there" });
+    expect(await draftsIn(here)).toEqual({ one: "for here" });
+    await command("t");
+    await page.keyboard.type("yes\n");
+    await shows(terminal, "answered yes");
+    expect((await screenOf(here, "one")).trim()).toBe("half a line");
 
-  // As a gesture does, from whatever view.
-  await view("Trace");
-  await client.request("action.run", { workspace: null, action: "workspace.next" });
-  await shows(terminal, "half a line");
-  await holds(prompt, "for here");
-  await shows(waiting, "1 waiting");
-  await waiting.click();
-  await shows(terminal, "two: news");
-  await shows(waiting, "0 waiting");
-  await command("u");
-  await shows(notice, "Undone");
-  await shows(terminal, "half a line");
+    // As a gesture does, from whatever view.
+    await view("Trace");
+    await client.request("action.run", { workspace: null, action: "workspace.next" });
+    await shows(terminal, "half a line");
+    await holds(prompt, "for here");
+    await shows(waiting, "1 waiting");
+    await waiting.click();
+    await shows(terminal, "two: news");
+    await shows(waiting, "0 waiting");
+    await command("u");
+    await shows(notice, "Undone");
+    await shows(terminal, "half a line");
 
-  await command(")");
-  await shows(terminal, "answered yes");
-  service.child.kill("SIGKILL");
-  await shows(page.getByRole("alert"), "flickmux start");
-  await page.keyboard.type(", meanwhile");
-  const next = await instance.serve();
-  await isGone(page.getByRole("alert"));
-  const drafts = async () => (await next.client.request("state.get", { workspace: there })).drafts;
-  await expect.poll(drafts).toEqual({ one: "for there, meanwhile" });
-});
+    await command(")");
+    await shows(terminal, "answered yes");
+    service.child.kill("SIGKILL");
+    await shows(page.getByRole("alert"), "flickmux start");
+    await page.keyboard.type(", meanwhile");
+    const next = await instance.serve();
+    await isGone(page.getByRole("alert"));
+    const drafts = async () =>
+      (await next.client.request("state.get", { workspace: there })).drafts;
+    await expect.poll(drafts).toEqual({ one: "for there, meanwhile" });
+  },
+);

@@ -1,8 +1,9 @@
+import { basename } from "node:path";
 import { expect, test } from "vitest";
 import { BUTTON } from "../../bench/desktop/index.js";
 import { launchChromium } from "../desktop/browser.js";
-import { startOpenbox } from "../mouse-hook/programs.js";
-import { Instance, statusAgent } from "../support/instance.js";
+import { run, startOpenbox } from "../mouse-hook/programs.js";
+import { Instance, scratchFolder, statusAgent } from "../support/instance.js";
 import { holds, openPanel, pathOf, shows, startPanel } from "./rig.js";
 
 // `uiohook` only listens, so the page sees each stroke too. With `none` only the page does.
@@ -47,7 +48,7 @@ test.each([
 );
 
 // Playwright makes a page believe that it always has the focus, so this Chromium is a plain one.
-test("swipe-up submits only while the browser's window has the focus", async () => {
+test("swipe-up submits only while the browser's window has the focus, and attention raises it on another project", async () => {
   const desktop = await startOpenbox();
   const instance = new Instance({
     agents: [statusAgent("one")],
@@ -67,4 +68,14 @@ test("swipe-up submits only while the browser's window has the focus", async () 
   await desktop.openApp({ name: "editor", area: [20, 200, 200, 200] });
   await desktop.mouse.click([120, 300], BUTTON.left);
   await expect.poll(swipeUp).toBe("unfocused");
+
+  const workspace = scratchFolder();
+  await client.request("turn.start", { workspace, agent: "one", prompt: "dialog" });
+  await stateWhere(({ attention }) => attention?.some(({ reason }) => reason === "blocked"));
+  await desktop.mouse.draw(pathOf("up-down", [120, 350]));
+  const focusedTitle = () => {
+    const [id] = /0x\w+/.exec(run(desktop, "xprop", ["-root", "_NET_ACTIVE_WINDOW"]));
+    return run(desktop, "xprop", ["-id", id, "_NET_WM_NAME"]);
+  };
+  await expect.poll(focusedTitle).toContain(basename(workspace));
 });

@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { AttentionEntry, State } from "../../../../client/index.js";
@@ -16,6 +17,12 @@ const fewAgents = 3;
 /** With more, a mark stands for each state. */
 const severalAgents = 6;
 
+const phone = matchMedia("(max-width: 640px)");
+const isPhone = signal(phone.matches);
+phone.addEventListener("change", () => {
+  isPhone.value = phone.matches;
+});
+
 export function Header({ state }: { state: State }): JSX.Element {
   const { agents, activeAgent, panel, workspace } = state;
   const tabs = useRef<HTMLElement>(null);
@@ -33,7 +40,12 @@ export function Header({ state }: { state: State }): JSX.Element {
         onClick={() => setSidebar(!panel.sidebar)}
       />
       <h1 title={workspace}>{folderName(workspace)}</h1>
-      <nav class="tabs" aria-label="Agents" ref={tabs} data-marks={agents.length > severalAgents}>
+      <nav
+        class="tabs"
+        aria-label="Agents"
+        ref={tabs}
+        data-marks={agents.length > (isPhone.value ? fewAgents : severalAgents)}
+      >
         {agents.map((agent) => (
           <AgentButton key={agent.id} agent={agent} onClick={() => showAgent(agent.id)} />
         ))}
