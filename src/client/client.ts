@@ -16,6 +16,8 @@ export interface ConnectOptions {
   home?: string;
   /** An absolute folder that requests act on. Default: the service's current workspace. */
   workspace?: string;
+  /** Use the socket that allows only delegation, as the agent that runs this program. */
+  delegation?: boolean;
 }
 
 interface Pending {
@@ -25,9 +27,18 @@ interface Pending {
 
 /** Connects to the running service, or fails with the code `not_running`. */
 export async function connect(options: ConnectOptions = {}): Promise<Client> {
-  const connection = readConnection(resolvePaths(options.home).connectionFile);
-  const client = connection && new Client(connection, options.workspace, options.home);
-  if (client && (await client.opened)) return client;
+  const { connectionFile, delegationFile } = resolvePaths(options.home);
+  const reach = async (connection: Connection | null): Promise<Client | null> => {
+    const client = connection && new Client(connection, options.workspace, options.home);
+    if (client && options.delegation) client.options.delegation = true;
+    return client && (await client.opened) ? client : null;
+  };
+  const client = await reach(readConnection(options.delegation ? delegationFile : connectionFile));
+  if (client) return client;
+  // A service from before an upgrade has only the one socket.
+  const whole = options.delegation ? readConnection(connectionFile) : null;
+  const older = whole && !whole.delegation && (await reach(whole));
+  if (older) return older;
   throw new FlickmuxError("not_running", "flickmux is not running. Start it: flickmux start");
 }
 

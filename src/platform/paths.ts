@@ -10,6 +10,7 @@ export interface Paths {
   gesturesFile: string;
   agentsFile: string;
   connectionFile: string;
+  delegationFile: string;
   lockFile: string;
   processFile: string;
   hostFile: string;
@@ -35,6 +36,7 @@ export function resolvePaths(home: string | undefined = process.env.FLICKMUX_HOM
     gesturesFile: join(configDir, "gestures.json"),
     agentsFile: join(configDir, "agents.json"),
     connectionFile: join(stateDir, "connection.json"),
+    delegationFile: join(stateDir, "service.delegation"),
     lockFile: join(stateDir, "service.lock"),
     processFile: join(stateDir, "service.process"),
     hostFile: join(stateDir, "service.host"),

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { agentMethods } from "./methods/agents.js";
+import { delegationMethods } from "./methods/delegation.js";
 import { gestureMethods } from "./methods/gestures.js";
 import { instanceMethods } from "./methods/instances.js";
 import { permissionMethods } from "./methods/permissions.js";
@@ -15,6 +16,7 @@ export const methods = {
   ...workspaceMethods,
   ...agentMethods,
   ...instanceMethods,
+  ...delegationMethods,
   ...permissionMethods,
   ...gestureMethods,
   ...terminalMethods,

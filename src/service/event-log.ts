@@ -1,4 +1,4 @@
-import type { Publish, ServiceEvent } from "../protocol/events.js";
+import type { EventTopic, Publish, ServiceEvent } from "../protocol/events.js";
 import { limits } from "../protocol/limits.js";
 import { Publisher } from "../transport/publisher.js";
 import { watchClock } from "./clock-watch.js";
@@ -7,6 +7,7 @@ import { watchClock } from "./clock-watch.js";
 export class EventLog {
   readonly publisher: Publisher = new Publisher();
   readonly #recent: ServiceEvent[] = [];
+  readonly #listeners: ((topic: EventTopic) => void)[] = [];
   readonly #checkClock = watchClock();
 
   readonly publish: Publish = (topic, payload, scope) => {
@@ -14,7 +15,12 @@ export class EventLog {
     const message = this.publisher.publish(topic, { ...scope, payload });
     this.#recent.push({ topic, ...message } as ServiceEvent);
     if (this.#recent.length > limits.retainedEvents) this.#recent.shift();
+    for (const listener of this.#listeners) listener(topic);
   };
+
+  listen(listener: (topic: EventTopic) => void): void {
+    this.#listeners.push(listener);
+  }
 
   /** What a command printed, if it has ended and the event of that is still at hand. */
   outputOf(runId: string): string | undefined {

@@ -3,6 +3,7 @@ import { cliFile } from "../platform/installation.js";
 import type { State } from "../protocol/state.js";
 import type { Workspace } from "../workspaces/workspace.js";
 import { agentHandlers } from "./agent-handlers.js";
+import { delegationHandlers } from "./delegation-handlers.js";
 import { FocusReports } from "./focus-reports.js";
 import { gestureHandlers } from "./gesture-handlers.js";
 import { historyHandlers } from "./history-handlers.js";
@@ -47,6 +48,7 @@ export function createHandlers(parts: Parts): Handlers {
     ...workspaceHandlers(parts),
     ...historyHandlers(parts),
     ...taskHandlers(parts),
+    ...delegationHandlers(parts),
 
     "state.get": async ({ workspace }) => {
       await workspaces.spawned();

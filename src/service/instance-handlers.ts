@@ -12,8 +12,7 @@ export function instanceHandlers({
   surroundings: { keeper },
 }: Parts): Handlers<keyof typeof instanceMethods> {
   /** An agent may close or rename only those that it made, and never discard their work. */
-  function requireMaker(agent: Agent, caller: string | null | undefined, force = false): void {
-    const asker = askerOf(workspaces, caller);
+  function requireMaker(agent: Agent, asker: Agent | null, force = false): void {
     if (!asker) return;
     if (agent.instance.madeBy !== asker.id || agent.folder !== asker.folder)
       refuse(`${agent.definition.name} was not started by you, so it is for the user to change.`);
@@ -21,9 +20,12 @@ export function instanceHandlers({
   }
 
   return {
-    "agent.new": async ({ workspace: folder, caller, prompt, ...order }, { peer }) => {
+    "agent.new": async (
+      { workspace: folder, caller, prompt, ...order },
+      { peer, agent: bound },
+    ) => {
       const workspace = workspaces.use(folder);
-      const asker = askerOf(workspaces, caller);
+      const asker = bound ?? askerOf(workspaces, caller);
       if (asker) requireDelegable(workspace.agent(order.definition).definition);
       const cancel = new AbortController();
       const unwatch = peer.onGone(() => cancel.abort());
@@ -38,17 +40,18 @@ export function instanceHandlers({
       return { ...agent.status, cwd: agent.instance.cwd, ...(turnId && { turnId }) };
     },
 
-    "agent.close": async ({ workspace: folder, agent: id, force, caller }) => {
+    "agent.close": async ({ workspace: folder, agent: id, force, caller }, { agent: bound }) => {
       const workspace = workspaces.use(folder);
       const agent = workspace.agent(id);
-      requireMaker(agent, caller, force ?? false);
+      requireMaker(agent, bound ?? askerOf(workspaces, caller), force ?? false);
       return (await keeper()).close(workspace, agent, force ?? false);
     },
 
-    "agent.rename": ({ workspace: folder, agent: id, name, caller }) => {
+    "agent.rename": ({ workspace: folder, agent: id, name, caller }, { agent: bound }) => {
       const workspace = workspaces.use(folder);
       const agent = workspace.agent(id);
-      if (agent !== askerOf(workspaces, caller)) requireMaker(agent, caller);
+      const asker = bound ?? askerOf(workspaces, caller);
+      if (agent !== asker) requireMaker(agent, asker);
       workspace.rename(agent, name);
       return agent.status;
     },

@@ -1,5 +1,5 @@
 import { renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { Claim } from "../platform/claim.js";
 import { mendHookProgram } from "../platform/hook-program.js";
 import type { Paths } from "../platform/paths.js";
@@ -18,27 +18,32 @@ export class Presence {
   constructor(
     private readonly paths: Paths,
     private readonly claim: Claim,
-    private readonly control: ControlServer,
+    private readonly servers: Record<"control" | "delegation", ControlServer>,
     private readonly connection: Connection,
     private readonly parts: Parts,
   ) {}
 
-  /** Readers see the whole file or none. */
   announce(): void {
-    const { connectionFile } = this.paths;
+    const { protocol, pid, delegation: control } = this.connection;
+    const { key } = this.parts.endpoints.delegation;
+    this.#write(this.paths.delegationFile, { protocol, pid, control, key });
+    this.#write(this.paths.connectionFile, this.connection);
+  }
+
+  /** Readers see the whole file or none. */
+  #write(file: string, content: object): void {
     // On Windows a file gets its privacy from the folder that it is made in, and keeps it when moved.
     const draft =
-      process.platform === "win32"
-        ? join(this.parts.host.folder, "connection.json")
-        : `${connectionFile}.new`;
-    writeFileSync(draft, `${JSON.stringify(this.connection, null, 2)}\n`, { mode: 0o600 });
+      process.platform === "win32" ? join(this.parts.host.folder, basename(file)) : `${file}.new`;
+    writeFileSync(draft, `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600 });
     // `doctor` takes the file's age for the service's.
     utimesSync(draft, this.#readyAt, this.#readyAt);
-    renameSync(draft, connectionFile);
+    renameSync(draft, file);
   }
 
   withdraw(): void {
     rmSync(this.paths.connectionFile, { force: true });
+    rmSync(this.paths.delegationFile, { force: true });
   }
 
   /** Puts back whatever has gone. */
@@ -51,7 +56,8 @@ export class Presence {
       }
       await this.#mendSockets();
       mendHookProgram(this.paths);
-      if (!readConnection(this.paths.connectionFile)) this.announce();
+      const { connectionFile, delegationFile } = this.paths;
+      if (!readConnection(connectionFile) || !readConnection(delegationFile)) this.announce();
     } catch (error) {
       problem = toFailure(error).message;
       // Clients must not be sent to a folder that another user may have taken.
@@ -68,6 +74,8 @@ export class Presence {
     // The input process binds this one as it starts, and its supervisor starts it again.
     if (input.status.pid && hasLostItsFile(endpoints.gestures)) await input.process.stop();
     if (hasLostItsFile(endpoints.events)) events.publisher.rebind(endpoints.events);
-    if (hasLostItsFile(endpoints.control)) this.control.rebind(endpoints.control);
+    if (hasLostItsFile(endpoints.control)) this.servers.control.rebind(endpoints.control);
+    const { control: forAgents } = endpoints.delegation;
+    if (hasLostItsFile(forAgents)) this.servers.delegation.rebind(forAgents);
   }
 }

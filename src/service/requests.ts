@@ -1,6 +1,7 @@
 import { compile } from "zod";
+import type { Agent } from "../agents/agent.js";
 import { decode } from "../protocol/codec.js";
-import { FlickmuxError, toFailure } from "../protocol/errors.js";
+import { FlickmuxError, refuse, toFailure } from "../protocol/errors.js";
 import { RequestFrame, RequestId } from "../protocol/frames.js";
 import { isTooDeep, tooDeep } from "../protocol/limits.js";
 import {
@@ -18,6 +19,10 @@ const keysSchema = compile(methods["terminal.write"].request);
 export interface Caller {
   peer: Peer;
   requestId: RequestId;
+  /** The payload's `caller`, whether or not its method takes one. */
+  token?: unknown;
+  /** On the delegation socket, the agent whose token that is. It never counts as the user. */
+  agent?: Agent;
 }
 
 export type Handlers<Names extends Method = Method> = {
@@ -27,8 +32,12 @@ export type Handlers<Names extends Method = Method> = {
   ) => ResponseOf<M> | Promise<ResponseOf<M>>;
 };
 
-/** Answers one message from the control socket. Whatever it holds, it gets exactly one answer. */
-export async function answer(handlers: Handlers, peer: Peer, frames: Buffer[]): Promise<void> {
+/** Answers one message from a socket that has these handlers. Whatever it holds, it gets exactly one answer. */
+export async function answer(
+  handlers: Partial<Handlers>,
+  peer: Peer,
+  frames: Buffer[],
+): Promise<void> {
   let id: RequestId | null = null;
   try {
     const message = decodeSingle(frames);
@@ -36,7 +45,8 @@ export async function answer(handlers: Handlers, peer: Peer, frames: Buffer[]): 
     id = request?.id ?? RequestId.safeParse((message as { id?: unknown } | null)?.id).data ?? null;
     if (isTooDeep(message)) throw new FlickmuxError("bad_request", `In this request, ${tooDeep}.`);
     if (!request) throw badRequest();
-    const caller = { peer, requestId: request.id };
+    const token = (request.payload as { caller?: unknown } | null)?.caller;
+    const caller = { peer, requestId: request.id, token };
     const payload = await handle(handlers, methodNamed(request.method), request.payload, caller);
     await peer.sendInSlices({ type: "response", id: request.id, payload });
   } catch (error) {
@@ -67,12 +77,13 @@ function methodNamed(name: string): Method {
 }
 
 function handle<M extends Method>(
-  handlers: Handlers,
+  handlers: Partial<Handlers>,
   method: M,
   payload: unknown,
   caller: Caller,
 ): ResponseOf<M> | Promise<ResponseOf<M>> {
-  return handlers[method](parseRequest(method, payload), caller);
+  const handler = handlers[method] ?? refuse(`${method} is not allowed on this socket.`);
+  return handler(parseRequest(method, payload), caller);
 }
 
 export function parseRequest<M extends Method>(method: M, payload: unknown): ParsedRequestOf<M> {

@@ -19,7 +19,8 @@ import { Instances } from "../store/instances.js";
 import { Seats } from "../store/seats.js";
 import type { Connection } from "../transport/connection-file.js";
 import { ControlServer } from "../transport/control-server.js";
-import { createEndpoints } from "../transport/endpoints.js";
+import { createEndpoints, type ServiceEndpoints } from "../transport/endpoints.js";
+import { forAgents } from "./delegation-socket.js";
 import { Environments } from "./environments.js";
 import { EventLog } from "./event-log.js";
 import { createHandlers } from "./handlers.js";
@@ -28,7 +29,7 @@ import { NodeKeeper } from "./node-keeper.js";
 import { assemble } from "./parts.js";
 import { Presence } from "./presence.js";
 import { Replacement } from "./replacement.js";
-import { answer } from "./requests.js";
+import { answer, type Handlers } from "./requests.js";
 import { takeOver } from "./succession.js";
 
 export interface ServiceOptions {
@@ -64,10 +65,12 @@ export async function runService({
     rmSync(paths.connectionFile, { force: true });
 
     const control = new ControlServer();
+    const delegation = new ControlServer();
     const events = new EventLog();
     // Clients take the closing of `control` to mean that all is over, the lock included.
     cleanups.push(
       () => control.close(),
+      () => delegation.close(),
       () => claim.release(),
       () => events.publisher.close(),
     );
@@ -131,15 +134,28 @@ export async function runService({
 
     parts.input.on("gesture", noteActivity);
     const handlers = createHandlers(parts);
-    const controlAt = await control.listen(endpoints.control, secretKey, (peer, frames) => {
-      noteActivity();
-      if (!shutdown.signal.aborted && !replacement.isWanted) void answer(handlers, peer, frames);
-    });
+    const serve = (
+      server: ControlServer,
+      at: ServiceEndpoints["delegation"] | ServiceEndpoints,
+      allowed: Partial<Handlers>,
+    ): Promise<string> =>
+      server.listen(at.control, at.secretKey, (peer, frames) => {
+        noteActivity();
+        if (!shutdown.signal.aborted && !replacement.isWanted) void answer(allowed, peer, frames);
+      });
+    const controlAt = await serve(control, endpoints, handlers);
+    const delegationAt = await serve(delegation, endpoints.delegation, forAgents(handlers, parts));
 
     const build = { version: manifest.version, builtAt: builtAt() };
-    const published = { gestures, events: eventsAt, control: controlAt, key };
+    const published = {
+      gestures,
+      events: eventsAt,
+      control: controlAt,
+      delegation: delegationAt,
+      key,
+    };
     const connection: Connection = { protocol: 1, ...build, pid: process.pid, ...published };
-    const presence = new Presence(paths, claim, control, connection, parts);
+    const presence = new Presence(paths, claim, { control, delegation }, connection, parts);
     replacement.guardAgainstCrash();
     presence.announce();
     cleanups.push(

@@ -16,6 +16,8 @@ export interface Connection extends Endpoints {
   /** When its files were built or installed. */
   builtAt?: number;
   pid: number;
+  /** The socket for agents' MCP servers. Over TCP it has another key, which is in its own file. */
+  delegation?: string;
 }
 
 /** Null when it is absent or damaged. A killed service leaves its file behind. */

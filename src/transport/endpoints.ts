@@ -7,6 +7,8 @@ import { createKeys } from "./curve.js";
 /** What a service binds. A TCP port of `*` is chosen then. */
 export interface ServiceEndpoints extends Endpoints {
   secretKey?: string;
+  /** With keys of its own, so that they admit to nothing else. */
+  delegation: { control: string; key?: string; secretKey?: string };
 }
 
 const loopback = "127.0.0.1";
@@ -19,12 +21,14 @@ export async function createEndpoints(folder: string): Promise<ServiceEndpoints>
       gestures: `tcp://${loopback}:${await freePort()}`,
       events: `tcp://${loopback}:*`,
       control: `tcp://${loopback}:*`,
+      delegation: { ...createKeys(), control: `tcp://${loopback}:*` },
     };
   }
   return {
     gestures: `ipc://${folder}/gestures`,
     events: `ipc://${folder}/events`,
     control: `ipc://${folder}/control`,
+    delegation: { control: `ipc://${folder}/delegation` },
   };
 }
 

@@ -89,7 +89,11 @@ describe("MCP", () => {
       "ask_b",
       "ask_c",
       "task_result",
+      "ask",
       "list_agents",
+      "new_agent",
+      "close_agent",
+      "rename_agent",
     ]);
     expect(JSON.parse(await call("list_agents", {})).map(({ id }) => id)).toEqual(["a", "b", "c"]);
     expect((await mcp.callTool({ name: "ask_shell", arguments: {} })).isError).toBe(true);

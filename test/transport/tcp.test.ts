@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { curveKeyPair, Dealer, Subscriber } from "zeromq";
+import { Client } from "../../src/client/index.js";
 import { encode } from "../../src/protocol/codec.js";
 import { asClient } from "../../src/transport/curve.js";
 import { Instance, statusAgent } from "../support/instance.js";
@@ -24,8 +25,17 @@ test("clients with the key get all three sockets, also once the input process re
     gestures: port,
     events: port,
     control: port,
+    delegation: port,
     key: expect.stringMatching(/^.{40}$/),
   });
+
+  // What admits an agent's MCP server admits it to nothing else.
+  const forAgents = JSON.parse(readFileSync(instance.file("service.delegation"), "utf8"));
+  const narrow = new Client(forAgents);
+  onTestFinished(() => narrow.close());
+  await narrow.opened;
+  await expect(narrow.request("state.get", {})).rejects.toMatchObject({ code: "refused" });
+  expect(await new Client({ ...client.connection, key: forAgents.key }).opened).toBe(false);
 
   const { pid } = (await client.request("state.get", {})).input;
   process.kill(pid, "SIGKILL");

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { type Client, connect, reconnect } from "../../client/index.js";
 import { createMcpServer } from "../../frontends/mcp/server.js";
 import { StdioTransport } from "../../frontends/mcp/stdio.js";
+import { hasCode } from "../../protocol/errors.js";
 import { connectOrStart } from "../connection.js";
 import { positiveNumber } from "../prompt-text.js";
 
@@ -45,6 +46,17 @@ async function connectToService(): Promise<Client> {
   const { FLICKMUX_CONNECTION: file, FLICKMUX_WORKSPACE: workspace } = process.env;
   // Outside flickmux, Hermes passes on the placeholder of a variable that is not set.
   if (!file || !isAbsolute(file)) return connectOrStart();
-  const options = { home: dirname(file), workspace };
-  return (await reconnect(options)) ?? connect(options);
+  const reach = async (delegation: boolean): Promise<Client> => {
+    const options = { home: dirname(file), workspace, delegation };
+    return (await reconnect(options)) ?? connect(options);
+  };
+  const client = await reach(true);
+  const isStranger = await client.request("delegation.list", {}).then(
+    () => false,
+    (error: unknown) => hasCode(error, "unknown_agent"),
+  );
+  if (!isStranger) return client;
+  // Its variables have outlived their agent, as in a tmux that was begun in one: it is an outside client.
+  client.close();
+  return reach(false);
 }
