@@ -13,15 +13,24 @@ export function reportOutcome(
   options: OutcomeOptions,
   result: AskResult & { rule?: string },
 ): void {
-  const { agentId, status, reply, message, exitCode } = result;
-  const printed = options.exitStatus ? { ...result, exitCode: exitCode ?? null } : result;
-  if (options.json || reply) report(options, printed, reply ?? "");
+  if (options.json || result.reply)
+    report(options, printedOutcome(options, result), result.reply ?? "");
+  process.exitCode = judge(options, result);
+}
+
+/** As JSON has it. */
+export function printedOutcome({ exitStatus }: OutcomeOptions, result: AskResult): object {
+  return exitStatus ? { ...result, exitCode: result.exitCode ?? null } : result;
+}
+
+/** Says what is amiss with a turn, if anything, and returns the code to exit with. */
+export function judge({ exitStatus }: OutcomeOptions, result: AskResult): number {
+  const { agentId, status, message, exitCode } = result;
   if (status !== "done" || message)
     console.error(oneLine(`${agentId}: ${status}${message ? `: ${message}` : ""}`));
-  process.exitCode = status === "done" ? 0 : 1;
-  if (!options.exitStatus) return;
-  if (exitCode) process.exitCode = exitCode;
-  if (exitCode !== undefined || status !== "done") return;
+  if (exitStatus && exitCode) return exitCode;
+  if (status !== "done") return 1;
+  if (!exitStatus || exitCode !== undefined) return 0;
   console.error(`${agentId} gave no exit status. Only an interactive bash, zsh or fish does.`);
-  process.exitCode = 1;
+  return 1;
 }

@@ -1,14 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { type Command, Option } from "commander";
-import {
-  type AskResult,
-  acrossRestarts,
-  type Client,
-  type RequestOf,
-  type Turn,
-} from "../../client/index.js";
-import { hasCode } from "../../protocol/errors.js";
+import type { Client } from "../../client/index.js";
 import { oneLine } from "../../screen/sequences.js";
+import { type AskRequest, askAcrossRestarts } from "../asking.js";
 import { connectOrStart, using } from "../connection.js";
 import { exitStatusFlag, type OutcomeOptions, reportOutcome } from "../outcome.js";
 import { jsonFlag, report } from "../output.js";
@@ -23,7 +17,10 @@ interface Options extends OutcomeOptions {
 
 export function define(command: Command): void {
   command
-    .argument("<agent>", "its id, or auto to pick one by the keywords in the prompt")
+    .argument(
+      "<agent>",
+      "its id, several with commas between, or auto to pick one by the keywords in the prompt",
+    )
     .argument("<prompt>", "- reads it from stdin")
     .option(
       "--timeout <seconds>",
@@ -37,64 +34,58 @@ export function define(command: Command): void {
     .option(...exitStatusFlag)
     .option(...withFlag)
     .option(...jsonFlag)
-    .action(async (name: string, text: string, options: Options) => {
+    .allowExcessArguments()
+    .action(async (_agent: string, _prompt: string, options: Options) => {
+      const [name, text] = namesAndPrompt(command);
       const prompt = await promptText(text);
-      await using(connectOrStart(), async (client) => {
-        const { agent, rule } =
-          name === "auto"
-            ? await client.request("agent.route", { prompt })
-            : { agent: name, rule: undefined };
-        if (rule) console.error(oneLine(`auto: ${agent}, by ${rule}`));
-        const { timeout: timeoutSeconds, waitOnDialog } = options;
-        const request = { agent, prompt, turnId: randomUUID(), timeoutSeconds, with: options.with };
-        if (options.wait) {
-          const outcome = await askAcrossRestarts(client, { ...request, waitOnDialog });
-          return reportOutcome(options, { ...outcome, rule });
-        }
-        const queued = await client.request("turn.start", request);
-        if (queued.message) console.error(oneLine(`${agent}: waiting, ${queued.message}`));
-        report(options, { ...queued, rule }, queued.turnId);
-      });
+      await using(connectOrStart(), (client) => ask(client, name, prompt, options));
     });
 }
 
-function askAcrossRestarts(
-  client: Client,
-  request: RequestOf<"agent.ask"> & { turnId: string },
-): Promise<AskResult> {
-  const { agent, turnId } = request;
-  const show = progress(agent);
-  let present = client;
-  let hasArrived = false;
-  process.once("SIGINT", () =>
-    present.request("turn.withdraw", { agent, turnId }).finally(() => process.exit(130)),
+/** The shell splits `a, b, c` into several words. */
+function namesAndPrompt(command: Command): [string, string] {
+  const { args } = command;
+  const names = args.slice(0, -1);
+  const isList = names.every(
+    (word, at) => at === 0 || word.startsWith(",") || names[at - 1]?.endsWith(","),
   );
-  return acrossRestarts(client, async (service, again) => {
-    present = service;
-    await service.follow((_, event) => {
-      if (event?.topic !== "turn.changed" || event.payload.id !== turnId) return;
-      hasArrived = true;
-      show(event.payload);
-    });
-    if (!again) return service.request("agent.ask", request);
-    return service.request("turn.wait", { agent, turnId }).catch((error: unknown) => {
-      // The last service went away before it had stored the prompt.
-      if (hasCode(error, "not_found") && !hasArrived) return service.request("agent.ask", request);
-      throw error;
-    });
-  });
+  if (!isList)
+    command.error(
+      `error: too many arguments for 'ask'. Expected 2 arguments but got ${args.length}.`,
+    );
+  return [names.join(" "), args.at(-1) ?? ""];
 }
 
-/** Prints each new thing about a turn once. */
-function progress(agent: string): (turn: Turn) => void {
-  const shown = new Set<string>();
-  const once = (key: string, line: string): void => {
-    if (!shown.has(key)) console.error(oneLine(line));
-    shown.add(key);
+async function ask(client: Client, name: string, prompt: string, options: Options): Promise<void> {
+  let rule: string | undefined;
+  const route = async (): Promise<string> => {
+    const chosen = await client.request("agent.route", { prompt });
+    ({ rule } = chosen);
+    console.error(oneLine(`auto: ${chosen.agent}, by ${rule}`));
+    return chosen.agent;
   };
-  return ({ status, message, steps }) => {
-    if (status === "queued" && message) once(message, `${agent}: waiting, ${message}`);
-    if (status === "running") once("running", `${agent}: working`);
-    for (const step of steps) once(`${step.id} ${step.status}`, `  ${step.status}: ${step.title}`);
-  };
+  const { timeout: timeoutSeconds, waitOnDialog } = options;
+  const requestFor = (agent: string): AskRequest => ({
+    agent,
+    prompt,
+    turnId: randomUUID(),
+    timeoutSeconds,
+    with: options.with,
+    waitOnDialog,
+  });
+
+  if (name.includes(",")) {
+    const { agentsIn, askSeveral, queueSeveral } = await import("../ask-several.js");
+    const requests = (await agentsIn(client, name, route))?.map(requestFor);
+    if (requests) return (options.wait ? askSeveral : queueSeveral)(client, requests, options);
+  }
+  const request = requestFor(name === "auto" ? await route() : name);
+  if (options.wait) {
+    const { outcome, withdraw } = askAcrossRestarts(client, request);
+    process.once("SIGINT", () => withdraw().then(() => process.exit(130)));
+    return reportOutcome(options, { ...(await outcome), rule });
+  }
+  const queued = await client.request("turn.start", request);
+  if (queued.message) console.error(oneLine(`${request.agent}: waiting, ${queued.message}`));
+  report(options, { ...queued, rule }, queued.turnId);
 }

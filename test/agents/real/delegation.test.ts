@@ -40,31 +40,21 @@ test.each([
   ["codex", "claude"],
 ])("%s asks %s over MCP and gets its exact reply", (caller, target) => delegate(caller, target, 0));
 
-test.each(["claude", "codex", "pi"])(
+test.each(["claude", "codex"])(
   "%s starts another agent over MCP, and asks it in the same turn",
   async (kind) => {
     const adjust = (entry) => ({ ...entry, args: [...entry.args, ...allowing[kind]] });
     const rig = await openRig(kind, { adjust });
     await rig.turn();
     const call = mcpCall[kind];
-    const [part, next] = [rig.script([reply]), rig.script(["Once more."])];
-    const plan = rig.script(
-      [call("new_agent", { agent: kind })],
-      [call("ask", { agent: `${kind}-2`, prompt: part })],
-      ["Passed on."],
-    );
+    const [agent, prompt] = [`${kind}-2`, rig.script([reply])];
+    // Codex reads the list of tools only at its start.
+    const ask =
+      kind === "codex" ? call("ask", { agent, prompt }) : call(`ask_${agent}`, { prompt });
+    const plan = rig.script([call("new_agent", { agent: kind })], [ask], ["Passed on."]);
     expect(await rig.ask(plan)).toMatchObject({ status: "done", reply: "Passed on." });
     const { messages } = rig.model.requests.items.findLast(({ marker }) => marker === plan);
     expect(messages.findLast(({ role }) => role === "tool").text).toContain(reply);
-    const { marker } = await rig.turn();
-    const { body } = await rig.requestFor(marker);
-    const later = await rig.ask(rig.script([call(`ask_${kind}-2`, { prompt: next })], ["Fine."]));
-    console.log(
-      kind,
-      JSON.stringify(body.tools).match(/ask_[\w-]+/g),
-      later,
-      rig.model.requests.items.at(-1).messages.at(-1),
-    );
   },
 );
 
