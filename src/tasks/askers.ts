@@ -1,5 +1,6 @@
 import type { Agent } from "../agents/agent.js";
 import { FlickmuxError } from "../protocol/errors.js";
+import { counted } from "../protocol/words.js";
 
 /** An agent that is held up, in one of its turns, until another has answered. */
 export interface Wait {
@@ -16,7 +17,10 @@ export class PartCounts {
     const parts = this.#parts.get(asker);
     const count = parts && parts.turnId === turnId ? parts.count : 0;
     if (count >= most)
-      throw new FlickmuxError("refused", `One turn may hand out ${most} parts, and this one has.`);
+      throw new FlickmuxError(
+        "refused",
+        `One turn may hand out ${counted(most, "part")}, and this one has.`,
+      );
     this.#parts.set(asker, { turnId, count: count + 1 });
   }
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Card, Hop, TaskSummary } from "../protocol/tasks.js";
+import { counted } from "../protocol/words.js";
 import type { CardOutline } from "../store/cards.js";
 
 /** A task, with cards whose text may not have been read. */
@@ -40,7 +41,7 @@ export function newCard(draft: Draft, place: Place, id: string = randomUUID()): 
     endedAt: null,
   };
   if (turn <= maxTurns) return card;
-  const message = `not sent: the chain has run its ${maxTurns} turns, and only the user can continue it`;
+  const message = `not sent: the chain has run its ${counted(maxTurns, "turn")}, and only the user can continue it`;
   return { ...card, status: "max_turns_exceeded", message, endedAt: createdAt };
 }
 

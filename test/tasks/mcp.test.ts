@@ -1,5 +1,5 @@
 // The tools that follow the agents, and the socket that an agent's MCP server is kept to.
-import { mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, onTestFinished, test } from "vitest";
 import { connect } from "../../src/client/index.js";
@@ -75,6 +75,10 @@ test("the delegation socket allows its eight methods, as one agent and in its wo
   const { instance, client } = await startTeam();
   const other = instance.file("other");
   mkdirSync(other);
+  // As a cleaner of /tmp might.
+  rmSync(client.connection.delegation.replace("ipc://", ""));
+  rmSync(instance.file("service.delegation"));
+  await expect.poll(() => existsSync(instance.file("service.delegation"))).toBe(true);
   const narrow = await connect({ home: instance.home, delegation: true });
   onTestFinished(() => narrow.close());
   const as = async (agent) => {

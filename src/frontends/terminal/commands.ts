@@ -4,6 +4,7 @@ import { isOverSsh } from "../../platform/display.js";
 import { actionFromWords } from "../../protocol/action-words.js";
 import { refuse } from "../../protocol/errors.js";
 import { actionKeys } from "../../protocol/prefix-keys.js";
+import { counted } from "../../protocol/words.js";
 import { CommandLine } from "./command-line.js";
 import type { Desk } from "./desk.js";
 import { offerClose, offerNew, offerRename } from "./instances.js";
@@ -121,8 +122,7 @@ export class Commands {
     this.desk.tty.write(`\x1b]52;c;${Buffer.from(text).toString("base64")}\x07`);
     if (!isOverSsh(process.env)) copyToClipboard(process.env, text).catch(() => {});
     const [lines, characters] = [text.split("\n").length, [...text].length];
-    const what =
-      lines > 1 ? `${lines} lines` : `${characters} character${characters > 1 ? "s" : ""}`;
+    const what = lines > 1 ? counted(lines, "line") : counted(characters, "character");
     this.desk.notices.answer(`Copied ${what}`);
   }
 

@@ -1,4 +1,5 @@
 import type { TerminalSize } from "../../../client/index.js";
+import { counted } from "../../../protocol/words.js";
 import { edited, isCancel, isDown, isUp, type Modal, type Outcome } from "../modal.js";
 import { type Picture, rowOf } from "../picture.js";
 import type { Document, Span } from "./document.js";
@@ -36,7 +37,7 @@ export class Pager implements Modal {
   get notice(): string {
     if (this.#search?.isTyping) return this.#search.notice;
     const back = this.#lowest - this.#top;
-    const place = back === 1 ? "1 line back" : `${back} lines back`;
+    const place = `${counted(back, "line")} back`;
     if (this.isBrowsing) return `${place} · / search · q or typing returns`;
     if (this.#selection) return `${place} · y copies · Esc cancels`;
     const keys = this.#search ? `${this.#search.notice} · n N next` : "/ ? search";
