@@ -12,8 +12,7 @@ export const newAgent: ActionDefinition<"agent.new"> = {
 };
 
 export const closeAgent: ActionDefinition<"agent.close"> = {
-  async run({ workspace, subject, keeper }, { agent: id }) {
-    const agent = id === undefined ? subject : workspace.agent(id);
+  async run({ workspace, subject, keeper }, { agent = subject.id }) {
     return { message: (await (await keeper()).close(workspace, agent, false)).message };
   },
 };

@@ -4,21 +4,24 @@ import { profileOf } from "../agents/kinds/profiles.js";
 import { cleanPrompt } from "../agents/turns/prompt-queue.js";
 import { loadProjectFile, projectFileName } from "../config/project.js";
 import { FlickmuxError, refuse } from "../protocol/errors.js";
-import { limits } from "../protocol/limits.js";
 import type { ParsedRequestOf, ResponseOf } from "../protocol/methods.js";
-import type { Turn } from "../protocol/turns.js";
+import type { Session, Turn } from "../protocol/turns.js";
 import type { Approvals } from "../store/approvals.js";
 import { newSession } from "../store/history.js";
 import type { AgentInstance } from "../store/instances.js";
 import type { Workspace } from "../workspaces/workspace.js";
-import { addWorktree, copyIgnored, discard, type Worktree } from "./worktrees/add.js";
+import { newId } from "./new-id.js";
+import { addWorktree, copyIgnored, discard } from "./worktrees/add.js";
 import { Git } from "./worktrees/git.js";
 import { mergeWorktree } from "./worktrees/merge.js";
-import { removeWorktree, unsavedWork } from "./worktrees/remove.js";
+import { removeWorktree } from "./worktrees/remove.js";
 import { runSetUp } from "./worktrees/set-up.js";
+import { type KeptWorktree, unsavedWork } from "./worktrees/unsaved.js";
 
 type Order = Omit<ParsedRequestOf<"agent.new">, "workspace" | "caller"> &
-  Pick<AgentInstance, "madeBy">;
+  Pick<AgentInstance, "madeBy"> & {
+    /** The conversation that it goes on with. */ session?: Session;
+  };
 
 /** Makes and closes the instances that are not in agents.json, and their worktrees. */
 export class InstanceKeeper {
@@ -41,16 +44,22 @@ export class InstanceKeeper {
     cancel?: AbortSignal,
   ): Promise<{ agent: Agent; turn?: Turn }> {
     const { folder } = workspace;
-    const { definitionId } = workspace.agent(order.definition).instance;
+    const definitionId = workspace.definitionIdOf(order.definition);
     const { name, kind, byMail } = workspace.definition(definitionId);
     if (byMail) refuse(`${name} runs outside flickmux, which cannot start another.`);
     if (order.prompt != null) cleanPrompt(order.prompt);
-    const id = this.#idFor(workspace, definitionId, order.id);
+    const pending = [...this.#pending].filter((one) => one.workspace === folder);
+    const id = newId(
+      workspace,
+      definitionId,
+      order.id,
+      pending.map((one) => one.id),
+    );
     const instance: AgentInstance = { id, definitionId, workspace: folder, cwd: folder };
     if (order.name) instance.name = workspace.freeName(order.name);
     if (order.madeBy) instance.madeBy = order.madeBy;
     const source = order.fork == null ? undefined : workspace.agent(order.fork);
-    const session = newSession({ workspace: folder, agentId: id });
+    const session = order.session ?? newSession({ workspace: folder, agentId: id });
     if (source) instance.fork = { sessionId: session.id, nativeId: conversationOf(source, kind) };
 
     this.#pending.add(instance);
@@ -66,27 +75,32 @@ export class InstanceKeeper {
     }
   }
 
+  /** `named` may also be an instance whose definition has gone. */
   async close(
     workspace: Workspace,
-    agent: Agent,
+    named: string,
     force: boolean,
   ): Promise<ResponseOf<"agent.close">> {
-    const { id, instance } = agent;
-    const { name } = agent.definition;
-    if (id === instance.definitionId) {
+    const { instance, agent, name } = workspace.instance(named);
+    const { id } = instance;
+    const cutShort = agent && !agent.atRest ? " It was in the middle of a turn." : "";
+    if (agent && id === instance.definitionId) {
       await workspace.putAway(agent);
-      const message = `Stopped ${name}. It stays in the row, since it is in agents.json.`;
+      const message = `Stopped ${name}. It stays in the row, since it is in agents.json.${cutShort}`;
       return { id, removed: false, message };
     }
     const worktree = worktreeOf(instance);
     const main = new Git(workspace.folder, workspace.env);
     const requireNoWork = async (): Promise<void> => {
       if (!worktree || force) return;
-      const work = await unsavedWork(main, worktree, loadProjectFile(workspace.folder).copy);
-      if (work.length === 0) return;
+      const { mergeable, outsideGit } = await unsavedWork(main, worktree);
+      if (mergeable.length + outsideGit.length === 0) return;
+      const keep = outsideGit[0]
+        ? `They are in ${worktree.folder}`
+        : `To keep them: flickmux agents merge ${id}`;
       throw new FlickmuxError(
         "unsaved_work",
-        `${name} has ${work.join(" and ")}. To keep them: flickmux agents merge ${id}. To discard them: flickmux agents close ${id} --force`,
+        `${name} has ${[...mergeable, ...outsideGit].join(" and ")}. ${keep}. To discard them: flickmux agents close ${id} --force`,
       );
     };
 
@@ -94,28 +108,28 @@ export class InstanceKeeper {
     let removed = "";
     this.#pending.add(instance);
     try {
-      await workspace.remove(agent, async () => {
+      await workspace.remove(instance, async () => {
         // It may have written more until it ended.
         await requireNoWork();
         if (!worktree) return;
-        const options = { force, home: await realpath(this.home).catch(() => this.home) };
-        const what = await this.#inTurn(workspace, () => removeWorktree(main, worktree, options));
+        const home = await realpath(this.home).catch(() => this.home);
+        const what = await this.#inTurn(workspace, () => removeWorktree(main, worktree, home));
         removed = `, and removed ${what}`;
       });
     } finally {
       this.#pending.delete(instance);
     }
-    return { id, removed: true, message: `Closed ${name}${removed}.` };
+    return { id, removed: true, message: `Closed ${name}${removed}.${cutShort}` };
   }
 
   merge(
     workspace: Workspace,
-    agent: Agent,
+    named: string,
     message: string | null | undefined,
   ): Promise<ResponseOf<"agent.merge">> {
-    const { name } = agent.definition;
-    const worktree = worktreeOf(agent.instance) ?? refuse(`${name} has no worktree to merge.`);
-    if (message && !agent.atRest) refuse(`${name} is in the middle of a turn.`);
+    const { instance, agent, name } = workspace.instance(named);
+    const worktree = worktreeOf(instance) ?? refuse(`${name} has no worktree to merge.`);
+    if (message && agent && !agent.atRest) refuse(`${name} is in the middle of a turn.`);
     const main = new Git(workspace.folder, workspace.env);
     return this.#inTurn(workspace, () => mergeWorktree(main, worktree, message));
   }
@@ -129,21 +143,6 @@ export class InstanceKeeper {
     if (this.setUpOf(workspace).command !== command)
       refuse(`That is not the set-up command that ${projectFileName} has now.`);
     this.approvals.add(workspace.folder, command);
-  }
-
-  #idFor(workspace: Workspace, definitionId: string, wanted: string | null | undefined): string {
-    const pending = [...this.#pending].filter((one) => one.workspace === workspace.folder);
-    // Some file systems would give two ids that differ in case one worktree.
-    const taken = new Set(
-      [...workspace.takenIds, ...pending.map(({ id }) => id)].map((id) => id.toLowerCase()),
-    );
-    if (workspace.agents.length + pending.length >= limits.agents)
-      refuse(`A workspace has at most ${limits.agents} agents. Close one first.`);
-    if (wanted && taken.has(wanted.toLowerCase())) refuse(`There is an agent "${wanted}" already.`);
-    let id = wanted;
-    for (let number = 2; !id || taken.has(id.toLowerCase()); number++)
-      id = `${definitionId.slice(0, 44)}-${number}`;
-    return id;
   }
 
   async #giveWorktree(
@@ -172,13 +171,16 @@ export class InstanceKeeper {
       const env = { ...main.env, FLICKMUX_WORKSPACE: workspace.folder };
       const giveUp = AbortSignal.any([this.shutdown, ...(cancel ? [cancel] : [])]);
       if (command) await runSetUp(command, { cwd: tree.folder, env }, giveUp);
+      if (giveUp.aborted) refuse("It was cancelled, so no agent was made.");
+      // Either may have gone meanwhile.
       workspace.requireOpen();
+      workspace.definition(instance.definitionId);
     } catch (error) {
       await this.#inTurn(workspace, () => discard(main, tree));
       throw error;
     }
     instance.cwd = tree.folder;
-    instance.worktree = { branch: tree.branch, readyAt: Date.now() + 1 };
+    instance.worktree = { branch: tree.branch, readyAt: Date.now() + 1, copy };
   }
 
   #inTurn<T>({ folder }: Workspace, work: () => Promise<T>): Promise<T> {
@@ -188,7 +190,7 @@ export class InstanceKeeper {
   }
 }
 
-function worktreeOf({ cwd, worktree }: AgentInstance): (Worktree & { readyAt: number }) | null {
+function worktreeOf({ cwd, worktree }: AgentInstance): KeptWorktree | null {
   return worktree ? { ...worktree, folder: cwd } : null;
 }
 

@@ -6,7 +6,7 @@ import { switchTo } from "../actions/switching.js";
 import type { Agent } from "../agents/agent.js";
 import { profiles } from "../agents/kinds/profiles.js";
 import { configFolderOf } from "../config/agents.js";
-import { FlickmuxError } from "../protocol/errors.js";
+import { FlickmuxError, refuse } from "../protocol/errors.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
 
@@ -22,12 +22,7 @@ type Names =
   | "draft.submit"
   | "session.resume";
 
-export function agentHandlers({
-  workspaces,
-  surroundings,
-  history,
-  instances,
-}: Parts): Handlers<Names> {
+export function agentHandlers({ workspaces, surroundings, history }: Parts): Handlers<Names> {
   const agentOf = (request: { workspace?: string | null; agent: string }): Agent =>
     workspaces.use(request.workspace).agent(request.agent);
 
@@ -96,13 +91,15 @@ export function agentHandlers({
     "session.resume": async ({ session: id }) => {
       const session = history.session(id);
       const workspace = workspaces.use(session.workspace);
-      // An instance that was closed comes back, in the workspace's own folder.
-      const { folder } = workspace;
-      const definitionId = instances.closedOne(folder, session.agentId);
-      if (definitionId && !workspace.takenIds.includes(session.agentId)) {
-        const { id: definition } = workspace.definition(definitionId);
-        const instance = { id: session.agentId, workspace: folder, cwd: folder };
-        workspace.add({ ...instance, definitionId: definition }, session);
+      const closed = workspace.closedInstance(session.agentId);
+      if (session.createdAt < ((closed ?? workspace.agent(session.agentId).instance).since ?? 0))
+        refuse(
+          `That session is of another kind of agent, which was called ${session.agentId} then.`,
+        );
+      if (closed) {
+        const { definitionId: definition, id, worktree } = closed;
+        const order = { definition, id, worktree: Boolean(worktree), session };
+        await (await surroundings.keeper()).create(workspace, order);
       }
       const agent = workspace.agent(session.agentId);
       if (agent.conversation.session.id !== session.id) await changeSession(agent, session);

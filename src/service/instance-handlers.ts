@@ -1,7 +1,9 @@
 import type { Agent } from "../agents/agent.js";
 import { refuse } from "../protocol/errors.js";
 import type { instanceMethods } from "../protocol/methods/instances.js";
+import type { Card } from "../protocol/tasks.js";
 import { requireDelegable } from "../tasks/routing.js";
+import type { Workspace } from "../workspaces/workspace.js";
 import { askerOf } from "./asker.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
@@ -9,6 +11,7 @@ import type { Handlers } from "./requests.js";
 export function instanceHandlers({
   workspaces,
   tasks,
+  cards,
   surroundings: { keeper },
 }: Parts): Handlers<keyof typeof instanceMethods> {
   /** An agent may close or rename only those that it made, and never discard their work. */
@@ -19,14 +22,28 @@ export function instanceHandlers({
     if (force) refuse("Only the user can discard an agent's work.");
   }
 
+  /** What an agent does is no sign of where the user is. */
+  function placeOf<Asker>(
+    folder: string | null | undefined,
+    asker: Asker,
+  ): { workspace: Workspace; asker: Asker } {
+    return { workspace: asker ? workspaces.find(folder) : workspaces.use(folder), asker };
+  }
+
   return {
     "agent.new": async (
       { workspace: folder, caller, prompt, ...order },
       { peer, agent: bound },
     ) => {
-      const workspace = workspaces.use(folder);
-      const asker = bound ?? askerOf(workspaces, caller);
+      const { workspace, asker } = placeOf(folder, bound ?? askerOf(workspaces, caller));
       if (asker) requireDelegable(workspace.agent(order.definition).definition);
+      const isAwaited = (card: Card): boolean =>
+        card.workspace === workspace.folder &&
+        card.hopsLeft.some(({ agent }) => agent === order.id);
+      if (order.id && workspace.closedInstance(order.id) && cards.unfinished().some(isAwaited))
+        refuse(
+          `A relay is still on its way to the "${order.id}" that was closed. Take another id.`,
+        );
       const cancel = new AbortController();
       const unwatch = peer.onGone(() => cancel.abort());
       const whole = { ...order, madeBy: asker?.id, prompt: asker ? null : prompt };
@@ -41,16 +58,14 @@ export function instanceHandlers({
     },
 
     "agent.close": async ({ workspace: folder, agent: id, force, caller }, { agent: bound }) => {
-      const workspace = workspaces.use(folder);
-      const agent = workspace.agent(id);
-      requireMaker(agent, bound ?? askerOf(workspaces, caller), force ?? false);
-      return (await keeper()).close(workspace, agent, force ?? false);
+      const { workspace, asker } = placeOf(folder, bound ?? askerOf(workspaces, caller));
+      if (asker) requireMaker(workspace.agent(id), asker, force ?? false);
+      return (await keeper()).close(workspace, id, force ?? false);
     },
 
     "agent.rename": ({ workspace: folder, agent: id, name, caller }, { agent: bound }) => {
-      const workspace = workspaces.use(folder);
+      const { workspace, asker } = placeOf(folder, bound ?? askerOf(workspaces, caller));
       const agent = workspace.agent(id);
-      const asker = bound ?? askerOf(workspaces, caller);
       if (agent !== asker) requireMaker(agent, asker);
       workspace.rename(agent, name);
       return agent.status;
@@ -58,7 +73,7 @@ export function instanceHandlers({
 
     "agent.merge": async ({ workspace: folder, agent, commit }) => {
       const workspace = workspaces.use(folder);
-      return (await keeper()).merge(workspace, workspace.agent(agent), commit);
+      return (await keeper()).merge(workspace, agent, commit);
     },
 
     "setUp.get": async ({ workspace }) => (await keeper()).setUpOf(workspaces.find(workspace)),

@@ -12,8 +12,10 @@ export type AgentInstance = {
   name?: string;
   /** The agent that asked for it, if one did. */
   madeBy?: string;
-  /** Present if `cwd` is a worktree that was made for it. What changed after `readyAt` is its work. */
-  worktree?: { branch: string; readyAt: number };
+  /** Earlier sessions under its id were those of an instance of another definition. */
+  since?: number;
+  /** Present if `cwd` was made for it, with the files of `copy`. What changed after `readyAt` is its work. */
+  worktree?: { branch: string; readyAt: number; copy?: string[] };
   /** Until its session `sessionId` has a prompt, that is a copy of the conversation `nativeId`. */
   fork?: { sessionId: string; nativeId: string };
 };
@@ -32,10 +34,9 @@ export class Instances {
     return this.database.all<Row>(sql, { workspace }).map(fromRow);
   }
 
-  /** The definition of an instance that has been closed. */
-  closedOne(workspace: string, id: string): string | undefined {
+  closedOne(workspace: string, id: string): AgentInstance | undefined {
     const sql = `${selected} WHERE workspace = :workspace AND id = :id AND closed`;
-    return this.database.all<Row>(sql, { workspace, id })[0]?.definitionId;
+    return this.database.all<Row>(sql, { workspace, id }).map(fromRow)[0];
   }
 
   /** The workspace that this folder is an instance's worktree of. */
@@ -53,13 +54,13 @@ export class Instances {
     );
   }
 
-  /** Stores a new one, last in order. One that had its id leaves it no draft and no schedule. */
+  /** Stores a new one, last in order. */
   add(instance: AgentInstance): void {
     const { workspace, id } = instance;
-    const key = { workspace, id };
+    const sql = "DELETE FROM instances WHERE workspace = :workspace AND id = :id";
     this.database.transaction(() => {
-      this.database.run("DELETE FROM instances WHERE workspace = :workspace AND id = :id", key);
-      this.database.run("DELETE FROM agents WHERE workspace = :workspace AND agentId = :id", key);
+      this.database.run(sql, { workspace, id });
+      this.#vacate(instance);
       this.save(instance);
     });
   }
@@ -68,13 +69,23 @@ export class Instances {
     this.database.run(
       `INSERT INTO instances (id, definitionId, workspace, cwd, details)
        VALUES (:id, :definitionId, :workspace, :cwd, :details)
-       ON CONFLICT DO UPDATE SET details = :details`,
+       ON CONFLICT DO UPDATE SET definitionId = :definitionId, cwd = :cwd, details = :details, closed = 0`,
       toRow(instance),
     );
   }
 
-  close({ workspace, id }: AgentInstance): void {
+  close(instance: AgentInstance): void {
+    const { workspace, id } = instance;
     const sql = "UPDATE instances SET closed = 1 WHERE workspace = :workspace AND id = :id";
+    this.database.transaction(() => {
+      this.database.run(sql, { workspace, id });
+      this.#vacate(instance);
+    });
+  }
+
+  /** The next agent with its id gets none of its conversation, draft or schedule. */
+  #vacate({ workspace, id }: AgentInstance): void {
+    const sql = "DELETE FROM agents WHERE workspace = :workspace AND agentId = :id";
     this.database.run(sql, { workspace, id });
   }
 }

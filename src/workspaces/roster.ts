@@ -26,7 +26,18 @@ export class Roster {
     const [named, another] = this.agents.filter(({ definition }) => definition.name === id);
     if (named && !another) return named;
     const ids = this.agents.map((candidate) => candidate.id);
-    throw new FlickmuxError("unknown_agent", `There is no agent "${id}"; ${suggest(id, ids)}`);
+    const gone = this.unlisted(id)?.definitionId;
+    const message = gone
+      ? `${id} is an instance of ${gone}, which is no longer in agents.json. It can be merged and closed.`
+      : `There is no agent "${id}"; ${suggest(id, ids)}`;
+    throw new FlickmuxError("unknown_agent", message);
+  }
+
+  /** An instance whose definition has gone. */
+  unlisted(id: string): AgentInstance | undefined {
+    if (this.leaving.has(id) || this.agents.some((agent) => agent.id === id)) return undefined;
+    const stored = this.habitat.instances.of(this.workspace);
+    return stored.find((one) => one.id === id && one.definitionId !== id);
   }
 
   /** The index wraps around. */
@@ -43,13 +54,18 @@ export class Roster {
     const stored = this.habitat.instances.of(workspace);
     const listed = definitions.flatMap((definition) => {
       const { id } = definition;
-      const ofIt = stored.filter(({ definitionId }) => definitionId === id);
-      const own = { id, definitionId: id, workspace, cwd: workspace };
-      const others = ofIt.filter((one) => !taken.has(one.id) && !this.leaving.has(one.id));
-      return [ofIt.find((one) => one.id === id) ?? own, ...others].map((instance) => {
-        const agent = this.#agentFor(instance, definition);
-        return Object.assign(agent, { definition: definitionOf(agent.instance, definition) });
-      });
+      // An instance keeps its id, and its worktree, when a definition is given the same.
+      const holder = stored.find((one) => one.id === id);
+      const fresh = { id, definitionId: id, workspace, cwd: workspace };
+      const isElsewhere = holder && holder.definitionId !== id && taken.has(holder.definitionId);
+      const others = stored.filter((one) => one.definitionId === id && one !== holder);
+      const all = isElsewhere ? others : [holder ?? fresh, ...others];
+      return all
+        .filter((one) => !this.leaving.has(one.id))
+        .map((instance) => {
+          const agent = this.#agentFor(instance, definition);
+          return Object.assign(agent, { definition: definitionOf(agent.instance, definition) });
+        });
     });
     const removed = this.agents.filter((agent) => !listed.includes(agent));
     // An agent with no process is running for as long as it has a card to answer.

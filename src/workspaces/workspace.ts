@@ -86,10 +86,29 @@ export class Workspace {
     return definition ?? refuse(`${id} is no longer in agents.json.`);
   }
 
-  /** What a new instance cannot be called. One whose definition is gone may get it back. */
-  get takenIds(): string[] {
-    const stored = this.habitat.instances.of(this.folder).map(({ id }) => id);
-    return [...stored, ...this.agents.flatMap(({ id, definition }) => [id, definition.name])];
+  /** That of an agent's definition, or the id itself if it is a definition's. */
+  definitionIdOf(named: string): string {
+    const isOne = this.definitions.some(({ id }) => id === named);
+    return isOne ? named : this.agent(named).instance.definitionId;
+  }
+
+  /** As they are stored, with those whose definitions have gone. */
+  get instances(): AgentInstance[] {
+    return this.habitat.instances.of(this.folder);
+  }
+
+  /** An agent by its id or name, or an instance that is in no row since its definition has gone. */
+  instance(named: string): { instance: AgentInstance; agent?: Agent; name: string } {
+    const unlisted = this.#roster.unlisted(named);
+    if (unlisted) return { instance: unlisted, name: named };
+    const agent = this.agent(named);
+    return { instance: agent.instance, agent, name: agent.definition.name };
+  }
+
+  /** The last that had this id, if none has it now. */
+  closedInstance(id: string): AgentInstance | undefined {
+    const isListed = this.agents.some((agent) => agent.id === id);
+    return isListed ? undefined : this.habitat.instances.closedOne(this.folder, id);
   }
 
   /** The name as it would be kept, unless a request with it could mean an agent other than `own`. */
@@ -104,7 +123,9 @@ export class Workspace {
   /** Stores a new instance, and lists it with this as its first session. */
   add(instance: AgentInstance, session: Session): Agent {
     this.requireOpen();
-    this.habitat.instances.add(instance);
+    const former = this.closedInstance(instance.id);
+    const isOther = former && former.definitionId !== instance.definitionId;
+    this.habitat.instances.add({ ...instance, since: isOther ? session.createdAt : former?.since });
     this.habitat.history.makeCurrent(session);
     this.redefine();
     return this.agent(instance.id);
@@ -119,18 +140,19 @@ export class Workspace {
   }
 
   /** Ends an instance and takes it out of the row. If `tidy` then throws, it is put back. */
-  async remove(agent: Agent, tidy: () => Promise<void>): Promise<void> {
+  async remove(instance: AgentInstance, tidy: () => Promise<void>): Promise<void> {
     const { instances, backlog } = this.habitat;
-    if (agent.isClosed) refuse(`${agent.definition.name} is being closed already.`);
-    const closed = agent.close();
-    this.#roster.leaving.add(agent.id);
+    const { id } = instance;
+    if (this.#roster.leaving.has(id)) refuse(`${id} is being closed already.`);
+    const closed = this.agents.find((agent) => agent.id === id)?.close();
+    this.#roster.leaving.add(id);
     this.redefine();
     try {
       await closed;
       await tidy();
-      backlog.keep(`instance ${agent.id} ${this.folder}`, () => instances.close(agent.instance));
+      backlog.keep(`instance ${id} ${this.folder}`, () => instances.close(instance));
     } finally {
-      this.#roster.leaving.delete(agent.id);
+      this.#roster.leaving.delete(id);
       this.redefine();
     }
   }

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Instance, isRunning } from "../support/instance.js";
@@ -138,7 +138,7 @@ test("merge brings a branch back, and on a conflict changes nothing and names th
   );
   await expect(request("agent.merge", { agent: "third" })).rejects.toMatchObject({
     code: "conflict",
-    message: expect.stringMatching(/uncommitted changes in .*: mine.txt$/),
+    message: expect.stringMatching(/uncommitted or ignored files in .*: mine.txt$/),
   });
   expect(all()).toEqual(before);
 
@@ -220,4 +220,109 @@ test("Ctrl-C ends a set-up, and takes its worktree back", async () => {
   await expect.poll(() => main.git("branch", "--format=%(refname:short)")).toBe("main");
   expect(isRunning(pid())).toBe(false);
   expect((await request("state.get", {})).agents).toHaveLength(1);
+});
+
+test("a merge never overwrites what git ignores, and leaves nothing half done", async () => {
+  const { main, tree, request } = await project({ ".gitignore": "data/\n.env\nlink\n" });
+  main.write({ "data/db": "rows", ".env": "KEY=mine", link: "mine" });
+  const [linked, filed, under] = [await tree("linked"), await tree("filed"), await tree("under")];
+  symlinkSync(join(main.folder, "data"), join(linked.folder, "data"));
+  filed.commit({ ".gitignore": "", ".env": "KEY=theirs" });
+  under.commit({ ".gitignore": "", "link/inside": "" });
+  main.commit({ "moved-on.txt": "" });
+  main.write({ "staged.txt": "" });
+  main.git("add", "staged.txt");
+  const before = [main.snapshot(), linked.snapshot()];
+  for (const [agent, file] of Object.entries({ linked: "data", filed: ".env", under: "link" })) {
+    await request("agent.ask", { agent, prompt: "true" });
+    await expect(request("agent.merge", { agent, commit: "All" })).rejects.toMatchObject({
+      code: "conflict",
+      message: expect.stringContaining(`${main.folder}: ${file}`),
+    });
+  }
+  expect([main.snapshot(), linked.snapshot()]).toEqual(before);
+  rmSync(join(linked.folder, "data"));
+  linked.commit({ "data-notes.txt": "" });
+  main.git("config", "merge.ff", "only");
+  await expect(request("agent.merge", { agent: "linked" })).rejects.toThrow("Have it rebase");
+
+  main.git("config", "--unset", "merge.ff");
+  await request("agent.merge", { agent: "linked" });
+  expect(main.git("log", "--format=%s", "-1")).toBe("Merge branch 'flickmux/linked'");
+  expect(main.git("status", "--short")).toBe("A  staged.txt");
+  expect(["data/db", ".env", "data-notes.txt"].map(main.read)).toEqual(["rows", "KEY=mine", ""]);
+});
+
+test("work is found wherever it has got to: in a submodule, a moved folder or a file that git overlooks", async () => {
+  const { instance, main, tree, request } = await project({
+    ".gitignore": ".env\n",
+    ".flickmux.json": '{ "copy": [".env", "secret"] }',
+  });
+  const fromFile = ["-c", "protocol.file.allow=always", "submodule", "--quiet"];
+  main.git(...fromFile, "add", repository(instance, "library", { code: "" }).folder, "lib");
+  main.commit({ ".env": "KEY=made-up" });
+  main.git("branch", "flickmux");
+  const close = (agent, force) => request("agent.close", { agent, force });
+
+  main.write({ ".gitignore": ".env\nsecret\n", secret: "" });
+  await expect(tree("exposed")).rejects.toThrow("would not ignore secret");
+  main.git("commit", "--quiet", "--all", "--message=Ignore it");
+  const trees = {};
+  for (const id of ["clean", "inner", "moved", "hidden", "copied"]) trees[id] = await tree(id);
+  const { clean, inner, moved, hidden, copied } = trees;
+  for (const { git } of [clean, inner]) git(...fromFile, "update", "--init");
+  expect(await close("clean")).toMatchObject({ removed: true });
+
+  checkout(instance, join(inner.folder, "lib")).commit({ code: "fixed" });
+  for (const agent of ["inner", "moved"]) await request("agent.ask", { agent, prompt: "true" });
+  await request("agent.merge", { agent: "inner", commit: "Fix the library" });
+  await expect(close("inner")).rejects.toThrow("unpushed commits in submodules (lib)");
+
+  moved.write({ "late.txt": "" });
+  main.git("worktree", "move", moved.folder, instance.file("elsewhere"));
+  await expect(close("moved")).rejects.toThrow("late.txt");
+  expect(await request("agent.merge", { agent: "moved", commit: "Late" })).toMatchObject({
+    commits: 1,
+  });
+
+  hidden.git("update-index", "--assume-unchanged", "shared.txt");
+  hidden.write({ "shared.txt": "hidden" });
+  await expect(close("hidden")).rejects.toThrow("shared.txt");
+  hidden.git("checkout", "--quiet", "--detach");
+  hidden.commit({ "adrift.txt": "" });
+  const adrift = hidden.git("rev-parse", "--short=10", "HEAD");
+  expect((await close("hidden", true)).message).toContain(`its worktree (was ${adrift})`);
+
+  copied.write({ ".env": "KEY=edited" });
+  main.write({ ".flickmux.json": "{ broken" });
+  await expect(close("copied")).rejects.toThrow(`(.env). They are in ${copied.folder}.`);
+});
+
+test("an instance keeps its worktree whatever agents.json becomes, and gets one again when it is resumed", async () => {
+  const { instance, main, served, tree, request } = await project();
+  const [rev, left] = [await tree("rev"), await tree("left")];
+  const where = async (agent, client = served.client) =>
+    (await client.request("agent.ask", { workspace: main.folder, agent, prompt: "pwd" })).reply;
+  const back = await tree("back");
+  await where("back");
+  await request("agent.close", { agent: "back" });
+  const { sessions } = await request("history.list", { agent: "back" });
+  await request("session.resume", { session: sessions[0].id });
+  expect(await where("back")).toBe(back.folder);
+
+  left.commit({ "left.txt": "" });
+  await served.client.request("service.stop", {});
+  await served.service.exited;
+  instance.write("agents.json", { agents: ["rev", "other"].map((id) => ({ ...bash, id })) });
+  const { client } = await instance.serve();
+  const again = (method, payload) => client.request(method, { workspace: main.folder, ...payload });
+  expect(await where("rev", client)).toBe(rev.folder);
+  await again("agent.close", { agent: "rev" });
+  expect(await where("rev", client)).toBe(main.folder);
+
+  await expect(where("left", client)).rejects.toThrow("no longer in agents.json");
+  await expect(again("agent.close", { agent: "left" })).rejects.toThrow("1 unmerged commit");
+  await again("agent.merge", { agent: "left" });
+  await again("agent.close", { agent: "left" });
+  expect([main.read("left.txt"), existsSync(left.folder)]).toEqual(["", false]);
 });

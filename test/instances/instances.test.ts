@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Instance, isRunning, statusAgent } from "../support/instance.js";
-import { outages } from "../support/outage.js";
+import { atGate, outages } from "../support/outage.js";
 
 const agents = [{ ...statusAgent("a"), name: "Alpha" }, statusAgent("b")];
 const rowOf = async (client, workspace) =>
@@ -118,4 +118,26 @@ test("actions make, rename and close the agent in view, and one from agents.json
     { id: "b", pid: null },
   ]);
   expect((await client.request("agent.ask", { agent: "b", prompt: "back" })).reply).toBe("b: back");
+});
+
+test("what was meant for an instance that is closed goes to no other under its id", async () => {
+  const instance = new Instance({ agents });
+  const { client } = await instance.serve();
+  const make = (order) => client.request("agent.new", { definition: "a", ...order });
+  await make();
+  await client.request("agent.ask", { agent: "a-2", prompt: "earlier" });
+  const [earlier] = (await client.request("history.list", { agent: "a-2" })).sessions;
+  const hops = [{ agent: "b" }, { agent: "a-2" }];
+  const { taskId } = await client.request("task.start", { hops, prompt: "gate" });
+  const gate = await atGate(instance, client, "b");
+  await client.request("agent.close", { agent: "a-2" });
+
+  expect((await make()).id).toBe("a-3");
+  await expect(make({ definition: "b", id: "a-2" })).rejects.toThrow("relay is still on its way");
+  await gate.pass();
+  expect(await client.request("task.wait", { task: taskId })).toMatchObject({ status: "failed" });
+  await make({ definition: "b", id: "a-2" });
+  await expect(client.request("session.resume", { session: earlier.id })).rejects.toThrow(
+    "another kind of agent",
+  );
 });

@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { projectFileName } from "../../config/project.js";
 import { refuse } from "../../protocol/errors.js";
 import { limits } from "../../protocol/limits.js";
-import type { Git } from "./git.js";
+import { type Git, nameFiles } from "./git.js";
 
 export interface Worktree {
   folder: string;
@@ -30,10 +30,12 @@ export async function addWorktree(
   const digest = createHash("sha256").update(main.folder).digest("hex").slice(0, 8);
   const parent = join(home, `${basename(main.folder)}-${digest}`);
   await mkdir(parent, { recursive: true, mode: 0o700 });
+  // A branch's name cannot be the folder of another's.
+  const prefix = (await main.commitOf("refs/heads/flickmux")) ? "flickmux-" : "flickmux/";
   for (let attempt = 1; ; attempt++) {
     const name = attempt === 1 ? id : `${id}.${attempt}`;
-    const [folder, branch] = [join(await realpath(parent), name), `flickmux/${name}`];
-    if (existsSync(folder) || (await main.commitOf(`refs/heads/${branch}`))) continue;
+    const [folder, branch] = [join(await realpath(parent), name), `${prefix}${name}`];
+    if (existsSync(folder) || (await main.run(["for-each-ref", `refs/heads/${branch}`]))) continue;
     await main.run(["worktree", "add", "--quiet", "-b", branch, folder, start]).catch(
       // A checkout hook can fail after both have been made.
       (error: unknown) => discard(main, { folder, branch }).then(() => Promise.reject(error)),
@@ -58,4 +60,11 @@ export async function copyIgnored(main: Git, folder: string, patterns: string[])
   }
   const options = { recursive: true, verbatimSymlinks: true, force: false };
   for (const file of files) await cp(join(main.folder, file), join(folder, file), options);
+  const copied = new Set(files);
+  const exposed = (await main.in(folder).uncommitted()).filter((file) => copied.has(file));
+  if (exposed.length > 0) {
+    refuse(
+      `The worktree would not ignore ${nameFiles(exposed)}, so its agent could commit that. Commit your .gitignore first.`,
+    );
+  }
 }

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { posix } from "node:path";
 import { promisify } from "node:util";
+import { lastOutputMs } from "../../platform/run-failure.js";
 import { hasCode, refuse } from "../../protocol/errors.js";
 import { oneLine } from "../../screen/sequences.js";
 
@@ -36,7 +37,10 @@ export class Git {
     const env = { ...this.env, GIT_OPTIONAL_LOCKS: "0", ...variables };
     const options = { env, timeout: timeoutMs, maxBuffer: 64 << 20, windowsHide: true };
     const running = promisify(execFile)("git", ["-C", this.folder, ...args], options);
-    running.child.stdin?.end();
+    const { child } = running;
+    child.stdin?.end();
+    // What a hook leaves running in the background holds it open.
+    child.once("exit", () => setTimeout(() => child.stderr?.destroy(), lastOutputMs).unref());
     return running.then(
       (output) => ({ code: 0, ...output }),
       (error) => {
@@ -63,6 +67,21 @@ export class Git {
   async commitOf(name: string): Promise<string | undefined> {
     const { stdout } = await this.attempt(["rev-parse", "--quiet", "--verify", `${name}^{commit}`]);
     return stdout.trim() || undefined;
+  }
+
+  count(revisions: string[]): Promise<number> {
+    return this.run(["rev-list", "--count", ...revisions]).then(Number);
+  }
+
+  /** Empty if it is not set. Any way of saying yes or no gives `true` or `false`. */
+  async setting(name: string): Promise<string> {
+    return (await this.attempt(["config", "--type=bool-or-str", "--get", name])).stdout.trim();
+  }
+
+  /** Ignored or not. */
+  untrackedIn(folder: string): Promise<string[]> {
+    const flags = ["--others", "--directory", "--no-empty-directory", "-z"];
+    return this.list(["ls-files", ...flags, "--", `:(top,literal)${folder}`]);
   }
 
   /** Changed, staged and new files. Ignored ones are none of them. */

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { copyFile, mkdtemp, rm } from "node:fs/promises";
+import { copyFile, lstat, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join, posix, resolve } from "node:path";
 import { FlickmuxError, refuse } from "../../protocol/errors.js";
 import type { ResponseOf } from "../../protocol/methods.js";
 import type { Worktree } from "./add.js";
 import { type Git, nameFiles } from "./git.js";
+import { locate } from "./locate.js";
 
 /** While one of these exists, the user is in the middle of something that a merge would upset. */
 const unfinished = [
@@ -18,61 +19,113 @@ const unfinished = [
 
 /**
  * Merges a worktree's commits into the branch that the main checkout is on, after committing its
- * changes if there is a `message`. It is all tried first without touching a file or a branch.
+ * changes if there is a `message`. The merge is made apart from any file or branch, and the checkout
+ * then only moves forward to it, so that nothing can leave it half merged.
  */
 export async function mergeWorktree(
   main: Git,
   worktree: Worktree,
   message: string | null | undefined,
 ): Promise<ResponseOf<"agent.merge">> {
-  const tree = existsSync(worktree.folder) ? main.in(worktree.folder) : null;
+  const { tree, head, branch } = await locate(main, worktree);
   for (const git of tree ? [main, tree] : [main]) await requireSettled(git);
-  const into = (await branchOf(main)) || refuse(`${main.folder} is on no branch to merge into.`);
-  // The agent may have moved to a branch of its own.
-  const branch = tree ? await branchOf(tree) : worktree.branch;
-  const tipNow = async (): Promise<string> =>
-    (await (tree ? tree.commitOf("HEAD") : main.commitOf(`refs/heads/${branch}`))) ??
-    refuse(`The branch ${worktree.branch} no longer exists.`);
+  const into = await main.run(["branch", "--show-current"]);
+  if (!into) refuse(`${main.folder} is on no branch to merge into.`);
+  let tip = head ?? refuse(`The branch ${worktree.branch} no longer exists.`);
 
   const files = (await tree?.uncommitted()) ?? [];
-  if (files.length > 0 && !message) {
-    throw new FlickmuxError(
-      "unsaved_work",
-      `Nothing was merged, since it has uncommitted changes: ${nameFiles(files)}. Have it commit them, or add --commit MESSAGE.`,
-    );
-  }
-  const commits = tree && message && files.length > 0;
-  await requireNoConflict(main, commits ? await draftCommit(tree) : await tipNow(), into);
-  if (commits) {
+  if (tree && files.length > 0) {
+    if (!message) {
+      throw new FlickmuxError(
+        "unsaved_work",
+        `Nothing was merged, since it has uncommitted changes: ${nameFiles(files)}. Have it commit them, or add --commit MESSAGE.`,
+      );
+    }
+    await prepare(main, await draftCommit(tree), into, "draft");
     await tree.run(["add", "--all"]);
     await tree.run(["commit", "--quiet", `--message=${message}`]);
+    tip = await tree.run(["rev-parse", "HEAD"]);
   }
 
-  const tip = await tipNow();
-  const count = Number(await main.run(["rev-list", "--count", `HEAD..${tip}`]));
-  const title = `--message=Merge branch '${branch || worktree.branch}'`;
-  const flags = ["--quiet", "--commit", "--no-squash", "--no-autostash", "--no-overwrite-ignore"];
-  if (count > 0) {
-    await main.run(["merge", ...flags, title, tip]).catch(async (error: unknown) => {
-      // A hook that refuses the commit leaves the merge half done.
-      await main.attempt(["merge", "--abort"]);
-      throw error;
-    });
+  const name = branch ?? tip.slice(0, 10);
+  const commits = await main.count([`HEAD..${tip}`]);
+  if (commits > 0) {
+    const merged = await (await prepare(main, tip, into, name))();
+    const flags = [
+      "--quiet",
+      "--ff-only",
+      "--no-squash",
+      "--no-autostash",
+      "--no-overwrite-ignore",
+    ];
+    await main.run(["merge", ...flags, merged]);
   }
-  return { branch: branch || tip.slice(0, 10), into, commits: count };
+  return { branch: name, into, commits };
 }
 
-function branchOf(git: Git): Promise<string> {
-  return git.run(["branch", "--show-current"]);
+/** Throws unless `tip` merges cleanly. Returns what makes the commit for the checkout to move to. */
+async function prepare(
+  main: Git,
+  tip: string,
+  into: string,
+  name: string,
+): Promise<() => Promise<string>> {
+  const head = await main.run(["rev-parse", "HEAD"]);
+  const flags = ["--write-tree", "--name-only", "--no-messages", "-z"];
+  const { code, stdout, stderr } = await main.attempt(["merge-tree", ...flags, head, tip]);
+  if (code === 129) refuse("Trying a merge without changing anything needs git 2.38 or later.");
+  const [content, ...conflicts] = stdout.split("\0").filter(Boolean);
+  if (!content) refuse(`Nothing was merged: ${stderr.trim()}`);
+  const conflict = (cause: string, files: string[]): FlickmuxError =>
+    new FlickmuxError("conflict", `Nothing was changed. ${cause}: ${nameFiles(files)}`);
+  if (code !== 0) throw conflict(`These files conflict with ${into}`, [...new Set(conflicts)]);
+  const lost = await inTheWay(main, content);
+  if (lost.length > 0)
+    throw conflict(`It would overwrite uncommitted or ignored files in ${main.folder}`, lost);
+
+  const isAhead = (await main.count([`${tip}..${head}`])) === 0;
+  const forward = await main.setting("merge.ff");
+  if (!isAhead && forward === "only")
+    refuse(
+      `Nothing was merged, since merge.ff is "only" and ${into} has moved on. Have it rebase.`,
+    );
+  if (isAhead && forward !== "false") return async () => tip;
+  const signs = (await main.setting("commit.gpgSign")) === "true";
+  const about = [...(signs ? ["-S"] : []), "-m", `Merge branch '${name}'`];
+  return () => main.run(["commit-tree", ...about, "-p", head, "-p", tip, content]);
 }
 
-async function pathsInGitDir(git: Git, names: string[]): Promise<string[]> {
-  const paths = await git.run(["rev-parse", ...names.flatMap((name) => ["--git-path", name])]);
-  return paths.split("\n").map((path) => resolve(git.folder, path));
+/** What the checkout has, and git does not, where `content` differs from its commit. */
+async function inTheWay(main: Git, content: string): Promise<string[]> {
+  const changed = (filter: string): Promise<string[]> =>
+    main.list(["diff-tree", "-r", "-z", "--name-only", `--diff-filter=${filter}`, "HEAD", content]);
+  const [added, others] = [await changed("A"), await changed("a")];
+  const open = new Set(await main.uncommitted());
+  const found = new Set([...added, ...others].filter((file) => open.has(file)));
+  // Where case does not count, a file that is renamed in case is found under its new name.
+  const tracked = new Set(others.map((file) => file.toLowerCase()));
+  const seen = new Set<string>();
+  for (const file of added) {
+    for (let path = file; path !== "." && !seen.has(path); path = posix.dirname(path)) {
+      seen.add(path);
+      const stats = await lstat(join(main.folder, path)).catch(() => null);
+      if (!stats) continue;
+      const isLost = stats.isDirectory()
+        ? path === file && (await main.untrackedIn(path)).length > 0
+        : !tracked.has(path.toLowerCase());
+      if (isLost) found.add(path);
+    }
+  }
+  return [...found];
+}
+
+async function pathInGitDir(git: Git, name: string): Promise<string> {
+  return resolve(git.folder, await git.run(["rev-parse", "--git-path", name]));
 }
 
 async function requireSettled(git: Git): Promise<void> {
-  if ((await pathsInGitDir(git, unfinished)).some(existsSync))
+  const folder = await git.run(["rev-parse", "--absolute-git-dir"]);
+  if (unfinished.some((name) => existsSync(join(folder, name))))
     refuse(`Nothing was merged, since a merge or rebase is unfinished in ${git.folder}.`);
 }
 
@@ -81,29 +134,11 @@ async function draftCommit(tree: Git): Promise<string> {
   const scratch = await mkdtemp(join(tmpdir(), "flickmux-merge-"));
   try {
     const variables = { GIT_INDEX_FILE: join(scratch, "index") };
-    const [index = ""] = await pathsInGitDir(tree, ["index"]);
-    await copyFile(index, variables.GIT_INDEX_FILE);
+    await copyFile(await pathInGitDir(tree, "index"), variables.GIT_INDEX_FILE);
     await tree.run(["add", "--all"], variables);
     const content = await tree.run(["write-tree"], variables);
     return await tree.run(["commit-tree", "--no-gpg-sign", "-p", "HEAD", "-m", "draft", content]);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
-}
-
-async function requireNoConflict(main: Git, tip: string, into: string): Promise<void> {
-  const flags = ["--write-tree", "--name-only", "--no-messages", "-z"];
-  const { code, stdout, stderr } = await main.attempt(["merge-tree", ...flags, "HEAD", tip]);
-  if (code === 129) refuse("Trying a merge without changing anything needs git 2.38 or later.");
-  const [result, ...conflicts] = stdout.split("\0").filter(Boolean);
-  if (!result) refuse(`Nothing was merged: ${stderr.trim()}`);
-  const conflict = (cause: string, files: string[]): FlickmuxError =>
-    new FlickmuxError("conflict", `Nothing was changed. ${cause}: ${nameFiles(files)}`);
-  if (code !== 0) throw conflict(`These files conflict with ${into}`, [...new Set(conflicts)]);
-
-  const touched = await main.list(["diff-tree", "-r", "-z", "--name-only", "HEAD", result]);
-  const open = new Set(await main.uncommitted());
-  const inTheWay = touched.filter((file) => open.has(file));
-  if (inTheWay.length > 0)
-    throw conflict(`These files have uncommitted changes in ${main.folder}`, inTheWay);
 }
