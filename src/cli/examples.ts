@@ -78,7 +78,7 @@ export const examples: Record<string, string[]> = {
     'flickmux bind up-right run "git diff | wc -l"    # one string goes to sh',
     "flickmux bind down-up launch xterm -T notes",
     "flickmux bind left-up text Grüße",
-    "flickmux bind down-right window close --confirm-ms 400",
+    "flickmux bind right-down window close --confirm-ms 400",
     "flickmux bind left-right keys ctrl+w --target drawn",
     'flickmux bind right-up prompt "Explain: {selection}" --agent claude --raise',
   ],

@@ -6,6 +6,7 @@ import { setCommandApart } from "../../src/cli/command-words.js";
 import { commands } from "../../src/cli/commands.js";
 import { examples, firstSteps } from "../../src/cli/examples.js";
 import { Program } from "../../src/cli/program.js";
+import { bindingKeyProblem } from "../../src/config/gestures.js";
 import { Feed } from "../support/feed.js";
 import { cliPath, Instance } from "../support/instance.js";
 import { standIn } from "../support/stand-in.js";
@@ -26,6 +27,11 @@ test.each(lines)("the example `%s` is accepted", async (line) => {
   program.commands.forEach(disarm);
   await program.parseAsync(setCommandApart(program, args.slice(0, -1)), { from: "user" });
   expect(ran).toBe(1);
+});
+
+test("each example binds a gesture that can be bound", () => {
+  const keys = examples.bind.map((line) => line.split(" ")[2]);
+  expect(keys.filter((key) => bindingKeyProblem(key, []))).toEqual([]);
 });
 
 test("help ends with examples", async () => {
