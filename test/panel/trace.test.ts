@@ -16,6 +16,7 @@ test("a task is a live chain of turns, and can be cancelled and continued", asyn
 
   await client.request("task.start", { hops: hops("one", "two"), prompt: "pass", maxTurns: 1 });
   await shows(turns.nth(1), "turn limit");
+  await shows(turns.nth(1), "has run its 1 turn,");
   await button("Continue").click();
   await shows(turns.last(), "two: one: pass");
   expect(await turns.first().innerText()).toMatch(/You\s+one\s+[\d.]+ m?s\s+done/);
