@@ -70,6 +70,6 @@ export function goesUpAndDown(definition: Definition): boolean {
     const length = pathLength(points.map(([x, y]) => [x, y, 0]));
     const isLeg = ({ across, down }: (typeof legs)[number]): boolean =>
       down >= across && down > direct / 10;
-    return legs.every(isLeg) && length < 1.25 * direct;
+    return legs.every(isLeg) && length < 1.15 * direct;
   });
 }

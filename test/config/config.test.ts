@@ -126,6 +126,7 @@ describe("the default gesture for attention", () => {
   test.each([
     [{}, true],
     [{ gestures: { zed: ["0,0 200,0 0,200 200,200"], vee: ["0,0 50,200 100,0"] } }, true],
+    [{ gestures: { gate: ["0,0 0,-200 200,-200 200,0"] } }, true],
     [{ gestures: { reload: "up-down" } }, false],
     [{ gestures: { "up-down": ["0,0 200,0 0,200"] } }, false],
     [{ gestures: { reload: "up-down" }, bindings: { "up-down": "agent.attention" } }, true],
