@@ -23,7 +23,7 @@ export class Bridge {
   readonly #client: Promise<Client>;
   #unsentChars = 0;
   #hearing: Promise<void> | null = null;
-  #view: { workspace: string; opened: Promise<TerminalView> } | null = null;
+  #view: { workspace?: string; opened: Promise<TerminalView> } | null = null;
   /** One for each chunk that the page has yet to show. The stream's credit bounds them. */
   readonly #unshown: (() => void)[] = [];
 
@@ -102,10 +102,11 @@ export class Bridge {
     await client.catchUp();
   }
 
-  async #show(client: Client, { workspace, cols, rows, usedAt }: MessageOf<"view">): Promise<void> {
+  async #show(client: Client, message: MessageOf<"view">): Promise<void> {
+    const { workspace = client.options.workspace, cols, rows, usedAt } = message;
     // It asks again once it has moved.
     if (workspace !== client.options.workspace) return;
-    if (this.#view?.workspace === workspace) {
+    if (this.#view && this.#view.workspace === workspace) {
       await (await this.#view.opened).resize({ cols, rows });
       return;
     }
@@ -136,11 +137,11 @@ export class Bridge {
 
   /** Keys that have waited go where they were typed, whatever is on view by now. */
   async #type(client: Client, keys: MessageOf<"keys">): Promise<unknown> {
-    const { workspace, agent, stamp } = keys;
+    const { workspace = client.options.workspace, agent, stamp } = keys;
     const data = keys.binary ? Buffer.from(keys.data, "latin1") : keys.data;
     const view = this.#view;
     await view?.opened.catch(() => {});
-    if (view?.workspace !== workspace || view !== this.#view)
+    if (!view || view.workspace !== workspace || view !== this.#view)
       return client.request("terminal.write", { workspace, agent, data, stamp });
     return (await view.opened).write(agent, data, stamp);
   }

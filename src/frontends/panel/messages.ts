@@ -15,16 +15,19 @@ export interface Keys {
   binary: boolean;
 }
 
-/** What the page sends on `/ws`, as JSON. A message with an `id` is answered. */
+/** What the page sends on `/ws`, as JSON. A message with an `id` is answered. `workspace` is by default the one on show. */
 export type PageMessage =
   | { type: "request"; id: number; method: Method; payload: object }
   /** Answered after the `state` of that workspace. */
   | { type: "move"; id: number; workspace: string }
   /** Opens the terminal stream, or resizes it. */
-  | { type: "view"; id: number; workspace: string; cols: number; rows: number; usedAt?: number }
+  | { type: "view"; id: number; workspace?: string; cols: number; rows: number; usedAt?: number }
   /** Closes the terminal stream. The agent is then out of view. */
   | { type: "hide"; id: number }
-  | ({ type: "keys"; id: number; agent: string; stamp?: KeyStamp } & Keys)
+  | ({ type: "keys"; id: number; agent: string; stamp?: KeyStamp; workspace?: string } & Omit<
+      Keys,
+      "workspace"
+    >)
   /** The oldest chunk that was not yet acknowledged is on screen. */
   | { type: "shown" };
 
