@@ -72,7 +72,7 @@ function Heading({ agent, screens }: { agent: AgentStatus; screens: Screens }): 
       )}
       {!outage.value && <Situation agent={agent} />}
       <span class="tools">
-        {Math.max(shown, panes.length) < most && screens.focus.value === id && (
+        {Math.max(shown, panes.length) < most && (
           <IconButton
             icon="split"
             label="Side by side"
