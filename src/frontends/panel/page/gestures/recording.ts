@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Points } from "../../../../client/index.js";
 import { era, gestures, ignoreFailure, request } from "../model/connection.js";
 import { attempt } from "../model/notices.js";
@@ -13,18 +13,22 @@ const patienceMs = 60_000;
 export function useRecording(onStroke: (points: Points) => void): boolean {
   const [isOn, setOn] = useState(document.hasFocus());
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const over = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
     const rest = (): void => setOn(false);
-    function attend(): void {
+    function wait(): void {
       clearTimeout(timer);
       timer = setTimeout(rest, patienceMs);
+    }
+    function attend(): void {
+      wait();
       setOn(document.hasFocus());
     }
     for (const type of ["focus", "click", "keydown"]) addEventListener(type, attend, over);
     addEventListener("blur", rest, over);
-    const stop = gestures.on(({ topic }) => topic === "gesture.recorded" && attend());
+    // A sample may still be on its way as the recording ends, and must not begin it again.
+    const stop = gestures.on(({ topic }) => topic === "gesture.recorded" && wait());
     attend();
     return () => {
       over.abort();
@@ -33,7 +37,8 @@ export function useRecording(onStroke: (points: Points) => void): boolean {
     };
   }, []);
 
-  useEffect(() => {
+  // Not after the next paint, which a page that has just been hidden does not get.
+  useLayoutEffect(() => {
     if (!era.value || !isOn) return;
     attempt(request("recording.set", { on: true }));
     const stop = gestures.on(({ topic, payload }) => {
