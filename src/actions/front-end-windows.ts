@@ -77,13 +77,13 @@ export class FrontEndWindows {
     return isOutOfReach ? movable : showing;
   }
 
-  /** Has a front end show a workspace. */
+  /** Has a front end show a workspace's agents. One that is there already may be showing something else. */
   move(frontEnd: FrontEnd, workspace: Workspace): void {
     const { id, name } = frontEnd;
-    if (frontEnd.workspace === workspace || !name) return;
-    frontEnd.workspace = workspace;
+    if (!name) return;
     // Or a gesture that follows at once would act on the workspace that it is leaving.
-    this.workspaces.moveFrontEnd(id, workspace);
+    if (frontEnd.workspace !== workspace) this.workspaces.moveFrontEnd(id, workspace);
+    frontEnd.workspace = workspace;
     this.publish("frontEnd.moved", { name, to: workspace.folder });
   }
 

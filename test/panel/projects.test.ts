@@ -93,6 +93,12 @@ test.each(["chromium", "firefox"])(
     await shows(notice, "Undone");
     await shows(terminal, "half a line");
 
+    // Within the project on show too.
+    await client.request("agent.ask", { workspace: here, agent: "two", prompt: "nearby" });
+    await view("Overview");
+    await client.request("action.run", { workspace: here, action: "agent.attention" });
+    await shows(terminal, "two: nearby");
+
     await command(")");
     await shows(terminal, "answered yes");
     service.child.kill("SIGKILL");

@@ -50,7 +50,6 @@ export function visit(workspace: string, agent?: string): void {
 /** Goes to whoever needs the user most. With no workspace named, that may be in any. */
 export function attend(): void {
   run({ action: "agent.attention", workspace: null });
-  if (state.peek()?.attention?.length) go("terminal");
 }
 
 export function closePane(agent: string): void {
@@ -77,7 +76,4 @@ export function togglePause(): void {
 
 events.on((event) => {
   if (event.topic === "panel.menu" && event.payload.open && isHere(event)) ownMenu.value = false;
-  if (event.topic !== "gesture.handled" || !isHere(event)) return;
-  if (event.payload.action === "agent.attention" && event.payload.outcome === "done")
-    go("terminal");
 });
