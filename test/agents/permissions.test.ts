@@ -34,10 +34,19 @@ test("a request is on offer only while the host holds its call, which an older h
 });
 
 const run = "Would you like to run the following command?\n\nEnvironment: local\n";
-const edit = "Would you like to make the following edits?\n";
+const edit =
+  "Would you like to make the following edits?\nDescription: Apply proposed file edits\n";
 const choices = "› 1. Yes, proceed (y)\n  2. No (esc)\n\n  Press enter to confirm or esc to cancel";
 const command = { tool: "Bash", input: { command: "touch a" } };
 const patch = { tool: "apply_patch", folder: "/p", input: { command: "*** Add File: a\n+x" } };
+const move = { ...patch, input: { command: "*** Update File: a\n*** Move to: 新 的" } };
+
+function screenWith(shown) {
+  const screen = new Screen(80, 24);
+  onTestFinished(() => screen.dispose());
+  screen.write(`\x1b[?25l${shown.replaceAll("\n", "\r\n")}`);
+  return screen;
+}
 
 test.each([
   ["its command", true, command, `${run}$ touch a\n${choices}`],
@@ -48,10 +57,29 @@ test.each([
   ["a reply that quotes it", false, command, `${run}$ touch a\n${choices}\n› Ask Codex`],
   ["its patch", true, patch, `${edit}Destination: /p/a\n${choices}`],
   ["a patch in another folder", false, patch, `${edit}Destination: /q/a\n${choices}`],
+  ["a patch in a subfolder", false, patch, `${edit}Destination: /p/a2/a\n${choices}`],
+  [
+    "a patch of more files",
+    false,
+    patch,
+    `${edit}Destination: /p/a\nDestination: /p/b\n${choices}`,
+  ],
+  ["another thread's patch", false, patch, `${edit}Thread: t\nDestination: /p/a\n${choices}`],
+  ["its move", true, move, `${edit}Destination: /p/a\nDestination: /p/新\n的\n${choices}`],
   ["a command below its patch", false, patch, `${edit}Destination: /p/a\n${run}$ x\n${choices}`],
 ])("keys for a Codex dialog with %s: %s", (_, isIts, permission, shown) => {
-  const screen = new Screen(80, 24);
-  onTestFinished(() => screen.dispose());
-  screen.write(`\x1b[?25l${shown.replaceAll("\n", "\r\n")}`);
-  expect(dialogKeys(screen, permission) !== null).toBe(isIts);
+  expect(dialogKeys(screenWith(shown), permission) !== null).toBe(isIts);
+});
+
+test("a dialog that was open before a request came is not that request's", () => {
+  const asker = { run: { id: "r" }, screen: screenWith(""), isBlocked: () => true };
+  const requests = new OpenRequests({ dialogKeys }, asker);
+  const asking = { signals: [], permission: { ...patch, title: "patch" } };
+  requests.onHook(1, asking, true);
+  asker.screen = screenWith(`${edit}Destination: /p/a\n${choices}`);
+  expect(requests.offered?.id).toBe("r:1");
+  // All patches have one title, so the end of any other is taken for the end of the first.
+  requests.onHook(2, { signals: [{ type: "step", title: "patch", status: "done" }] }, true);
+  requests.onHook(3, asking, true);
+  expect(requests.offered).toBeNull();
 });

@@ -62,7 +62,9 @@ export class OpenRequests {
       if (signal.type === "interrupted") this.#drop(() => true);
     }
     if (!permission) return false;
-    const text = permission.inDialogOnly ? null : requestText(permission);
+    // Its own dialog cannot be open yet, and a key would go to the one that passes for it.
+    const hasDouble = this.adapter.dialogKeys?.(this.asker.screen, permission);
+    const text = permission.inDialogOnly || hasDouble ? null : requestText(permission);
     const offer = text === null ? null : { permission, text };
     this.memo.push({ call, title: permission.title, offer, held: false, touched: false });
     clearTimeout(this.#lapse);

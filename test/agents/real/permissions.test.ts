@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, test } from "vitest";
@@ -165,6 +165,24 @@ test("claude: two requests get their own answers, and no dialog waits for flickm
   await press("\r");
   expect([(await ended()).status, rig.made("late")]).toEqual(["done", true]);
 
+  // A click answers the dialog, and Claude Code leaves the hook running.
+  ended = await begin(shellCall.claude("touch clicked"));
+  const clicked = await rig.requestWith("touch clicked");
+  await expect.poll(screen).toMatch(/touch clicked.*1\. Yes/s);
+  const row = (await screen()).split("\n").findIndex((line) => line.includes("1. Yes")) + 1;
+  await delay(handMs);
+  const [, denial] = await Promise.allSettled([
+    rig.type(`\x1b[<0;7;${row}M\x1b[<0;7;${row}m`),
+    answer(clicked, false),
+  ]);
+  expect(denial.reason).toMatchObject(gone);
+  expect([answersIn(await ended()), rig.made("clicked")]).toEqual([[], true]);
+
+  ended = await begin({ tool: "mcp__flickmux__new_agent", input: { agent: "没有" } });
+  await answer(await rig.requestWith("agent: 没有"), true);
+  expect(answersIn(await ended())).toEqual(["Approved: mcp__flickmux__new_agent"]);
+  expect(model.requests.items.at(-1).messages.at(-1).text).toContain("No agent that takes work");
+
   const options = ["Red", "Blue"].map((label) => ({ label, description: label }));
   const questions = [{ question: "Which?", header: "Colour", multiSelect: false, options }];
   ended = await begin({ tool: "AskUserQuestion", input: { questions } });
@@ -187,7 +205,8 @@ test("claude: two requests get their own answers, and no dialog waits for flickm
 });
 
 test("codex: a request names the command's own folder, and two at once get no key", async () => {
-  const { begin, screen, statusWhere, requestWith, answer } = await openAsker("codex");
+  const rig = await openAsker("codex");
+  const { instance, begin, screen, status, statusWhere, requestWith, answer, press } = rig;
   const { tool, input } = shellCall.codex("touch a");
   for (const workdir of [scratchFolder(), scratchFolder()]) {
     const ended = await begin({ tool, input: { ...input, workdir } });
@@ -195,6 +214,16 @@ test("codex: a request names the command's own folder, and two at once get no ke
     await ended();
     expect(existsSync(join(workdir, "a"))).toBe(true);
   }
+
+  // Its hook names Codex's own folder, where the hint would have the file be.
+  const cmd = "apply_patch <<'E'\n*** Begin Patch\n*** Add File: e\n+x\n*** End Patch\nE";
+  mkdirSync(instance.file("elsewhere"));
+  const ended = await begin({ tool, input: { cmd, workdir: instance.file("elsewhere") } });
+  await expect.poll(screen).toMatch(/elsewhere\/e.*to cancel/s);
+  await expect.poll(status).toMatchObject({ state: "blocked" });
+  expect((await status()).request).toBeUndefined();
+  await press("\x1b");
+  await ended();
 
   await begin(shellCall.codex("touch a"), shellCall.codex("touch b"));
   await expect.poll(screen).toMatch(/1\. Yes/);

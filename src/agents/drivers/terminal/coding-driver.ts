@@ -15,6 +15,7 @@ import type {
   Terminal,
 } from "../driver.js";
 import { EnterKey } from "./enter-key.js";
+import { hasClick } from "./input-box.js";
 import { echoMs, later, TerminalDriver, userIsTyping } from "./terminal-driver.js";
 import { Transcript } from "./transcript.js";
 
@@ -183,8 +184,10 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
   protected onKeys(typed: string, inDialog: boolean, pass: () => void): void {
     const { touchedAt } = this.keys;
     this.press(typed, inDialog);
-    if (this.keys.touchedAt !== touchedAt) {
-      this.#requests.onKeys();
+    const hasTyped = this.keys.touchedAt !== touchedAt;
+    // Claude Code's dialogs take a click for an answer.
+    if (hasTyped || hasClick(typed)) this.#requests.onKeys();
+    if (hasTyped) {
       this.#enter?.hurry();
       this.#enter?.stop();
       this.#state.leftover = false;

@@ -6,6 +6,12 @@ const keys = /\x1b\[M[^\x00-\x1f]{0,3}|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|\x1b.|./gs
 const recalls = /^(?:\x1b[[O][AB]|[\x10\x0e\x12\x19\t])$/;
 /** Focus and mouse reports come from the terminal, not from the user's hands on the input. */
 const reports = /^\x1b\[(?:[IO]|<[\d;]*m|<?[\d;]*M.*)$/s;
+/** The left button going down, with any modifiers, in the new style of report and in the old. */
+const click = /\x1b\[(?:<(?:0|4|8|12|16|20|24|28);\d+;\d+M|M[ $(,048<])/;
+
+export function hasClick(typed: string): boolean {
+  return click.test(typed);
+}
 
 export function isPlainText(typed: string): boolean {
   return !/[\x00-\x1f\x7f]/.test(typed);

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Screen } from "../../../screen/screen.js";
 import type { DialogKeys, Permission } from "../adapter.js";
 import { rowsOf } from "../input-line.js";
@@ -9,6 +10,10 @@ const elision = /\[…\d+lines\]\S*viewall$/;
 
 /** Codex wraps lines as it likes, and leaves out control characters. */
 const squeeze = (text: string): string => text.replace(/[\s\p{Cc}]/gu, "");
+
+const patchLead = squeeze(
+  "Would you like to make the following edits? Description: Apply proposed file edits",
+);
 
 /**
  * Codex opens its dialog only after the hook has returned, so a hook that waited would keep the user
@@ -41,13 +46,13 @@ function showsCommand(shown: string, command: string, reason: unknown): boolean 
   return middle !== shown && at >= 0 && at < lead.length && at + middle.length > lead.length;
 }
 
-/** The dialog names each file by its whole path, and the patch may not. */
+/** A patch's paths may be from a folder that the hook does not tell, so the dialog's must be just those. */
 function showsPatch(shown: string, patch: string, folder: string): boolean {
   const dialog = shown.slice(shown.lastIndexOf(squeeze("Would you like to")));
-  if (!dialog.startsWith(squeeze("Would you like to make the following edits?"))) return false;
-  const files = [...patch.matchAll(/^\*\*\* (?:Add|Update|Delete) File: (.+)$/gm)];
-  const names = files.map(([, name = ""]) =>
-    squeeze(`Destination: ${resolve(folder, name.trim())}`),
+  const [lead, ...destinations] = dialog.split("Destination:");
+  const files = patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
+  const paths = new Set(
+    Array.from(files, ([, name = ""]) => squeeze(resolve(folder, name.trim()))),
   );
-  return names.length > 0 && names.every((name) => dialog.includes(name));
+  return lead === patchLead && paths.size > 0 && isDeepStrictEqual(paths, new Set(destinations));
 }
