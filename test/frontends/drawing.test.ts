@@ -124,6 +124,19 @@ test.each([null, "a notice", "长".repeat(200)])(
   },
 );
 
+test("what is being typed in the status line stays in view", () => {
+  const agents = [{ id: "0", name: "a rather long name for an agent" }, ...state.agents.slice(1)];
+  const notice = `open folder: ${"~/long/".repeat(500)}项目/e\u0301nd▏`;
+  for (let cols = 40; cols <= 100; cols++) {
+    const status = { state: { ...state, agents }, shownAgent: "0", isPinned: false, notice };
+    const text = printable(statusLine(status, cols).text);
+    expect([widthOf(text), text]).toEqual([
+      cols,
+      expect.stringMatching(/^\[1 a rather.*│ ….*\/项目\/e\u0301nd▏/),
+    ]);
+  }
+});
+
 test("at 78 columns it is cut with a mark, and names the project and who is working", () => {
   const agents = [0, 1, 4].map((at) => state.agents[at]);
   const line = statusLine(

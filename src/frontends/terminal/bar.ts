@@ -7,6 +7,7 @@ import type { Row } from "./painter.js";
 const agentColours = [117, 215, 114, 183, 210, 186];
 const characters = new Intl.Segmenter();
 
+export const caret = "▏";
 export const usualPen = "\x1b[0;38;5;252;48;5;236m";
 export const faintPen = "\x1b[0;38;5;246;48;5;236m";
 export const boldPen = "\x1b[0;1;38;5;255;48;5;236m";
@@ -48,6 +49,17 @@ export function fit(given: string, cols: number): string {
     kept += segment;
   }
   return cols > 0 ? `${kept}…` : "";
+}
+
+/** As `fit`, but a line that is being typed loses its start, so that its caret stays in view. */
+export function fitTyped(text: string, cols: number): string {
+  const typed = oneLine(text.slice(0, text.lastIndexOf(caret) + 1));
+  if (widthOf(typed) < cols) return fit(text, cols);
+  const reversed = (line: string): string =>
+    Array.from(characters.segment(line), ({ segment }) => segment)
+      .reverse()
+      .join("");
+  return reversed(fit(reversed(typed.slice(-4 * cols - 400)), cols));
 }
 
 /** Exactly `cols` wide. The rest counts as the last part's, and is filled in its pen. */

@@ -1,3 +1,4 @@
+import { caret } from "./bar.js";
 import { edited, isCancel, type Modal, type Outcome } from "./modal.js";
 
 /** A line that the user types in the status line, such as an action with its words. */
@@ -13,7 +14,7 @@ export class CommandLine implements Modal {
   }
 
   get notice(): string {
-    return `${this.label}: ${this.#text}▏`;
+    return `${this.label}: ${this.#text}${caret}`;
   }
 
   press(key: string): Outcome {

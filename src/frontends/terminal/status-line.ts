@@ -2,9 +2,11 @@ import { basename } from "node:path";
 import type { AgentStatus, State } from "../../client/index.js";
 import { prefixName } from "../../protocol/prefix-keys.js";
 import { widthOf } from "../../screen/widths.js";
-import { agentPen, type Bar, barOf, boldPen, fit, type Part, widthOfAll } from "./bar.js";
+import { agentPen, type Bar, barOf, boldPen, fit, fitTyped, type Part, widthOfAll } from "./bar.js";
 
 const longestName = 24;
+/** A tab's number, brackets and mark, and the arrows beside it. */
+const aroundName = 10;
 /** What is left to the text beside the tabs, before some of those give way. */
 const leastText = 16;
 /** A narrower line has marks where words can be spared. */
@@ -47,7 +49,7 @@ export const projectOf = ({ workspace }: State): string => basename(workspace) |
  */
 export function statusLine(status: Status, cols: number): Bar {
   const { state, shownAgent, isPinned, notice } = status;
-  const text = fit(notice ?? standingNotice(status), cols);
+  const text = fitTyped(notice ?? standingNotice(status), cols);
   const name = ` ${fit(projectOf(state), Math.min(longestName, Math.floor(cols / 4)))} `;
   const corner = [
     { text: elsewhere(state, cols), pen: boldPen, target: { key: "a" } },
@@ -56,19 +58,21 @@ export function statusLine(status: Status, cols: number): Bar {
   const agents = state.agents.filter(
     ({ id }) => id === shownAgent || !isPinned || state.panel.sidebar,
   );
-  const tabs = agents.map((agent) => tabOf(agent, status));
   const shown = agents.findIndex(({ id }) => id === shownAgent);
 
-  // A notice is worth more than the other tabs, and at last more than the project.
+  // A notice is worth more than the other tabs, the end of a long name, and at last the project.
   const isUrgent = notice !== null || Boolean(agents[shown]?.exit);
   const textCols = isUrgent ? widthOf(text) : state.panel.sidebar ? 0 : leastText;
   const beside = separator.length + textCols;
+  const spare = cols - Math.min(beside, Math.floor(cols / 2)) - aroundName;
+  const nameCols = isUrgent ? Math.max(1, Math.min(longestName, spare)) : longestName;
+  const tabs = agents.map((agent) => tabOf(agent, status, nameCols));
   const row = around(agents, tabs, shown, cols - beside - widthOfAll(corner));
   const left = [...row, { text: separator }];
   const room = cols - widthOfAll(left);
   const project =
     room - widthOfAll(corner) >= Math.min(textCols, isUrgent ? cols : 0) ? corner : [];
-  const middle = fit(text, room - widthOfAll(project));
+  const middle = fitTyped(text, room - widthOfAll(project));
   const gap = " ".repeat(Math.max(0, room - widthOfAll(project) - widthOf(middle)));
   return barOf([...left, { text: middle + gap, target: { key: "m" } }, ...project], cols);
 }
@@ -80,12 +84,12 @@ function elsewhere({ attention = [], workspace }: State, cols: number): string {
   return ` ${markOf(reasons)} ${reasons.length}${cols < roomyCols ? "" : " elsewhere"} ·`;
 }
 
-function tabOf(agent: AgentStatus, { state, shownAgent }: Status): Part[] {
+function tabOf(agent: AgentStatus, { state, shownAgent }: Status, nameCols: number): Part[] {
   const index = state.agents.indexOf(agent);
   const { sidebar } = state.panel;
   const waits = newsOf(agent);
   const ending = sidebar ? `: ${stateOf(agent)}` : waits ? ` ${waits.mark}` : "";
-  const label = `${index + 1} ${fit(agent.name, longestName)}${ending}`;
+  const label = `${index + 1} ${fit(agent.name, nameCols)}${ending}`;
   const target = { agent: agent.id };
   // It has a cell of its own, so that the tabs do not move as turns come and go.
   const mark = { text: agent.state === "working" ? workingMark : " ", target };

@@ -1,3 +1,4 @@
+import { caret } from "../bar.js";
 import type { Document, Span } from "./document.js";
 
 /** What is looked for in the pager. Text with no capital in it matches either case. */
@@ -14,7 +15,7 @@ export class Search {
   ) {}
 
   get notice(): string {
-    const text = `${this.backwards ? "?" : "/"}${this.query}${this.isTyping ? "▏" : ""}`;
+    const text = `${this.backwards ? "?" : "/"}${this.query}${this.isTyping ? caret : ""}`;
     return this.match || this.query === "" ? text : `${text} · not found`;
   }
 
