@@ -14,12 +14,10 @@ export async function agentsIn(
   route: () => Promise<string>,
 ): Promise<string[] | null> {
   const { agents } = await client.request("state.get", {});
-  if (agents.some(({ name }) => name === list)) return null;
+  const names = splitNames(list, ["auto", ...agents.flatMap(({ id, name }) => [id, name])]);
+  if (names[0] === list) return null;
   const ids = new Set<string>();
-  for (const given of list
-    .split(",")
-    .map((name) => name.trim())
-    .filter(Boolean)) {
+  for (const given of names) {
     const wanted = given === "auto" ? await route() : given;
     // The service refuses what is no one agent's id or name, and suggests one that is.
     await client.request("turn.queue", { agent: wanted });
@@ -29,6 +27,31 @@ export async function agentsIn(
   }
   if (ids.size === 0) throw new Error("Name the agents to ask, as in claude,codex.");
   return [...ids];
+}
+
+/**
+ * A comma is part of a name only where the list makes no sense otherwise. An agent can rename
+ * itself, and "a,b" must not then get what was meant for two others.
+ */
+export function splitNames(list: string, known: string[]): string[] {
+  // The commas are at the odd places.
+  const pieces = list.split(/([,，])/);
+  const readings = new Map<number, { names: string[]; unknown: number }>();
+  for (let from = pieces.length - 1; from >= 0; from -= 2) {
+    for (let to = from; to < pieces.length; to += 2) {
+      const name = pieces
+        .slice(from, to + 1)
+        .join("")
+        .trim();
+      const isKnown = name === "" || known.includes(name);
+      if (!isKnown && to > from) continue;
+      const rest = readings.get(to + 2) ?? { names: [], unknown: 0 };
+      const unknown = rest.unknown + (isKnown ? 0 : 1);
+      if (unknown < (readings.get(from)?.unknown ?? Infinity))
+        readings.set(from, { names: [name, ...rest.names], unknown });
+    }
+  }
+  return readings.get(0)?.names.filter(Boolean) ?? [];
 }
 
 export async function askSeveral(

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { splitNames } from "../../src/cli/ask-several.js";
 import { sideBySide } from "../../src/cli/side-by-side.js";
 import { widthOf } from "../../src/screen/widths.js";
 import { openOuter } from "../support/outer-terminal.js";
@@ -30,6 +31,16 @@ test("columns line up by display width, lose no character and pass on no escape 
   }
   expect(sideBySide(sections, 95)).toContain(`== agent 0 ==\n${texts[0]}\n\n== agent 1 ==\nsome`);
 });
+
+test.each([
+  ["a,b", ["a", "b"]],
+  ["b， a,", ["b", "a"]],
+  ["a, the last", ["a, the last"]],
+  ["b,a, the last,a", ["b", "a, the last", "a"]],
+  ["a, the last,nobody", ["a, the last", "nobody"]],
+])("the list %j names %j", (list, names) =>
+  expect(splitNames(list, ["a", "b", "a,b", "a, the last"])).toEqual(names),
+);
 
 test("ask a,b,c", async () => {
   const { instance, client, prompts, stateWhere } = await startTeam({
@@ -66,7 +77,7 @@ test("ask a,b,c", async () => {
   const queued = await instance.json(["ask", "b,b", "dialog", "--no-wait"]);
   expect(queued).toMatchObject([{ agentId: "b", turnId: expect.any(String) }]);
   await stateWhere(({ agents }) => agents[1].state === "blocked");
-  const mixed = await ask("a,broken,c", "again", "--json");
+  const mixed = await ask("a，broken,c, the last", "again", "--json");
   expect(mixed.code).toBe(1);
   expect(JSON.parse(mixed.stdout).map(({ status, reply }) => reply ?? status)).toEqual([
     "a: again",

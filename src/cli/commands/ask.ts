@@ -47,7 +47,7 @@ function namesAndPrompt(command: Command): [string, string] {
   const { args } = command;
   const names = args.slice(0, -1);
   const isList = names.every(
-    (word, at) => at === 0 || word.startsWith(",") || names[at - 1]?.endsWith(","),
+    (word, at) => at === 0 || /^[,，]/.test(word) || /[,，]$/.test(names[at - 1] ?? ""),
   );
   if (!isList)
     command.error(
@@ -74,7 +74,7 @@ async function ask(client: Client, name: string, prompt: string, options: Option
     waitOnDialog,
   });
 
-  if (name.includes(",")) {
+  if (/[,，]/.test(name)) {
     const { agentsIn, askSeveral, queueSeveral } = await import("../ask-several.js");
     const requests = (await agentsIn(client, name, route))?.map(requestFor);
     if (requests) return (options.wait ? askSeveral : queueSeveral)(client, requests, options);
