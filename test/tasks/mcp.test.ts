@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { connect } from "../../src/client/index.js";
 import { methods } from "../../src/protocol/methods.js";
 import { Feed } from "../support/feed.js";
+import { scratchFolder } from "../support/instance.js";
 import { connectMcp } from "../support/mcp-client.mjs";
 import { startTeam } from "../support/team.js";
 
@@ -35,12 +36,13 @@ async function environmentOf(client, agent) {
 test("tools follow the agents, also through a restart, and a client changes only those it made", async () => {
   const { instance, client } = await startTeam();
   const env = await environmentOf(client, "a");
-  const [inside, outside, stale] = await Promise.all([
+  const [inside, outside, ...strangers] = await Promise.all([
     openMcp({ env }),
     openMcp({ env: instance.env, cwd: instance.home }),
     openMcp({ env: { ...env, FLICKMUX_CALLER: "of an earlier run" } }),
+    openMcp({ env: { ...env, FLICKMUX_WORKSPACE: scratchFolder() } }),
   ]);
-  expect(await stale.call("ask_b", { prompt: "hi" })).toBe("b: hi");
+  for (const mcp of strangers) expect(await mcp.call("ask_b", { prompt: "hi" })).toBe("b: hi");
 
   for (const [mcp, other, id] of [
     [inside, outside, "b-2"],

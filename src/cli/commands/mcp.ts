@@ -53,10 +53,11 @@ async function connectToService(): Promise<Client> {
   const client = await reach(true);
   const isStranger = await client.request("delegation.list", {}).then(
     () => false,
-    (error: unknown) => hasCode(error, "unknown_agent"),
+    (error: unknown) => hasCode(error, "unknown_agent") || hasCode(error, "refused"),
   );
   if (!isStranger) return client;
-  // Its variables have outlived their agent, as in a tmux that was begun in one: it is an outside client.
+  // It is an outside client: its variables have outlived their agent, as in a tmux that was begun in
+  // one, or it has been given another workspace.
   client.close();
   return reach(false);
 }
