@@ -4,7 +4,6 @@ import type { AgentDefinition } from "../config/agents.js";
 import { now } from "../platform/clock.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import type { Alert } from "../protocol/frames.js";
-import { limits } from "../protocol/limits.js";
 import type { AgentState, AgentStatus } from "../protocol/state.js";
 import type { Traits } from "../protocol/traits.js";
 import { Screen, type Size } from "../screen/screen.js";
@@ -17,6 +16,7 @@ import { identityOf } from "./folder-identity.js";
 import type { Habitat } from "./habitat.js";
 import { lastOutputOf } from "./last-output.js";
 import { type News, newsOf, noNews } from "./news.js";
+import { stateOf, statusOf } from "./status.js";
 import type { Ask, AskOptions } from "./turns/ask.js";
 import { TurnMachine } from "./turns/turn-machine.js";
 import { TurnRunner } from "./turns/turn-runner.js";
@@ -99,36 +99,12 @@ export class Agent extends EventEmitter<AgentEvents> {
   }
 
   get state(): AgentState {
-    const { machine, currentTurn, isClosing } = this.turns;
     if (this.#asleep) return "asleep";
-    if (!machine) return this.#exit ? "exited" : "stopped";
-    if (machine.dialog) return "blocked";
-    if (machine.phase === "starting" || machine.phase === "unknown") return machine.phase;
-    const isResting = machine.phase === "idle" || machine.phase === "settling";
-    return currentTurn || isClosing || !isResting ? "working" : "idle";
+    return stateOf(this.turns) ?? (this.#exit ? "exited" : "stopped");
   }
 
   get status(): AgentStatus {
-    const { name, kind, delegable } = this.definition;
-    const { definitionId, cwd, worktree } = this.instance;
-    const request = this.#request;
-    return {
-      id: this.id,
-      name,
-      kind,
-      delegable,
-      state: this.state,
-      pid: this.terminal?.pid ?? null,
-      exit: this.#exit,
-      dialog: this.turns.machine?.dialog ?? null,
-      unseen: this.news.outcome !== null,
-      sessionId: this.conversation.session.id,
-      ...(this.news.outcome?.failed && { failed: true }),
-      ...(request && { request }),
-      ...(definitionId !== this.id && { definitionId }),
-      ...(worktree && { worktree: { folder: cwd, branch: worktree.branch } }),
-      ...(this.turns.handOff && { handOff: this.turns.handOff }),
-    };
+    return statusOf(this, this.#exit);
   }
 
   /** For the moment in which the host starts its program, its status lacks the pid. */
@@ -164,12 +140,6 @@ export class Agent extends EventEmitter<AgentEvents> {
 
   get requests(): Driver["requests"] {
     return this.isStopping ? undefined : this.#life?.driver.requests;
-  }
-
-  /** An answer is recorded as a step, so there has to be a turn with room for one. */
-  get #request(): AgentStatus["request"] | null {
-    const steps = this.turns.currentTurn?.steps;
-    return steps && steps.length < limits.steps ? this.requests?.offered : null;
   }
 
   /** Resolves when its status is whole. */

@@ -1,15 +1,13 @@
-import { EventEmitter } from "node:events";
 import type { Agent } from "../agents/agent.js";
 import { type Ask, resultOf } from "../agents/turns/ask.js";
 import { cleanPrompt } from "../agents/turns/prompt-queue.js";
 import type { Delegation } from "../config/delegation.js";
-import { nextSlice } from "../platform/slices.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import type { Publish } from "../protocol/events.js";
-import type { Card, Task, TaskSummary } from "../protocol/tasks.js";
+import type { Card } from "../protocol/tasks.js";
 import type { AskResult, Turn } from "../protocol/turns.js";
 import type { Backlog } from "../store/backlog.js";
-import type { CardOutline, Cards } from "../store/cards.js";
+import type { Cards } from "../store/cards.js";
 import type { History } from "../store/history.js";
 import type { Workspaces } from "../workspaces/workspaces.js";
 import { PartCounts, refuseDeadlock } from "./askers.js";
@@ -21,9 +19,9 @@ import {
   nextHop,
   type Place,
   type TaskOutline,
-  taskOf,
   withheld,
 } from "./chain.js";
+import { TaskBoard } from "./task-board.js";
 import { inheritedWith, senderOf, type Terms, usualTerms } from "./terms.js";
 
 export interface Order extends Draft {
@@ -54,52 +52,22 @@ const cutShort = "the service ended first";
 const cancelled = { status: "cancelled", message: "cancelled" } as const;
 
 /** Sends cards to agents, counts their turns, and sees that every task ends. */
-export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
+export class Tasks extends TaskBoard {
   readonly #running = new Map<string, Running>();
   readonly #parts = new PartCounts();
   /** Tasks whose text was deleted while they ran. */
   readonly #erased = new Set<string>();
 
   constructor(
-    private readonly cards: Cards,
+    cards: Cards,
     private readonly history: History,
     private readonly backlog: Backlog,
     private readonly workspaces: Workspaces,
     private readonly settings: () => Delegation,
-    private readonly publish: Publish,
+    publish: Publish,
     private readonly stopping: AbortSignal,
   ) {
-    super();
-    this.setMaxListeners(0);
-  }
-
-  get(taskId: string): TaskOutline {
-    return this.outline(this.#cardsOf(this.cards.findTask(taskId)));
-  }
-
-  /** The task that these cards make. */
-  outline(cards: TaskOutline["cards"]): TaskOutline {
-    return taskOf(cards, (id) => this.cards.get(id)?.reply ?? null);
-  }
-
-  async whole(task: TaskOutline): Promise<Task> {
-    return { ...task, cards: await this.cards.fill(task.cards) };
-  }
-
-  /** Latest first. */
-  list(workspace: string | null, limit: number): Promise<TaskSummary[]> {
-    return this.cards.readWhole(async () => {
-      const summaries: TaskSummary[] = [];
-      for await (const taskId of this.cards.taskIds(workspace)) {
-        const outlines = this.#cardsOf(taskId);
-        // It was deleted since its id was read.
-        if (outlines.length === 0) continue;
-        const { cards: _, ...summary } = this.outline(outlines);
-        if (summaries.push(summary) >= limit) break;
-        await nextSlice();
-      }
-      return summaries;
-    });
+    super(cards, publish);
   }
 
   /**
@@ -143,7 +111,7 @@ export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
     const card = newCard(draft, place, order.id);
     const waiter = asker && waits ? { agent: asker, turnId: asker.turns.currentTurn?.id } : null;
     this.#commit([card], { waiter, timeoutMs });
-    return this.#asItStands(this.cards.get(card.id) ?? card);
+    return this.asItStands(this.cards.get(card.id) ?? card);
   }
 
   /** How a card's turn stands once it is sent, is known to have to wait, or has ended. */
@@ -157,26 +125,6 @@ export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
   isAwaited(cardId: string): boolean {
     const running = this.#running.get(cardId);
     return Boolean(running && (running.terms.waiter || running.card.hopsLeft.length > 0));
-  }
-
-  /** Resolves with the task once `isOver` says so, or as it then stands when `signal` aborts. */
-  async wait(
-    taskId: string,
-    isOver: (task: TaskOutline) => boolean,
-    signal: AbortSignal,
-  ): Promise<TaskOutline> {
-    let latest = this.get(taskId);
-    return new Promise((resolve) => {
-      const check = (task: TaskOutline = latest): void => {
-        if (task.taskId === latest.taskId) latest = task;
-        if (!isOver(latest) && !signal.aborted) return;
-        this.off("changed", check);
-        resolve(latest);
-      };
-      this.on("changed", check);
-      signal.addEventListener("abort", () => check());
-      check();
-    });
   }
 
   /** With `cardId`, only that card and all that came of it. */
@@ -224,7 +172,7 @@ export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
       target.turns.amend(ask, senderOf(terms, card.hopsLeft));
     }
     return this.history.deletions.finish(async (taskIds) => {
-      for (const taskId of taskIds) await this.#erase(taskId);
+      for (const taskId of taskIds) await this.erase(taskId);
     });
   }
 
@@ -285,26 +233,8 @@ export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
     return { maxTurns: asker ? Math.min(maxTurns ?? limit, limit) : (maxTurns ?? limit), taskId };
   }
 
-  async #erase(taskId: string): Promise<void> {
-    await this.cards.erase(taskId);
-    // Each card as it is at that moment, since a task that is running moves on between slices.
-    for (const { id } of this.cards.ofTask(taskId)) {
-      const card = this.cards.get(id);
-      if (card) this.#announceCard(this.#asItStands(card));
-      await nextSlice();
-    }
-    const cards = this.#cardsOf(taskId);
-    if (cards.length > 0) this.#announce(this.outline(cards), []);
-  }
-
-  #cardsOf(taskId: string): CardOutline[] {
-    return this.cards.ofTask(taskId).map((card) => this.#asItStands(card));
-  }
-
-  /** As stored, but a running card says what its turn waits for. */
-  #asItStands<Stored extends CardOutline>(card: Stored): Stored {
-    const turn = card.status === "running" && this.#running.get(card.id)?.ask.turn;
-    return turn && !turn.endedAt ? { ...card, message: turn.message } : card;
+  protected turnOf(cardId: string): Turn | undefined {
+    return this.#running.get(cardId)?.ask.turn;
   }
 
   /** Stores changed cards of one task, tells everyone, and sends those that are new. */
@@ -313,21 +243,12 @@ export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
     this.cards.save(changed, { erase: this.#erased.has(taskId) });
     // Whoever waits still gets the reply of a task that is erased.
     const task = this.outline(
-      this.#cardsOf(taskId).map((card) => changed.find(({ id }) => id === card.id) ?? card),
+      this.cardsOf(taskId).map((card) => changed.find(({ id }) => id === card.id) ?? card),
     );
     if (task.status !== "running") this.#erased.delete(taskId);
-    this.#announce(task, changed);
+    this.announce(task, changed);
     this.emit("changed", task);
     for (const card of changed) if (card.status === "running") this.#send(card, terms);
-  }
-
-  #announce({ cards: _, ...summary }: TaskOutline, changed: Card[]): void {
-    for (const card of changed) this.#announceCard(card);
-    this.publish("task.changed", summary, { workspace: summary.workspace });
-  }
-
-  #announceCard(card: Card): void {
-    this.publish("card.changed", card, { workspace: card.workspace, agentId: card.to });
   }
 
   #send(card: Card, terms: Terms): void {
@@ -354,7 +275,7 @@ export class Tasks extends EventEmitter<{ changed: [task: TaskOutline] }> {
     ask.onWait = (): void => {
       if (running.over || ask.turn.message === said) return;
       said = ask.turn.message;
-      this.#announce(this.get(card.taskId), [{ ...card, message: said }]);
+      this.announce(this.get(card.taskId), [{ ...card, message: said }]);
     };
     this.#running.set(card.id, running);
     if (ask.waiting) ask.onWait();
