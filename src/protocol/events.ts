@@ -18,7 +18,9 @@ export const eventTopics = {
   "workspaces.changed": z.object({ folders: z.array(z.string()) }),
   "frontEnd.moved": z
     .object({ name: z.string(), to: z.string() })
-    .describe("The front end of that name is to show the agents of the workspace `to`, where it may be already."),
+    .describe(
+      "The front end of that name is to show the agents of the workspace `to`, where it may be already.",
+    ),
   "gestures.changed": empty.describe("gestures.json was saved, and is in force."),
   "config.problems": z.object({ problems: z.array(z.string()) }),
   "run.finished": z.object({

@@ -179,6 +179,19 @@ test("agents are made, renamed and closed from the terminal, which asks first", 
   outer.type("\r");
   await outer.lacks("stays open");
 
+  // An answer is not for whoever has the id by then.
+  for (const [key, question] of [
+    ["&", "Close spare?"],
+    [",", "rename spare to"],
+  ]) {
+    await client.request("agent.new", { definition: "two", id: "spare", name: "spare" });
+    await answer("4 spare", `\x1d4\x1d${key}`);
+    await outer.shows(question);
+    await client.request("agent.close", { agent: "spare" });
+    await answer("That agent has been closed", "y\r");
+    await outer.lacks("That agent");
+  }
+
   // One from agents.json only stops, and a terminal that stays on it can start it again.
   const onTwo = await attachOuter(instance, ["two"], { cwd });
   await onTwo.shows("in repo.");

@@ -18,6 +18,7 @@ import { Desk, type Tty } from "./desk.js";
 import { Display } from "./display.js";
 import { Focus } from "./focus.js";
 import { InputOrder } from "./input-order.js";
+import { withdrawStaleQuestion } from "./instances.js";
 import { type Input, isByHand, KeyReader } from "./key-reader.js";
 import { Keyboard } from "./keyboard.js";
 import { Menu } from "./menu.js";
@@ -202,6 +203,7 @@ export class Attachment {
       const { name = desk.pinned } = before?.agents.find(({ id }) => id === desk.pinned) ?? {};
       desk.tty.detach(`${name} has been closed.`);
     }
+    withdrawStaleQuestion(desk);
     const [prefix] = parseShortcuts((state.terminal ?? usualTerminal).prefix);
     this.#reader.prefix = (prefix && encodeKey(prefix, plainKeyboard)) ?? this.#reader.prefix;
     const isForOthers = desk.pinned && !this.#focus.hasIt;

@@ -12,6 +12,16 @@ function ask(desk: Desk, workspace: string, question: Question): void {
   if (desk.workspace === workspace) desk.modal = new Picker(desk, question);
 }
 
+/** Another agent may get the id of one that has gone. The keys of the answer must reach neither. */
+export function withdrawStaleQuestion(desk: Desk): void {
+  const subject = desk.modal?.subject;
+  if (subject && !desk.statusOf(subject))
+    desk.modal = new Picker(desk, {
+      title: "That agent has been closed",
+      choices: [{ label: "OK" }],
+    });
+}
+
 export function offerNew(desk: Desk, shown: AgentStatus): void {
   const { workspace, state } = desk;
   const definitions = (state?.agents ?? []).filter(
@@ -98,7 +108,7 @@ export function offerClose(
     !definitionId && "It stops, and stays in the row, since it is in agents.json.",
     worktree && `Its worktree and the branch ${worktree.branch} go too, unless they hold work.`,
   ];
-  ask(desk, workspace, {
+  const picker = new Picker(desk, {
     title: `Close ${name}?`,
     text: facts.flatMap((fact) => fact || []),
     choices: [
@@ -106,6 +116,7 @@ export function offerClose(
       { key: "y", label: "Yes, close it", run: close },
     ],
   });
+  desk.modal = Object.assign(picker, { subject: id });
 }
 
 export function offerRename(desk: Desk, { id: on, name: before }: AgentStatus): void {
@@ -117,5 +128,6 @@ export function offerRename(desk: Desk, { id: on, name: before }: AgentStatus): 
     });
     desk.notices.show(message);
   };
-  desk.modal = new CommandLine(`rename ${before} to`, "", (name) => desk.begin(rename(name)));
+  const line = new CommandLine(`rename ${before} to`, "", (name) => desk.begin(rename(name)));
+  desk.modal = Object.assign(line, { subject: on });
 }

@@ -11,6 +11,8 @@ export interface Modal {
   readonly notice: string;
   /** Shown in this agent's pane, in place of its screen. */
   readonly cover?: { agentId: string; draw(size: TerminalSize): Picture };
+  /** The id of the agent that it asks about. */
+  readonly subject?: string;
   /** Drawn over the bottom of the screen. */
   bars?(size: TerminalSize): Bar[];
   /** It gets each key in its plain form. */
