@@ -25,7 +25,7 @@ export async function agentsIn(
       agents.find(({ id }) => id === wanted) ?? agents.find(({ name }) => name === wanted);
     ids.add(found?.id ?? wanted);
   }
-  if (ids.size === 0) throw new Error("Name the agents to ask, as in claude,codex.");
+  if (ids.size === 0) throw new Error("Name the agents to ask, with commas between them.");
   return [...ids];
 }
 

@@ -81,7 +81,7 @@ export function assemble(foundation: Foundation): Parts {
   };
   const workspaces = new Workspaces(process.cwd(), config.agentsFile.agents, habitat);
   const { starter } = environments;
-  const { folder } = workspaces.find(process.cwd());
+  const folder = workspaces.rootOf(process.cwd());
   if (starter && !environments.hasOpener(folder)) environments.setOpener(folder, starter);
   const noteHeritage = (): void =>
     bequeath(foundation.host, () => ({

@@ -69,10 +69,16 @@ export class Workspaces {
     return folder ? (this.#byFolder.get(folder) ?? this.#open(folder)) : this.current;
   }
 
+  /** An instance's worktree belongs to the workspace that it was made from. */
+  rootOf(folder: string): string {
+    const found = rootOf(folder);
+    return this.#byFolder.has(found) ? found : (this.habitat.instances.workspaceOf(found) ?? found);
+  }
+
   /** Like `find`, but it opens none. */
   listed(folder: string | null | undefined): Workspace {
     if (!folder) return this.current;
-    const found = this.#byFolder.get(folder) ?? this.#byFolder.get(this.#rootOf(folder));
+    const found = this.#byFolder.get(folder) ?? this.#byFolder.get(this.rootOf(folder));
     return found ?? refuse(`${folder} is not open.`);
   }
 
@@ -152,18 +158,12 @@ export class Workspaces {
   }
 
   #open(folder: string): Workspace {
-    const root = this.#rootOf(folder);
+    const root = this.rootOf(folder);
     const known = this.#byFolder.get(root);
     if (known) return known;
     const workspace = new Workspace(root, this.definitions, this.habitat, this.queue);
     this.#byFolder.set(root, workspace);
     this.#announce();
     return workspace;
-  }
-
-  /** An instance's worktree belongs to the workspace that it was made from. */
-  #rootOf(folder: string): string {
-    const found = rootOf(folder);
-    return this.#byFolder.has(found) ? found : (this.habitat.instances.workspaceOf(found) ?? found);
   }
 }

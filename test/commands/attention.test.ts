@@ -129,9 +129,10 @@ test("workspaces are opened, stepped through and closed, and one that is closed 
   expect((await instance.cli(["workspaces", "close", api])).stderr).toBe(`${api} is not open.`);
 
   await instance.cli(["workspaces", "open", idle]);
-  await client.request("agent.switch", { workspace: instance.home, agent: "a" });
+  await client.request("agent.switch", { workspace: web, agent: "a" });
+  await client.request("workspace.close", { workspace: instance.home });
   const again = (await outages.restart(instance, served)).client;
-  expect(await listed()).toEqual([web, idle, instance.home]);
+  expect(await listed()).toEqual([web, idle]);
   const back = await again.request("agent.ask", { workspace: api, agent: "a-2", prompt: "back" });
   expect(back.reply).toBe("a: back");
 });
