@@ -13,6 +13,7 @@ const seeded = { seed: 16, numRuns: 1000 };
 /** CommonMark or GFM changes each of these, alone or beside another. */
 const literals = [
   ...["3~5", "100~200", "3~~5", "好~~", "__init__", "_private_", "2*3*4", "长*宽*高", "a**2"],
+  ...["(a+b)**(1/2)", "a[i]**-1", "f(**kw)"],
   ...["*.ts", "*test*", "src/**/*.ts", "**/a.js", "f(*args)", "/*x*/", "char*p"],
   ...[String.raw`C:\Users\_me\.git\*.txt`, String.raw`\\server\share`, String.raw`a\#b`],
   ...["&amp;", "&#65;", "&copy;", "<b>x</b>", "Vec<T>", "<!--x-->", '<a href="http://a.b/c">'],
@@ -28,6 +29,10 @@ test.each([
   ["这是**“重点”**2个，**注意：**abc 用Python**很好**", "strong", ["“重点”", "注意：", "很好"]],
   ["**one**, (**src/**) and **`two`**: ***three***", "strong", ["one", "src/", "two", "*three*"]],
   ["f(**a, **b) and x**2 + y**2", "strong", []],
+  ["(a+b)**2 + x**(1/2), f(**kw) and g(x)**(2)", "strong", []],
+  ["**yes**/**no**, **f()** and (a)**重点**", "strong", ["yes", "no", "f()", "重点"]],
+  ["|a|b|\n|-|-|\n|`x | null` or `y`|`ls|wc`|", "code", ["x | null", "y", "ls|wc"]],
+  ["|a|b|\n|-|-|\n| ` | ` |", "td", ["`", "`"]],
   ["an *odd* one, but 2 * 3 * 4", "em", ["odd"]],
   ["~~old~~ but 3~5 … 100~200", "del", ["old"]],
   ["## Plan\ntext\n---", "h4", [" Plan"]],
@@ -45,6 +50,10 @@ test.each([
   ["见https://a.b/c，然后（https://a.b）。", ["https://a.b/c", "https://a.b"]],
   ["https://a.b/c获取 https://a.b/获取", ["https://a.b/c", "https://a.b/"]],
   ["https://a.b/wiki/中文。https://a.b/?q=词", ["https://a.b/wiki/中文", "https://a.b/?q=词"]],
+  [
+    "https://a.b/wiki/東京タワーを見て、https://a.b/c「x」",
+    ["https://a.b/wiki/東京タワー", "https://a.b/c"],
+  ],
   ["(https://a.b/C_(d)), **https://a.b/e**.", ["https://a.b/C_(d)", "https://a.b/e"]],
   ["[https://a.b](https://c.d) [x](javascript:go()) <mailto:a@b.c>", ["https://c.d"]],
 ])("%s links to its addresses alone", (source, expected) => {

@@ -28,14 +28,20 @@ const aroundWords: Sides = (before, after) => [
   afterWord.test(after) && /[^\s/]/.test(before),
 ];
 
-/** Also beside Chinese, whatever punctuation is inside. Not in `a**2` or a glob. */
+/** Also beside Chinese, whatever punctuation is inside. Not in `a**2`, `(a)**2` or a glob. */
 const aroundPhrases: Sides = (before, after) => {
   const needsNoSpace = isUnspaced.test(before + after);
+  const followsBracket = /[)\]]/.test(before);
   return [
-    /[^\s/]/.test(after) && (needsNoSpace || !partOfTerm.test(before)),
+    /[^\s/]/.test(after) && (needsNoSpace || !(followsBracket || partOfTerm.test(before))),
     /\S/.test(before) && (needsNoSpace || !partOfTerm.test(after)),
   ];
 };
+
+/** The middle of two bold words with a slash between them. */
+const slashBetween = /^[^\s/*]\*\*\/\*\*[^\s/*.]$/;
+/** As in `f(a, **options)` and `(a)**(b)`, which may stand within bold text. */
+const inCode = /^[(\s]\*\*[a-z_]\w+\)|^[)\]]\*\*(?:\(|-\d)/;
 
 function parseMarks(cx: InlineContext, next: number, start: number): number {
   const mark = String.fromCharCode(next);
@@ -51,7 +57,11 @@ function parseMarks(cx: InlineContext, next: number, start: number): number {
     case "*":
       return add(emphasis, aroundWords);
     case "**":
-      return add(strong, aroundPhrases);
+      if (slashBetween.test(before + cx.slice(start, start + 6))) {
+        add(strong, () => [false, true]);
+        return add(strong, () => [true, false], start + 3, start + 5);
+      }
+      return inCode.test(before + cx.slice(start, end + 40)) ? end : add(strong, aroundPhrases);
     case "~~":
       return add(struck, aroundWords);
     case "***":
@@ -66,9 +76,9 @@ function parseMarks(cx: InlineContext, next: number, start: number): number {
 
 const host = String.raw`https?://[\w.:@\[\]-]+`;
 const inPath = String.raw`[\w%/.:@?#=&+~,;!$'()\[\]\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}-]`;
-/** Chinese is part of an address only as a whole name or value. Elsewhere the sentence goes on. */
-const chineseName = String.raw`(?<=[=#]|[^/]/[^/]+/)\p{sc=Han}+`;
-const address = new RegExp(`^${host}(?:[/?#](?:${inPath}|${chineseName})*)?`, "iu");
+/** These are part of an address only as a whole name or value. Elsewhere the sentence goes on. */
+const unspacedName = String.raw`(?<=[=#]|[^/]/[^/]+/)[\p{sc=Han}\p{sc=Katakana}\p{sc=Hangul}\u30fc]+`;
+const address = new RegExp(`^${host}(?:[/?#](?:${inPath}|${unspacedName})*)?`, "iu");
 
 function parseAddress(cx: InlineContext, next: number, start: number): number {
   if (String.fromCharCode(next) !== "h") return -1;

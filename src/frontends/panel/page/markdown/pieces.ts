@@ -22,7 +22,12 @@ const faint = (children: Piece[]): Piece => element("span", children, { class: "
 
 export function piecesOf(source: string): Piece[] {
   if (source.length > longestParsed || slowToParse.test(source)) return [element("pre", [source])];
-  return new Reading(source).blocks(dialect.parse(source).topNode);
+  return new Reading(source).blocks(dialect.parse(withoutBarsInCode(source)).topNode);
+}
+
+/** For the parser alone, which would end a table's cell in the middle of `string | null`. */
+function withoutBarsInCode(source: string): string {
+  return source.replace(/(?<!`)(`+)[^`\s][^`\n]*\1/g, (code) => code.replaceAll("|", "¦"));
 }
 
 class Reading {
