@@ -6,7 +6,8 @@ import { scratchFolder, shellAgent } from "../support/instance.js";
 import { hasFocus, holds, isGone, openPage, openPanel, shows, startPanel } from "./rig.js";
 
 test("an agent is made with a name and a first prompt, renamed and closed", async () => {
-  const { page, prompt, terminal, tab, button, command, notice } = await openPanel();
+  const { instance, service, page, prompt, terminal, tab, button, command, notice } =
+    await openPanel();
   const dialog = page.getByRole("dialog");
   await button("New agent").click();
   await dialog.getByLabel("First prompt").fill("to begin with");
@@ -24,7 +25,13 @@ test("an agent is made with a name and a first prompt, renamed and closed", asyn
   expect(await tab(/^<b>helper/).getAttribute("aria-current")).toBe("true");
 
   await command(",");
+  service.child.kill("SIGKILL");
+  await page.getByText("Disconnected").waitFor();
   await page.keyboard.type("reviewer\n");
+  await shows(dialog.getByRole("alert"), "not connected");
+  await instance.serve();
+  await isGone(dialog.getByRole("alert"));
+  await page.keyboard.press("Enter");
   await button("More for reviewer").click();
   await button("Close…").click();
   await page.keyboard.press("Enter");

@@ -174,7 +174,10 @@ test("after any click or a stray key, typing goes where it went before", async (
 
 test("every tab of twenty shows at 800×600, and nothing is wider than a phone", async () => {
   const agents = Array.from({ length: 20 }, (_, number) => shellAgent(`agent-${number}`));
-  const { page, terminal } = await openPanel({ agents, viewport: { width: 800, height: 600 } });
+  const { page, terminal, menu } = await openPanel({
+    agents,
+    viewport: { width: 800, height: 600 },
+  });
   await shows(terminal, "I am agent-0");
   const hidden = (selector) =>
     page.locator(selector).evaluateAll((all) =>
@@ -184,6 +187,14 @@ test("every tab of twenty shows at 800×600, and nothing is wider than a phone",
       }),
     );
   expect(await hidden("header :is(button, a)")).toEqual([]);
+
+  // A press on a dialog's own edge, where its scroll bar is, is not one beside it.
+  await page.keyboard.press("Control+]");
+  const { x, y, width } = await menu.boundingBox();
+  await page.mouse.click(Math.ceil(x + width) - 1, y + 100);
+  expect(await menu.count()).toBe(1);
+  await page.mouse.click(x + width + 20, y + 100);
+  await isGone(menu);
   await page.setViewportSize({ width: 360, height: 700 });
   expect(await hidden("header > button, header a, .composer button")).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { era } from "../model/connection.js";
 import { alarm, notice } from "../model/notices.js";
 import { Dialog } from "../parts/dialog.js";
 import { asking, stopAsking } from "./asking.js";
@@ -30,6 +31,8 @@ export function RequestForm(props: RequestFormProps): JSX.Element {
   const leave = useRef<HTMLButtonElement>(null);
   // A second Enter must not agree to a graver question than the first did.
   useLayoutEffect(() => void (danger && leave.current?.focus()), [verb]);
+  // What the service said, or that it was away, is no longer so once it is back.
+  useLayoutEffect(() => void (era.value && setProblem("")), [era.value]);
 
   async function submit(): Promise<void> {
     const question = asking.peek();

@@ -22,11 +22,18 @@ export function Dialog({ label, children, onClose, onKeyDown }: DialogProps): JS
       aria-label={label}
       onCancel={onClose}
       onKeyDown={onKeyDown}
-      onMouseDown={({ target, button }) => button === 0 && target === ref.current && onClose()}
+      onMouseDown={(event) => event.button === 0 && isOnBackdrop(event) && onClose()}
     >
       {children}
     </dialog>
   );
+}
+
+/** The dialog is the target of a press on its scroll bar and its border too. */
+function isOnBackdrop({ target, clientX: x, clientY: y }: MouseEvent): boolean {
+  if (!(target instanceof HTMLDialogElement)) return false;
+  const { left, right, top, bottom } = target.getBoundingClientRect();
+  return x < left || x > right || y < top || y > bottom;
 }
 
 interface ConfirmProps {
