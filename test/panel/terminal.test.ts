@@ -125,7 +125,7 @@ test("a dialog is pointed out, and a click withdraws only the prompt that it was
   await send("dialog");
   await shows(page.getByRole("alert"), "May I?");
   await shows(tab("one"), "needs you");
-  for (const text of ["later 1", "later 2", "later 3", "later 4"]) await send(text);
+  for (const text of ["later 1", "later 2", "later 3", "later 4", "later 5"]) await send(text);
   const queue = page.getByRole("list", { name: "Queued prompts" });
   const queued = async () => (await client.request("turn.queue", { agent: "one" })).turns;
   const prompts = async () => (await queued()).map(({ prompt }) => prompt);
@@ -134,22 +134,28 @@ test("a dialog is pointed out, and a click withdraws only the prompt that it was
     await page.mouse.down({ clickCount });
     await page.mouse.up({ clickCount });
   };
-  await expect.poll(rows).toBe(4);
+  await expect.poll(rows).toBe(5);
+  await page.clock.install();
   await button("Withdraw").last().hover();
   await click(1);
-  await expect.poll(rows).toBe(3);
+  await expect.poll(rows).toBe(4);
   await isGone(page.locator("[aria-disabled]"));
   await click(2);
+  // Whoever goes on clicking means it, though the browser goes on counting.
+  await page.clock.fastForward(700);
+  await click(3);
+  await expect.poll(rows).toBe(3);
 
-  // The row under the pointer goes by itself, just before a click.
-  await page.clock.install();
+  // The row under the pointer goes by itself, just before a slow click.
   await page.clock.pauseAt(Date.now() + 60_000);
   await client.request("turn.withdraw", { agent: "one", turnId: (await queued()).at(-1).id });
   await expect.poll(rows).toBe(2);
-  await click(1);
+  await page.mouse.down();
   await page.clock.resume();
-  await send("later 5");
-  await expect.poll(prompts).toEqual(["later 1", "later 2", "later 5"]);
+  await isGone(page.locator("[aria-disabled]"));
+  await page.mouse.up();
+  await send("later 6");
+  await expect.poll(prompts).toEqual(["later 1", "later 2", "later 6"]);
   for (const left of [2, 1, 0]) {
     await button("Withdraw").last().click();
     await expect.poll(rows).toBe(left);
@@ -226,7 +232,7 @@ test("keys that are typed all through a restart arrive once each, in order", asy
 
 test("the theme follows the system until one is chosen, and turns every colour but an emoji's", async () => {
   // The last colour is cut in two, as a program's output may be anywhere.
-  const colours = String.raw`\033[38;5;231mnumbered \033[38:2::255:255:255mcolons \033[0m🟨\033[38;5;38;48;2;0;`;
+  const colours = String.raw`\033[7mreversed\033[0m \033[38;5;231mnumbered \033[38:2::255:255:255mcolons \033[0m🟨\033[38;5;38;48;2;0;`;
   const { page, terminal, button, client } = await openPanel({
     agents: [shellAgent("one", `stty -echo; printf '${colours}'; read go; echo '0;0mexact'; cat`)],
   });
@@ -239,6 +245,8 @@ test("the theme follows the system until one is chosen, and turns every colour b
   await expect.poll(background).toBe("rgb(243, 244, 247)");
   await expect.poll(() => word("colons")).toBe("rgb(0, 0, 0)");
   expect(await word("numbered")).toBe("rgb(0, 0, 0)");
+  // On nearly black, a grey needs this much for a contrast of 4.5.
+  expect(Number(/\d+/.exec(await word("reversed")))).toBeGreaterThan(125);
   await client.request("terminal.write", { agent: "one", data: "\r" });
   await expect.poll(() => word("exact", "backgroundColor")).toBe("rgb(255, 255, 255)");
   const filters = await terminal.getByText("🟨").evaluate((emoji) => {
@@ -340,6 +348,14 @@ test("copying uses the browser's clipboard, also with Caps Lock, and a paste of 
     .dblclick({ force: true, position: { x: 9, y: 5 } });
   await page.keyboard.press("Control+C");
   await expect.poll(clipboard).toBe("error");
+  await terminal
+    .getByText("worth")
+    .first()
+    .dblclick({ force: true, position: { x: 9, y: 5 } });
+  await page.keyboard.press("Control+Shift+C");
+  await expect.poll(clipboard).toBe("worth");
+  // Or the next Ctrl+C would copy, where it is meant to interrupt.
+  await isGone(page.locator(".xterm-selection div"));
 
   await command("N");
   await shows(terminal, "I am two");

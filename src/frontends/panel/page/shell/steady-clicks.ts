@@ -3,6 +3,8 @@
 const controls = "button, a, summary, [type=checkbox], [type=radio], label:has([type=checkbox])";
 /** Nobody sees a control arrive, decides and clicks in less. */
 const settleMs = 400;
+/** The third click of a triple click comes sooner than this after the first. */
+const burstMs = 700;
 
 function controlOf(target: EventTarget | null): Element | null {
   return target instanceof Element ? target.closest(controls) : null;
@@ -10,7 +12,7 @@ function controlOf(target: EventTarget | null): Element | null {
 
 /** Its own words. Those of its children are news about it, such as a state or a time. */
 function meaningOf(control: Element | null): string {
-  const words = [...(control?.childNodes ?? [])].map((node) => node.nodeValue);
+  const words = [...(control?.childNodes ?? [])].flatMap((node) => node.nodeValue?.trim() || []);
   return [control?.getAttribute("href"), control?.getAttribute("aria-label"), ...words].join();
 }
 
@@ -21,11 +23,19 @@ function swallow(event: Event): void {
 
 /** What a control's first click did has often put something else in its place. */
 function actOncePerDoubleClick(): void {
-  let beganOnControl = false;
+  let first = { at: 0, isOnControl: false };
+  let isRepeat = false;
+  function onPress({ detail, target, timeStamp }: MouseEvent): void {
+    const isOnControl = controlOf(target) !== null;
+    // A browser goes on counting for as long as the user goes on clicking.
+    const isInBurst = detail === 2 || (detail > 2 && timeStamp - first.at < burstMs);
+    isRepeat = isInBurst && (first.isOnControl || isOnControl);
+    if (!isInBurst) first = { at: timeStamp, isOnControl };
+  }
   function onMouse(event: MouseEvent): void {
-    if (event.button !== 0) return;
-    if (event.detail > 1 && beganOnControl) swallow(event);
-    else if (event.type === "mousedown") beganOnControl = controlOf(event.target) !== null;
+    if (event.button !== 0 || event.detail === 0) return;
+    if (event.type === "mousedown") onPress(event);
+    if (isRepeat) swallow(event);
   }
   for (const type of ["mousedown", "mouseup", "click", "dblclick"] as const)
     addEventListener(type, onMouse, true);
@@ -45,6 +55,8 @@ function letArrivalsSettle(): void {
   let pointer: [x: number, y: number] | null = null;
   let aimedAt: { control: Element | null; meaning: string } | null = null;
   const settling = new WeakMap<Element, unknown>();
+  /** A click is judged by its press, since a slow one outlasts the wait. */
+  let pressed: { control: Element; meaning: string; hadSettled: boolean } | null = null;
 
   function aim(): Element | null {
     const control = pointer && controlOf(document.elementFromPoint(...pointer));
@@ -70,14 +82,25 @@ function letArrivalsSettle(): void {
     aim();
   }
 
+  function onPress({ target }: MouseEvent): void {
+    const control = controlOf(target);
+    pressed = control && {
+      control,
+      meaning: meaningOf(control),
+      hadSettled: !settling.has(control),
+    };
+  }
+
   function onClick(event: MouseEvent): void {
-    const control = controlOf(event.target);
     // A key's click has no count, and goes where the focus is.
-    if (event.detail > 0 && control && settling.has(control)) swallow(event);
+    if (event.detail === 0 || !pressed?.control.contains(controlOf(event.target))) return;
+    if (!pressed.hadSettled || meaningOf(pressed.control) !== pressed.meaning) swallow(event);
   }
 
   addEventListener("pointermove", onMove, true);
-  addEventListener("scroll", aim, true);
+  // What the user has moved has not arrived, though the next change in the page would say so.
+  for (const type of ["scroll", "resize"]) addEventListener(type, aim, true);
+  addEventListener("pointerdown", onPress, true);
   addEventListener("click", onClick, true);
   new MutationObserver((changes) => {
     // A terminal changes all the time, and moves nothing.

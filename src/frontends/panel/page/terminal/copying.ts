@@ -25,10 +25,11 @@ export function takeCopies(terminal: Terminal, element: HTMLElement): void {
   // The next Ctrl+C is for the agent again.
   element.addEventListener("copy", () => terminal.clearSelection());
   element.addEventListener("keydown", (event) => {
-    if (!event.shiftKey || !isCopyKey(event, terminal)) return;
+    if (!event.shiftKey || !isCtrl(event, "c")) return;
     // The browser would open its inspector.
     event.preventDefault();
-    void copy(terminal.getSelection(), "Copied");
+    if (terminal.hasSelection()) void copy(terminal.getSelection(), "Copied");
+    terminal.clearSelection();
   });
   terminal.parser.registerOscHandler(clipboardSequence, (body) => {
     const text = decoded(body.slice(body.indexOf(";") + 1));

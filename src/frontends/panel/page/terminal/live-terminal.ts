@@ -21,8 +21,9 @@ export class LiveTerminal {
     fontSize: 13,
     scrollback: limits.scrollbackLines,
     logLevel: "off",
-    // An agent may have chosen its colours for a light terminal that shows it too.
-    minimumContrastRatio: 2,
+    // An agent may have chosen its colours for a light terminal that shows it too. And with any
+    // minimum, xterm.js gives reversed text just that much contrast.
+    minimumContrastRatio: 4.5,
   });
   readonly #fit = new FitAddon();
   /** The number of the agent's last output that is on show. */
