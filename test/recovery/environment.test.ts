@@ -105,11 +105,12 @@ describe("a workspace's environment", () => {
     await service.exited;
 
     const { client } = await instance.serve();
-    const folders = async () =>
-      (await client.request("workspace.list", {})).workspaces.map(({ folder }) => folder);
-    await expect.poll(folders).toContain(project);
-    await client.request("agent.switch", { workspace: project, agent: "one" });
-    expect((await variablesIn(join(project, "one.env"))).WHO).toBe("panel");
+    // Nothing tells of an offer but the next agent that starts.
+    const opener = async () => {
+      await client.request("agent.restart", { workspace: project, agent: "one" });
+      return (await variablesIn(join(project, "one.env"))).WHO;
+    };
+    await expect.poll(opener).toBe("panel");
   });
 });
 
