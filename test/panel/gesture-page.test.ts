@@ -30,6 +30,9 @@ test("each gesture has a picture and its binding, which can be changed", async (
   await shows(card("swipe-right"), "Next agent");
   await shows(card("swipe-up"), "while typing a prompt");
   await shows(card("rocker"), "Not bound");
+  // Its way back does not hide its way there, which would make it look like swipe-down.
+  const legs = card("up-down").locator("polyline").first();
+  expect(await legs.evaluate((line) => line.getBBox().width)).toBeGreaterThan(10);
 
   await card("swipe-down").click();
   await choose("Action", "keys");

@@ -32,7 +32,7 @@ export function Picture({ path, name }: { path: Path; name: string }): JSX.Eleme
 }
 
 function stroke(path: Path): JSX.Element {
-  const points = fitted(path);
+  const points = fitted(unfolded(path));
   const [startX, startY] = points[0] ?? [0, 0];
   const [endX, endY] = points.at(-1) ?? [0, 0];
   const closed = Math.hypot(endX - startX, endY - startY) < arrowLength;
@@ -48,6 +48,29 @@ function stroke(path: Path): JSX.Element {
       {!closed && <circle class="solid" cx={startX} cy={startY} r="2.5" />}
     </>
   );
+}
+
+/** Directions that turn back, such as `up-down`, get a second lane, or one leg would hide the other. */
+function unfolded(path: Path): Path {
+  const steps = path.slice(1).map(([x = 0, y = 0], index): [number, number] => {
+    const [fromX = 0, fromY = 0] = path[index] ?? [];
+    return [x - fromX, y - fromY];
+  });
+  const isByHand = steps.some(([dx, dy]) => dx !== 0 && dy !== 0);
+  if (isByHand) return path;
+  const lane = Math.max(extent(path, 0).size, extent(path, 1).size) / 3;
+  let [x, y] = [0, 0];
+  const points = [[x, y]];
+  for (const [index, [dx, dy]] of steps.entries()) {
+    const [lastX, lastY] = steps[index - 1] ?? [0, 0];
+    if (dx * lastX + dy * lastY < 0) {
+      [x, y] = dx === 0 ? [x + lane, y] : [x, y + lane];
+      points.push([x, y]);
+    }
+    [x, y] = [x + dx, y + dy];
+    points.push([x, y]);
+  }
+  return points;
 }
 
 function fitted(path: Path): [number, number][] {
