@@ -1,6 +1,7 @@
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
 import { hookSettings } from "../../../src/agents/kinds/codex/settings.js";
+import { stepTitle } from "../../../src/agents/kinds/step-title.js";
 
 const hooksAfter = (...given): any => parse(hookSettings(given, "ours").join("\n")).hooks;
 const commandsOf = (groups) => groups.map(({ hooks }) => hooks[0].command);
@@ -33,3 +34,9 @@ test.each(["hooks.Stop=[{", "hooks.Stop=echo", 'hooks.Stop="echo"', "hooks=1", "
   "refuses %j",
   (setting) => expect(() => hooksAfter(setting)).toThrow("-c hooks.EVENT=[…]"),
 );
+
+test("a patch is named by its files", () => {
+  const command =
+    "*** Begin Patch\n*** Add File: a b\n+*** Add File: no\n*** Delete File: c\n*** End Patch";
+  expect(stepTitle("apply_patch", { command })).toBe("apply_patch: a b, c");
+});
