@@ -55,6 +55,11 @@ test("the default stroke takes the only terminal to another project's agent, and
   await office.mouse.draw([...line([900, 300], [900, 150]), ...line([900, 150], [905, 300])]);
   expect((await office.handled()).message).toBe("→ b in web");
   await expect.poll(office.focusedId, PATIENT).toBe(terminal.id);
+  // The window is raised at once, and keys that come before the new screen are dropped.
+  const title = () => run(office.desktop, "xprop", ["-id", String(terminal.id), "WM_NAME"]);
+  await expect.poll(title, PATIENT).toMatch(/"b .* web/);
+  // By this answer, the service has also answered the request that brought that screen.
+  await office.client.request("state.get", { workspace: office.web });
   await office.answer(office.web);
   expect((await office.client.request("history.list", { workspace: office.api })).sessions).toEqual(
     [],
