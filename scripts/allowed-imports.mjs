@@ -12,7 +12,7 @@ export const allowedImports = {
   transport: "protocol platform/slices.js | zeromq",
 
   client: "protocol platform transport",
-  "frontends/mcp": "client | @modelcontextprotocol/server zod",
+  "frontends/mcp": "client protocol/errors.js | @modelcontextprotocol/server zod",
   "frontends/terminal": "client protocol platform screen",
   "frontends/panel": "client protocol | ws",
   "frontends/panel/page": "client protocol frontends/panel/messages.js screen/widths.js | @lezer/common @lezer/markdown @preact/signals @xterm/addon-fit @xterm/xterm preact vite",

@@ -1,6 +1,8 @@
 // `ask a,b,c`.
+
 import type { AskResult, Client } from "../client/index.js";
 import { toFailure } from "../protocol/errors.js";
+import { idOf } from "../protocol/listed-agents.js";
 import { oneLine } from "../screen/sequences.js";
 import { type AskRequest, askAcrossRestarts } from "./asking.js";
 import { judge, type OutcomeOptions, printedOutcome } from "./outcome.js";
@@ -21,9 +23,7 @@ export async function agentsIn(
     const wanted = given === "auto" ? await route() : given;
     // The service refuses what is no one agent's id or name, and suggests one that is.
     await client.request("turn.queue", { agent: wanted });
-    const found =
-      agents.find(({ id }) => id === wanted) ?? agents.find(({ name }) => name === wanted);
-    ids.add(found?.id ?? wanted);
+    ids.add(idOf(agents, wanted));
   }
   if (ids.size === 0) throw new Error("Name the agents to ask, with commas between them.");
   return [...ids];

@@ -2,6 +2,7 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import which from "which";
 import { FlickmuxError } from "../protocol/errors.js";
+import { withoutMarkup } from "../protocol/words.js";
 import { macLocale } from "./login-environment.js";
 import { setClipboard, showToast } from "./powershell.js";
 
@@ -107,10 +108,7 @@ export function notifyClickably(
 function notifiers(title: string, body: string, flags: string[] = []): CommandLine[] {
   const plain = (text: string): string => text.replace(/\p{Cc}+/gu, " ");
   // notify-send reads backslash escapes in a body, and notification servers read markup.
-  const inert = plain(body)
-    .replaceAll("\\", "\\\\")
-    .replaceAll("&", "&amp;")
-    .replaceAll("<", "&lt;");
+  const inert = withoutMarkup(plain(body).replaceAll("\\", "\\\\"));
   const script =
     "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run";
   return [

@@ -49,3 +49,8 @@ export function resolvePaths(home: string | undefined = process.env.FLICKMUX_HOM
     logFile: join(stateDir, "service.log"),
   };
 }
+
+/** A folder as the user typed it, for a request's `workspace`. The service expands `~`. */
+export function typedFolder(given: string, from: string = process.cwd()): string {
+  return /^~([/\\]|$)/.test(given) ? given : resolve(from, given);
+}

@@ -22,20 +22,19 @@ export function instanceHandlers({
     if (force) refuse("Only the user can discard an agent's work.");
   }
 
-  /** What an agent does is no sign of where the user is. */
-  function placeOf<Asker>(
-    folder: string | null | undefined,
-    asker: Asker,
-  ): { workspace: Workspace; asker: Asker } {
+  /** Who asks, and where. What an agent does is no sign of where the user is. */
+  function sceneOf(
+    { workspace: folder, caller }: { workspace?: string | null; caller?: string | null },
+    bound: Agent | undefined,
+  ): { workspace: Workspace; asker: Agent | null } {
+    const asker = bound ?? askerOf(workspaces, caller);
     return { workspace: asker ? workspaces.find(folder) : workspaces.use(folder), asker };
   }
 
   return {
-    "agent.new": async (
-      { workspace: folder, caller, prompt, ...order },
-      { peer, agent: bound },
-    ) => {
-      const { workspace, asker } = placeOf(folder, bound ?? askerOf(workspaces, caller));
+    "agent.new": async (request, { peer, agent: bound }) => {
+      const { prompt, ...order } = request;
+      const { workspace, asker } = sceneOf(request, bound);
       if (asker) requireDelegable(workspace.agent(order.definition).definition);
       const isAwaited = (card: Card): boolean =>
         card.workspace === workspace.folder &&
@@ -57,14 +56,16 @@ export function instanceHandlers({
       return { ...agent.status, cwd: agent.instance.cwd, ...(turnId && { turnId }) };
     },
 
-    "agent.close": async ({ workspace: folder, agent: id, force, caller }, { agent: bound }) => {
-      const { workspace, asker } = placeOf(folder, bound ?? askerOf(workspaces, caller));
+    "agent.close": async (request, { agent: bound }) => {
+      const { agent: id, force } = request;
+      const { workspace, asker } = sceneOf(request, bound);
       if (asker) requireMaker(workspace.agent(id), asker, force ?? false);
       return (await keeper()).close(workspace, id, force ?? false);
     },
 
-    "agent.rename": ({ workspace: folder, agent: id, name, caller }, { agent: bound }) => {
-      const { workspace, asker } = placeOf(folder, bound ?? askerOf(workspaces, caller));
+    "agent.rename": (request, { agent: bound }) => {
+      const { agent: id, name } = request;
+      const { workspace, asker } = sceneOf(request, bound);
       const agent = workspace.agent(id);
       if (agent !== asker) requireMaker(agent, asker);
       workspace.rename(agent, name);

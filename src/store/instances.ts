@@ -23,6 +23,8 @@ export type AgentInstance = {
 type Row = Pick<AgentInstance, "id" | "definitionId" | "workspace" | "cwd"> & { details: string };
 
 const selected = "SELECT id, definitionId, workspace, cwd, details FROM instances";
+const inserted = `INSERT INTO instances (id, definitionId, workspace, cwd, details)
+  VALUES (:id, :definitionId, :workspace, :cwd, :details)`;
 
 /** The agents that have been used. They stay when their definitions go, as their history does. */
 export class Instances {
@@ -47,11 +49,7 @@ export class Instances {
 
   /** Stores one that is not stored yet. */
   save(instance: AgentInstance): void {
-    this.database.run(
-      `INSERT INTO instances (id, definitionId, workspace, cwd, details)
-       VALUES (:id, :definitionId, :workspace, :cwd, :details) ON CONFLICT DO NOTHING`,
-      toRow(instance),
-    );
+    this.database.run(`${inserted} ON CONFLICT DO NOTHING`, toRow(instance));
   }
 
   /** Stores a new one, last in order. */
@@ -67,9 +65,7 @@ export class Instances {
 
   update(instance: AgentInstance): void {
     this.database.run(
-      `INSERT INTO instances (id, definitionId, workspace, cwd, details)
-       VALUES (:id, :definitionId, :workspace, :cwd, :details)
-       ON CONFLICT DO UPDATE SET definitionId = :definitionId, cwd = :cwd, details = :details, closed = 0`,
+      `${inserted} ON CONFLICT DO UPDATE SET definitionId = :definitionId, cwd = :cwd, details = :details, closed = 0`,
       toRow(instance),
     );
   }

@@ -5,12 +5,11 @@ import type { Agent } from "../agents/agent.js";
 import type { Habitat } from "../agents/habitat.js";
 import { notifyClickably } from "../platform/desktop.js";
 import type { AttentionEntry } from "../protocol/attention.js";
+import { reasons } from "../protocol/reasons.js";
 import { gistOf } from "./gist.js";
 
-const ranks = { blocked: 0, failed: 1, replied: 2 };
-
 /** The agents that need the user, over all workspaces, and the notifications that say so. */
-export class AttentionQueue extends EventEmitter<{ changed: []; clicked: [agent: Agent] }> {
+export class AttentionQueue extends EventEmitter<{ clicked: [agent: Agent] }> {
   #waiting = new Map<Agent, AttentionEntry>();
   /** Each takes down the agent's notification. */
   readonly #notifications = new Map<Agent, () => void>();
@@ -39,14 +38,15 @@ export class AttentionQueue extends EventEmitter<{ changed: []; clicked: [agent:
     if (isDeepStrictEqual(entry, this.#waiting.get(agent))) return;
     if (entry) {
       const all = [...this.#waiting.set(agent, entry)];
-      all.sort(([, a], [, b]) => ranks[a.reason] - ranks[b.reason] || a.since - b.since);
+      all.sort(
+        ([, a], [, b]) => reasons[a.reason].rank - reasons[b.reason].rank || a.since - b.since,
+      );
       this.#waiting = new Map(all);
     } else {
       this.#waiting.delete(agent);
       this.#withdraw(agent);
     }
     this.habitat.publish("attention.changed", { attention: this.entries });
-    this.emit("changed");
   }
 
   /** Shows a notification, in place of the agent's last. */

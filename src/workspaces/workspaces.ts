@@ -44,7 +44,7 @@ export class Workspaces {
       this.#byFolder.set(folder, new Workspace(folder, definitions, habitat, this.queue, own));
     }
     // A service that takes over from another goes on where the user was.
-    const last = recent.findLast(({ usedAt }) => recent.every((other) => other.usedAt <= usedAt));
+    const last = recent.toSorted((one, other) => one.usedAt - other.usedAt).at(-1);
     this.#usedLast = this.find((inherited.length > 0 && last?.folder) || startFolder);
   }
 

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { Client } from "../../client/index.js";
 import { displayOffer } from "../../platform/display.js";
 import { resolvePaths } from "../../platform/paths.js";
+import { idOf } from "../../protocol/listed-agents.js";
 import { prefixName } from "../../protocol/prefix-keys.js";
 import { connectOrStart, using } from "../connection.js";
 import { unclaimedAgents } from "../unclaimed-agents.js";
@@ -52,6 +53,5 @@ async function pinnable(client: Client, agent: string): Promise<string> {
     throw new Error(
       "The running service cannot keep a terminal on one agent. Run: flickmux restart",
     );
-  const found = agents.find(({ id }) => id === agent) ?? agents.find(({ name }) => name === agent);
-  return found?.id ?? agent;
+  return idOf(agents, agent);
 }

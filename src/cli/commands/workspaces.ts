@@ -1,6 +1,7 @@
-import { basename, resolve } from "node:path";
+import { basename } from "node:path";
 import type { Command } from "commander";
 import type { Client, ResponseOf } from "../../client/index.js";
+import { typedFolder } from "../../platform/paths.js";
 import { counted } from "../../protocol/words.js";
 import { mayAsk } from "../confirm.js";
 import { connectOrFail, connectOrStart, using } from "../connection.js";
@@ -24,7 +25,7 @@ export function define(command: Command): void {
     .description("add a project to the list; default: this one")
     .option(...jsonFlag)
     .action((folder = ".", options: JsonOption = {}) =>
-      using(connectOrStart(pathOf(folder)), async (client) => {
+      using(connectOrStart(typedFolder(folder)), async (client) => {
         const { workspace } = await client.request("state.get", {});
         report(options, { folder: workspace }, `Opened ${workspace}.`);
       }),
@@ -60,11 +61,6 @@ export function define(command: Command): void {
     );
 }
 
-/** A quoted `~` is for the service to expand. */
-function pathOf(folder: string): string {
-  return /^~([/\\]|$)/.test(folder) ? folder : resolve(folder);
-}
-
 /** A path, or the name of an open project. */
 async function openFolder(client: Client, given: string): Promise<string> {
   const folders = (await client.request("workspace.list", {})).workspaces.map((one) => one.folder);
@@ -72,7 +68,7 @@ async function openFolder(client: Client, given: string): Promise<string> {
   if (named.length > 1) throw new Error(`That could be ${named.join(" or ")}. Give its path.`);
   if (named[0]) return named[0];
   if (!/^[.~]|[/\\]/.test(given)) throw new Error(`No open workspace is called "${given}".`);
-  return pathOf(given);
+  return typedFolder(given);
 }
 
 function describe({ workspaces, current, attention = [] }: ResponseOf<"workspace.list">): string {

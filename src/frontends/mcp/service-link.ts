@@ -1,16 +1,13 @@
 import {
   acrossRestarts,
   type Client,
-  FlickmuxError,
   type Method,
   type RequestOf,
   type ResponseOf,
 } from "../../client/index.js";
+import { hasCode } from "../../protocol/errors.js";
 
 export type Colleague = ResponseOf<"delegation.list">["agents"][number];
-
-export const failsWith = (error: unknown, code: FlickmuxError["code"]): boolean =>
-  error instanceof FlickmuxError && error.code === code;
 
 /** The service as the tools see it, through its restarts. */
 export class ServiceLink {
@@ -35,14 +32,14 @@ export class ServiceLink {
   /** For what is not. */
   async requestOnce<M extends Method>(method: M, payload: RequestOf<M>): Promise<ResponseOf<M>> {
     return (await this.ready()).request(method, payload).catch((error: unknown) => {
-      if (!failsWith(error, "not_running")) throw error;
+      if (!hasCode(error, "not_running")) throw error;
       throw new Error("flickmux went away meanwhile. Call list_agents to see whether it was done.");
     });
   }
 
   async agents(): Promise<Colleague[]> {
     const { agents } = await this.request("delegation.list", {}).catch(async (error: unknown) => {
-      if (!failsWith(error, "unknown_method")) throw error;
+      if (!hasCode(error, "unknown_method")) throw error;
       // A service from before an upgrade may still be running.
       const state = await this.request("state.get", {});
       return { agents: state.agents.filter(({ delegable }) => delegable) };
@@ -66,7 +63,7 @@ export class ServiceLink {
     };
     await acrossRestarts(first, (service) =>
       follow(service).catch((error: unknown) =>
-        failsWith(error, "unknown_method") ? service.gone() : Promise.reject(error),
+        hasCode(error, "unknown_method") ? service.gone() : Promise.reject(error),
       ),
     ).catch(() => {});
     this.#isWatching = false;

@@ -1,6 +1,8 @@
 // The questions that make, close and rename an agent.
+
 import type { AgentStatus, RequestOf } from "../../client/index.js";
 import { hasCode } from "../../protocol/errors.js";
+import { canHaveMore } from "../../protocol/listed-agents.js";
 import { CommandLine } from "./command-line.js";
 import type { Desk } from "./desk.js";
 import { numbered, Picker, type Question } from "./picker.js";
@@ -24,9 +26,7 @@ export function withdrawStaleQuestion(desk: Desk): void {
 
 export function offerNew(desk: Desk, shown: AgentStatus): void {
   const { workspace, state } = desk;
-  const definitions = (state?.agents ?? []).filter(
-    ({ definitionId, kind }) => !definitionId && kind !== "mailbox" && kind !== "desktop",
-  );
+  const definitions = (state?.agents ?? []).filter(canHaveMore);
   const askWhere = ({ id: definition, name }: AgentStatus): void =>
     ask(desk, workspace, {
       title: `Another ${name}`,

@@ -1,9 +1,9 @@
 import type { State, TerminalSize } from "../../client/index.js";
 import { keyLegend, prefixName } from "../../protocol/prefix-keys.js";
+import { stateInWords } from "../../protocol/reasons.js";
 import { widthOf } from "../../screen/widths.js";
 import { agentPen, type Bar, barOf, boldPen, faintPen, fit, type Part, windowOn } from "./bar.js";
 import { isDown, isUp, type Modal, type Outcome } from "./modal.js";
-import { stateOf } from "./status-line.js";
 
 /** With less room than this for agents, it is the keys that are cut. */
 const leastAgents = 5;
@@ -34,7 +34,7 @@ export class Menu implements Modal {
     const agents = state.agents.map((agent, index): Part[] => {
       const isSelected = index === selected;
       const name = fit(`${index + 1} ${agent.name}`, nameCols);
-      const text = ` ${isSelected ? "›" : " "} ${name}${" ".repeat(nameCols - widthOf(name))} ${stateOf(agent)}${agent.worktree ? ` · ${agent.worktree.branch}` : ""}`;
+      const text = ` ${isSelected ? "›" : " "} ${name}${" ".repeat(nameCols - widthOf(name))} ${stateInWords(agent)}${agent.worktree ? ` · ${agent.worktree.branch}` : ""}`;
       return [{ text, target: { agent: agent.id }, ...(isSelected && { pen: agentPen(index) }) }];
     });
 

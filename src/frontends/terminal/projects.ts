@@ -1,4 +1,5 @@
-import { basename, resolve } from "node:path";
+import { basename } from "node:path";
+import { typedFolder } from "../../platform/paths.js";
 import { counted } from "../../protocol/words.js";
 import { CommandLine } from "./command-line.js";
 import type { Desk } from "./desk.js";
@@ -10,8 +11,8 @@ export async function pickProject(desk: Desk, travel: Travel): Promise<void> {
   const { workspaces, attention } = await desk.client.request("workspace.list", {});
   const open = (given: string): Promise<void> =>
     travel.ask(async () => {
-      // The service expands `~`, and knows which workspace a folder belongs to.
-      const folder = /^~([/\\]|$)/.test(given) ? given : resolve(desk.workspace, given);
+      // The service knows which workspace a folder belongs to.
+      const folder = typedFolder(given, desk.workspace);
       const { workspace } = await desk.client.request("state.get", { workspace: folder });
       await travel.to(workspace);
     });

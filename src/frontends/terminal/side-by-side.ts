@@ -1,8 +1,8 @@
 import type { Card, Pane, State } from "../../client/index.js";
+import { stateInWords } from "../../protocol/reasons.js";
 import { agentPen, barOf, faintPen, usualPen } from "./bar.js";
 import type { Row } from "./painter.js";
 import { blankRow } from "./picture.js";
-import { stateOf } from "./status-line.js";
 
 const divider = "\x1b[0;38;5;243m│\x1b[0m";
 
@@ -17,7 +17,7 @@ export function headingOf(pane: Pane, state: State, isFocused: boolean, card?: C
   const name = ` ${index + 1} ${agent?.name ?? pane.agentId} `;
   const work = card ? ` ← ${senderOf(card, state)}: ${card.title}` : "";
   const pens = isFocused ? [agentPen(index), agentPen(index)] : [usualPen, faintPen];
-  const parts = [name, `· ${agent ? stateOf(agent) : "gone"}${work}`];
+  const parts = [name, `· ${agent ? stateInWords(agent) : "gone"}${work}`];
   return barOf(
     parts.map((text, at) => ({ text, pen: pens[at] })),
     pane.cols,

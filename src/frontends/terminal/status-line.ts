@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { AgentStatus, State } from "../../client/index.js";
 import { prefixName } from "../../protocol/prefix-keys.js";
+import { markOf, reasonOf, stateInWords } from "../../protocol/reasons.js";
 import { widthOf } from "../../screen/widths.js";
 import { agentPen, type Bar, barOf, boldPen, fit, fitTyped, type Part, widthOfAll } from "./bar.js";
 
@@ -19,26 +20,6 @@ export interface Status {
   shownAgent: string;
   isPinned: boolean;
   notice: string | null;
-}
-
-/** What an agent waits for the user with, the most pressing first. */
-const news = [
-  { reason: "blocked", mark: "!", words: "needs you" },
-  { reason: "failed", mark: "✗", words: "failed" },
-  { reason: "replied", mark: "•", words: "replied" },
-] as const;
-type News = (typeof news)[number];
-
-function newsOf({ state, unseen, failed }: AgentStatus): News | undefined {
-  return state === "blocked" ? news[0] : failed ? news[1] : unseen ? news[2] : undefined;
-}
-
-/** The mark of the most pressing. */
-const markOf = (reasons: unknown[]): string =>
-  news.find(({ reason }) => reasons.includes(reason))?.mark ?? "";
-
-export function stateOf(agent: AgentStatus): string {
-  return newsOf(agent)?.words ?? agent.state;
 }
 
 export const projectOf = ({ workspace }: State): string => basename(workspace) || workspace;
@@ -87,8 +68,8 @@ function elsewhere({ attention = [], workspace }: State, cols: number): string {
 function tabOf(agent: AgentStatus, { state, shownAgent }: Status, nameCols: number): Part[] {
   const index = state.agents.indexOf(agent);
   const { sidebar } = state.panel;
-  const waits = newsOf(agent);
-  const ending = sidebar ? `: ${stateOf(agent)}` : waits ? ` ${waits.mark}` : "";
+  const waits = markOf([reasonOf(agent)]);
+  const ending = sidebar ? `: ${stateInWords(agent)}` : waits && ` ${waits}`;
   const label = `${index + 1} ${fit(agent.name, nameCols)}${ending}`;
   const target = { agent: agent.id };
   // It has a cell of its own, so that the tabs do not move as turns come and go.
@@ -110,7 +91,7 @@ function around(agents: AgentStatus[], tabs: Part[][], shown: number, cols: numb
     if (fits(first - 1, end)) first--;
   }
   const more = (arrow: string, hidden: AgentStatus[]): Part[] => {
-    const mark = markOf(hidden.map((agent) => newsOf(agent)?.reason));
+    const mark = markOf(hidden.map(reasonOf));
     return hidden.length > 0 ? [{ text: arrow + (mark || " "), target: { key: "m" } }] : [];
   };
   return [

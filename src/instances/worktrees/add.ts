@@ -53,6 +53,7 @@ export async function discard(main: Git, { folder, branch }: Worktree): Promise<
 /** Git lists the files, so a pattern cannot reach outside the project or through a link. */
 export async function copyIgnored(main: Git, folder: string, patterns: string[]): Promise<void> {
   const files = patterns.length > 0 ? await main.ignored(patterns) : [];
+  if (files.length === 0) return;
   if (files.length > limits.copiedFiles) {
     refuse(
       `"copy" in ${projectFileName} names ${files.length} files, and the limit is ${limits.copiedFiles}. Let "setUp" make such a folder.`,

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { copyFile, lstat, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, posix, resolve } from "node:path";
+import { join, posix } from "node:path";
 import { FlickmuxError, refuse } from "../../protocol/errors.js";
 import type { ResponseOf } from "../../protocol/methods.js";
 import type { Worktree } from "./add.js";
@@ -41,7 +41,7 @@ export async function mergeWorktree(
         `Nothing was merged, since it has uncommitted changes: ${nameFiles(files)}. Have it commit them, or add --commit MESSAGE.`,
       );
     }
-    await prepare(main, await draftCommit(tree), into, "draft");
+    await tryMerge(main, await draftCommit(tree), into);
     await tree.run(["add", "--all"]);
     await tree.run(["commit", "--quiet", `--message=${message}`]);
     tip = await tree.run(["rev-parse", "HEAD"]);
@@ -50,7 +50,7 @@ export async function mergeWorktree(
   const name = branch ?? tip.slice(0, 10);
   const commits = await main.count([`HEAD..${tip}`]);
   if (commits > 0) {
-    const merged = await (await prepare(main, tip, into, name))();
+    const merged = await commitFor(main, await tryMerge(main, tip, into), name);
     const flags = [
       "--quiet",
       "--ff-only",
@@ -63,13 +63,16 @@ export async function mergeWorktree(
   return { branch: name, into, commits };
 }
 
-/** Throws unless `tip` merges cleanly. Returns what makes the commit for the checkout to move to. */
-async function prepare(
-  main: Git,
-  tip: string,
-  into: string,
-  name: string,
-): Promise<() => Promise<string>> {
+/** A merge that would succeed. `content` is its tree. */
+interface Trial {
+  head: string;
+  tip: string;
+  content: string;
+  needsCommit: boolean;
+}
+
+/** Throws unless `tip` merges cleanly. It changes no file and no branch. */
+async function tryMerge(main: Git, tip: string, into: string): Promise<Trial> {
   const head = await main.run(["rev-parse", "HEAD"]);
   const flags = ["--write-tree", "--name-only", "--no-messages", "-z"];
   const { code, stdout, stderr } = await main.attempt(["merge-tree", ...flags, head, tip]);
@@ -89,10 +92,16 @@ async function prepare(
     refuse(
       `Nothing was merged, since merge.ff is "only" and ${into} has moved on. Have it rebase.`,
     );
-  if (isAhead && forward !== "false") return async () => tip;
+  return { head, tip, content, needsCommit: !isAhead || forward === "false" };
+}
+
+/** The commit for the checkout to move forward to. */
+async function commitFor(main: Git, trial: Trial, name: string): Promise<string> {
+  const { head, tip, content, needsCommit } = trial;
+  if (!needsCommit) return tip;
   const signs = (await main.setting("commit.gpgSign")) === "true";
   const about = [...(signs ? ["-S"] : []), "-m", `Merge branch '${name}'`];
-  return () => main.run(["commit-tree", ...about, "-p", head, "-p", tip, content]);
+  return main.run(["commit-tree", ...about, "-p", head, "-p", tip, content]);
 }
 
 /** What the checkout has, and git does not, where `content` differs from its commit. */
@@ -119,12 +128,12 @@ async function inTheWay(main: Git, content: string): Promise<string[]> {
   return [...found];
 }
 
-async function pathInGitDir(git: Git, name: string): Promise<string> {
-  return resolve(git.folder, await git.run(["rev-parse", "--git-path", name]));
+function gitDirOf(git: Git): Promise<string> {
+  return git.run(["rev-parse", "--absolute-git-dir"]);
 }
 
 async function requireSettled(git: Git): Promise<void> {
-  const folder = await git.run(["rev-parse", "--absolute-git-dir"]);
+  const folder = await gitDirOf(git);
   if (unfinished.some((name) => existsSync(join(folder, name))))
     refuse(`Nothing was merged, since a merge or rebase is unfinished in ${git.folder}.`);
 }
@@ -134,7 +143,7 @@ async function draftCommit(tree: Git): Promise<string> {
   const scratch = await mkdtemp(join(tmpdir(), "flickmux-merge-"));
   try {
     const variables = { GIT_INDEX_FILE: join(scratch, "index") };
-    await copyFile(await pathInGitDir(tree, "index"), variables.GIT_INDEX_FILE);
+    await copyFile(join(await gitDirOf(tree), "index"), variables.GIT_INDEX_FILE);
     await tree.run(["add", "--all"], variables);
     const content = await tree.run(["write-tree"], variables);
     return await tree.run(["commit-tree", "--no-gpg-sign", "-p", "HEAD", "-m", "draft", content]);

@@ -5,6 +5,7 @@ import { isCodingKind } from "../../../../protocol/kinds.js";
 import { counted } from "../../../../protocol/words.js";
 import { request } from "../model/connection.js";
 import { Dialog } from "../parts/dialog.js";
+import { Problem } from "../parts/problem.js";
 import { folderName } from "../parts/words.js";
 import { type AgentQuestion, asking, type Subject, stopAsking } from "./asking.js";
 import { NewAgent } from "./new-agent.js";
@@ -148,7 +149,7 @@ function Close(subject: Subject): JSX.Element {
           : "It ends, and stays in the row since it is in agents.json."}
         {worktree && ` Its worktree and the branch ${worktree.branch} are removed.`}
       </p>
-      {loss && <Loss text={loss} />}
+      <Problem text={loss} />
     </RequestForm>
   );
 }
@@ -163,15 +164,7 @@ function CloseProject({ workspace }: { workspace: string }): JSX.Element {
   return (
     <RequestForm title={`Close ${name}?`} verb={verb} doing="Closing…" danger act={act}>
       <p class="muted">Its agents stop. Its files, worktrees and history are kept.</p>
-      {loss && <Loss text={loss} />}
+      <Problem text={loss} />
     </RequestForm>
-  );
-}
-
-function Loss({ text }: { text: string }): JSX.Element {
-  return (
-    <p class="problem" role="alert">
-      {text}
-    </p>
   );
 }

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { AgentStatus, ResponseOf } from "../../../../client/index.js";
 import { isCodingKind } from "../../../../protocol/kinds.js";
+import { canHaveMore } from "../../../../protocol/listed-agents.js";
 import { visit } from "../model/actions.js";
 import { request } from "../model/connection.js";
 import { folderName } from "../parts/words.js";
@@ -16,12 +17,9 @@ const unsentPrompts = new Map<string, string>();
 
 const definitionOf = ({ id, definitionId }: AgentStatus): string => definitionId ?? id;
 
-const canBeStarted = ({ definitionId, kind }: AgentStatus): boolean =>
-  !definitionId && kind !== "mailbox" && kind !== "desktop";
-
 export function NewAgent(props: Subject & { forks: boolean }): JSX.Element {
   const { workspace, agent, agents, forks } = props;
-  const definitions = agents.filter(canBeStarted);
+  const definitions = agents.filter(canHaveMore);
   const usual = definitions.find(({ id }) => id === definitionOf(agent)) ?? definitions[0] ?? agent;
   const [definition, setDefinition] = useState(usual.id);
   const [name, setName] = useState("");

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { era } from "../model/connection.js";
 import { alarm, notice } from "../model/notices.js";
 import { Dialog } from "../parts/dialog.js";
+import { Problem } from "../parts/problem.js";
 import { asking, stopAsking } from "./asking.js";
 
 /** The service's words, without its advice for the command line. */
@@ -62,11 +63,7 @@ export function RequestForm(props: RequestFormProps): JSX.Element {
       >
         <h2>{title}</h2>
         {children}
-        {problem && (
-          <p class="problem" role="alert">
-            {problem}
-          </p>
-        )}
+        <Problem text={problem} />
         <div class="buttons">
           <button type="button" ref={leave} onClick={stopAsking}>
             {isBusy ? "Hide" : "Cancel"}

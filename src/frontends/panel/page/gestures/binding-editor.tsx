@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { ActionName, CatalogEntry, ResponseOf } from "../../../../client/index.js";
 import { request } from "../model/connection.js";
 import { Dialog } from "../parts/dialog.js";
+import { Problem } from "../parts/problem.js";
 import { ActionFields, type Binding, Choice, firstFields } from "./binding-fields.js";
 import { BindingOptions, commonFields } from "./binding-options.js";
 import { Picture } from "./picture.js";
@@ -117,11 +118,7 @@ export function BindingEditor(props: BindingEditorProps): JSX.Element {
         />
         <BindingOptions key={chosen} binding={binding} onChange={change} />
         <footer class="binding-end">
-          {error && (
-            <p class="problem" role="alert">
-              {error}
-            </p>
-          )}
+          <Problem text={error} />
           <div class="buttons">
             {gesture.removable && (
               <button type="button" class="danger" onClick={onRemove}>

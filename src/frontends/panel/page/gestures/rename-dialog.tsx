@@ -4,6 +4,7 @@ import type { CatalogEntry } from "../../../../client/index.js";
 import { request } from "../model/connection.js";
 import { notice } from "../model/notices.js";
 import { Dialog } from "../parts/dialog.js";
+import { Problem } from "../parts/problem.js";
 import { NameField } from "./name-field.js";
 
 interface RenameDialogProps {
@@ -36,11 +37,7 @@ export function RenameDialog({ from, gestures, onClose }: RenameDialogProps): JS
         <h2>Rename {from}</h2>
         <p class="muted">Its bindings go with it.</p>
         <NameField value={to} onChange={setTo} />
-        {error && (
-          <p class="problem" role="alert">
-            {error}
-          </p>
-        )}
+        <Problem text={error} />
         <div class="buttons">
           <button type="button" onClick={onClose}>
             Cancel

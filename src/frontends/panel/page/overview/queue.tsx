@@ -1,13 +1,12 @@
 import type { JSX } from "preact";
 import type { AttentionEntry } from "../../../../protocol/attention.js";
+import { reasons } from "../../../../protocol/reasons.js";
 import { counted } from "../../../../protocol/words.js";
 import { visit } from "../model/actions.js";
 import { SteadyList } from "../parts/steady-list.js";
 import { Ago } from "../parts/time.js";
 import { Permission } from "./permission.js";
 import { projectName } from "./project-name.js";
-
-const reasonWords = { blocked: "needs you", failed: "failed", replied: "replied" };
 
 /** Another request is another row, so no button ever comes to stand for something else. */
 function keyOf({ workspace, agentId, request }: AttentionEntry): string {
@@ -37,8 +36,8 @@ function Entry(props: { entry: AttentionEntry; project: string; place: number })
     <article class="attention-entry" aria-label={`${name} in ${props.project}`}>
       <button type="button" class="row" onClick={() => visit(workspace, agentId)}>
         <span>
-          <span class="agent-state" data-state={reasonWords[reason]}>
-            {reasonWords[reason]}
+          <span class="agent-state" data-state={reasons[reason].words}>
+            {reasons[reason].words}
           </span>
         </span>{" "}
         <span class="who" title={workspace}>

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { AgentStatus } from "../../../../client/index.js";
+import { stateInWords } from "../../../../protocol/reasons.js";
 import { state } from "../model/connection.js";
 
 /** The terminal front end's colours. */
@@ -24,14 +25,8 @@ export function AgentName({ id }: { id: string }): JSX.Element {
   );
 }
 
-function stateWord({ state, unseen, failed }: AgentStatus): string {
-  if (state === "blocked") return "needs you";
-  if (!unseen) return state;
-  return failed ? "failed" : "replied";
-}
-
 export function AgentState({ agent }: { agent: AgentStatus }): JSX.Element {
-  const word = stateWord(agent);
+  const word = stateInWords(agent);
   return (
     <span class="agent-state" data-state={word}>
       {word}
@@ -54,7 +49,7 @@ export function AgentButton({ agent, children, ...rest }: AgentButtonProps): JSX
       type="button"
       style={tint(agent.id)}
       aria-current={active}
-      title={`${agent.name}: ${stateWord(agent)}`}
+      title={`${agent.name}: ${stateInWords(agent)}`}
       {...rest}
     >
       <span class="agent-name">{agent.name}</span> <AgentState agent={agent} /> {children}
