@@ -10,7 +10,9 @@ export function importRules(table) {
   const rules = Object.entries(table).map(([folder, row], index) => {
     const [places, packages = []] = row.split("|").map((list) => list.match(/\S+/g) ?? []);
     for (const place of places) {
-      const owner = place.endsWith(".js") ? posix.dirname(place) : place;
+      const owner = place.endsWith(".js")
+        ? folders.findLast((one) => place.startsWith(`${one}/`))
+        : place;
       if (!folders.slice(0, index).includes(owner))
         throw new Error(`${folder} may not import ${place}, which is not above it in the table.`);
     }

@@ -5,13 +5,15 @@ import * as z from "zod";
 import type { Profile } from "../agents/kinds/profile.js";
 import { profileOf } from "../agents/kinds/profiles.js";
 import { userShell } from "../platform/login-shell.js";
-import { codingKinds, isCodingKind } from "../protocol/kinds.js";
+import { codingKinds, isChatKind, isCodingKind } from "../protocol/kinds.js";
 import { limits } from "../protocol/limits.js";
 import { AgentId, AgentName } from "../protocol/names.js";
 import { AgentKind, type TerminalSettings } from "../protocol/state.js";
 import { type Delegation, delegationFields } from "./delegation.js";
 import { parseJsonc, readText } from "./jsonc.js";
+import { type ModelSettings, modelFields, modelProblems, modelSettingsOf } from "./model.js";
 import { Prices } from "./prices.js";
+import { type Sandbox, SandboxSetting, sandboxOf } from "./sandbox.js";
 import { terminalFields } from "./terminal.js";
 import { type Trace, TraceSetting, traceOf, Upstreams } from "./tracing.js";
 import { WindowRule } from "./window-rule.js";
@@ -38,6 +40,8 @@ const AgentEntry = z.strictObject({
     .boolean()
     .optional()
     .describe("Takes work from other agents. Default: all but terminals."),
+  ...modelFields,
+  sandbox: SandboxSetting.optional(),
   trace: TraceSetting.optional(),
   snapshots: z.boolean().optional().describe("Default: as beside `agents`."),
   window: WindowRule.optional().describe("Where a desktop agent is."),
@@ -78,7 +82,8 @@ export const AgentsFile = z
       .optional(),
   })
   .superRefine(({ agents = [], mailbox }, context) => {
-    for (const [index, { kind, window, sleep, trace }] of agents.entries()) {
+    for (const [index, entry] of agents.entries()) {
+      const { kind, window, sleep, trace, sandbox } = entry;
       const report = (message: string): void =>
         context.addIssue({ code: "custom", path: ["agents", index], message });
       if (isByMail(kind) && !mailbox)
@@ -87,6 +92,9 @@ export const AgentsFile = z
         report('"kind": "desktop" and "window" go together');
       if (isByMail(kind) && trace)
         report(`flickmux does not start a ${kind} agent, so it cannot trace one`);
+      if (isByMail(kind) && sandbox)
+        report(`flickmux does not start a ${kind} agent, so it cannot put one in a sandbox`);
+      for (const problem of modelProblems(entry, agents)) report(problem);
       if (sleep === "suspend" && !canSuspend)
         report('Windows cannot suspend a program: set "sleep" to "exit" or "never"');
     }
@@ -114,6 +122,8 @@ export interface AgentDefinition {
   /** It has no terminal, and is reached through the mailbox. */
   byMail: boolean;
   window: WindowRule | null;
+  model: ModelSettings | null;
+  sandbox: Sandbox | null;
   trace: Trace | null;
   handOff: boolean;
   notify: boolean;
@@ -176,7 +186,7 @@ function discoverAgents(env: NodeJS.ProcessEnv): AgentEntry[] {
 function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentDefinition {
   const kind = kindOf(entry);
   const byMail = isByMail(kind);
-  const coding = isCodingKind(kind);
+  const coding = isCodingKind(kind) || isChatKind(kind);
   const env = { ...entry.env };
   const variable = profileOf(kind)?.configDir.variable;
   const configDir =
@@ -186,7 +196,7 @@ function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentD
     id: entry.id,
     name: entry.name ?? profileOf(entry.id)?.name ?? entry.id,
     kind,
-    command: expandHome(entry.command ?? (kind === "terminal" ? entry.id : kind)),
+    command: expandHome(entry.command ?? (isCodingKind(kind) ? kind : entry.id)),
     args: (entry.args ?? []).map(expandHome),
     env: Object.fromEntries(Object.entries(env).map(([name, value]) => [name, expandHome(value)])),
     configDir,
@@ -199,6 +209,8 @@ function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentD
     delegable: entry.delegable ?? kind !== "terminal",
     byMail,
     window: entry.window ?? null,
+    model: modelSettingsOf(entry, settings.agents ?? []),
+    sandbox: sandboxOf(entry.sandbox),
     trace: traceOf(entry.trace, settings.upstreams),
     handOff: settings.handOff && coding,
     notify: settings.notifications,

@@ -11,14 +11,15 @@ export const BaseUrl = z
     return !(username || password || search || hash);
   }, "a base URL cannot hold a login, a ? or a #");
 
+export const KeyVariable = z
+  .string()
+  .regex(/^[A-Za-z_]\w*$/, "expected the name of a variable, and not the key itself")
+  .describe("The variable that holds its key. Without it, no key is sent.");
+
 const Upstream = z.strictObject({
   model: z.string().min(1).describe("A model's name, in which * stands for any text."),
   baseUrl: BaseUrl,
-  apiKeyEnv: z
-    .string()
-    .regex(/^[A-Za-z_]\w*$/, "expected the name of a variable, and not the key itself")
-    .optional()
-    .describe("The variable that holds its key. Without it, no key is sent."),
+  apiKeyEnv: KeyVariable.optional(),
 });
 export type Upstream = z.infer<typeof Upstream>;
 

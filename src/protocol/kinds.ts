@@ -8,3 +8,11 @@ export type CodingKind = (typeof codingKinds)[number];
 export function isCodingKind(name: string): name is CodingKind {
   return codingKinds.some((kind) => kind === name);
 }
+
+/** These have no terminal of their own, and get one from `src/chat`, which has a folder for each. */
+export const chatKinds = ["model", "acp"] as const;
+export type ChatKind = (typeof chatKinds)[number];
+
+export function isChatKind(name: string): name is ChatKind {
+  return chatKinds.some((kind) => kind === name);
+}

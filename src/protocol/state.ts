@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { Attention, PermissionRequest } from "./attention.js";
 import { features } from "./features.js";
-import { codingKinds } from "./kinds.js";
+import { chatKinds, codingKinds } from "./kinds.js";
 
-export const AgentKind = z.enum(["terminal", ...codingKinds, "mailbox", "desktop"]);
+export const AgentKind = z.enum(["terminal", ...codingKinds, "mailbox", "desktop", ...chatKinds]);
 export type AgentKind = z.infer<typeof AgentKind>;
 
 export const AgentState = z.enum([
