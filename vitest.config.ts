@@ -3,12 +3,14 @@ import { defineConfig } from "vitest/config";
 /** These are slow, or need more than Xvfb. Each has its own script in package.json. */
 const suites = {
   agents: "agents/real",
+  chat: "chat",
   commands: "commands",
   desktop: "desktop",
   panel: "panel",
   package: "package",
   platforms: "platforms",
   recovery: "recovery",
+  sandbox: "sandbox",
   soak: "soak",
   terminal: "terminal",
 };
