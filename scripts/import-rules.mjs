@@ -7,12 +7,11 @@ const depths = [0, 1, 2];
 /** Biome's overrides for a table like that in allowed-imports.mjs. Of those that match, the last counts. */
 export function importRules(table) {
   const folders = Object.keys(table);
+  const rowOf = (path) => (path === "." || path in table ? path : rowOf(posix.dirname(path)));
   const rules = Object.entries(table).map(([folder, row], index) => {
     const [places, packages = []] = row.split("|").map((list) => list.match(/\S+/g) ?? []);
     for (const place of places) {
-      const owner = place.endsWith(".js")
-        ? folders.findLast((one) => place.startsWith(`${one}/`))
-        : place;
+      const owner = place.endsWith(".js") ? rowOf(place) : place;
       if (!folders.slice(0, index).includes(owner))
         throw new Error(`${folder} may not import ${place}, which is not above it in the table.`);
     }
