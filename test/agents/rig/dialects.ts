@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 
-/** A message of either API, as text. A tool's result has the role `tool`. */
+/** A message of any API, as text. A tool's result has the role `tool`. */
 export interface Message {
   role: "user" | "assistant" | "tool";
   text: string;
@@ -8,7 +8,8 @@ export interface Message {
 
 export interface ToolCall {
   tool: string;
-  input: object;
+  /** Chat Completions only: a string is sent as it is, so it can be malformed. */
+  input: object | string;
   /** Responses only: the group that the tool was offered in. */
   namespace?: string;
 }
@@ -33,6 +34,8 @@ export interface Stream {
 export interface Dialect {
   messages(body: any): Message[];
   open(send: Send, model: string, tokens: Tokens): Stream;
+  /** An event as it is written, if not with its type as its name. */
+  frame?(type: string, fields?: object): string;
 }
 
 const newId = (prefix: string): string => `${prefix}_${randomUUID().replaceAll("-", "")}`;
@@ -137,6 +140,50 @@ export const openAiResponses: Dialect = {
           total_tokens: tokens.inputTokens + tokens.outputTokens,
         };
         send("response.completed", { response: { id, usage } });
+      },
+    };
+  },
+};
+
+export const chatCompletions: Dialect = {
+  messages: (body) =>
+    body.messages.map(({ role, content }: any): Message => {
+      const speaker = role === "assistant" || role === "tool" ? role : "user";
+      return { role: speaker, text: textOf(content) };
+    }),
+
+  frame: (type, fields) =>
+    `data: ${fields ? JSON.stringify({ object: type, ...fields }) : type}\n\n`,
+
+  open(send, model, tokens) {
+    const head = { id: newId("chatcmpl"), created: Math.floor(Date.now() / 1000), model };
+    const chunk = (delta: object, finish_reason: string | null = null): void =>
+      send("chat.completion.chunk", { ...head, choices: [{ index: 0, delta, finish_reason }] });
+    let calls = 0;
+    chunk({ role: "assistant", content: "" });
+    return {
+      text: (content) => chunk({ content }),
+      call({ tool, input }) {
+        const index = calls++;
+        const text = typeof input === "string" ? input : JSON.stringify(input);
+        const start = { name: tool, arguments: "" };
+        chunk({ tool_calls: [{ index, id: newId("call"), type: "function", function: start }] });
+        for (const piece of [text.slice(0, 5), text.slice(5)])
+          chunk({ tool_calls: [{ index, function: { arguments: piece } }] });
+      },
+      end() {
+        chunk({}, calls > 0 ? "tool_calls" : "stop");
+        const usage = {
+          prompt_tokens: tokens.inputTokens,
+          prompt_tokens_details: {
+            cached_tokens: tokens.cacheReadTokens,
+            cache_write_tokens: tokens.cacheWriteTokens,
+          },
+          completion_tokens: tokens.outputTokens,
+          total_tokens: tokens.inputTokens + tokens.outputTokens,
+        };
+        send("chat.completion.chunk", { ...head, choices: [], usage });
+        send("[DONE]");
       },
     };
   },

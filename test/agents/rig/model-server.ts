@@ -5,6 +5,7 @@ import { json } from "node:stream/consumers";
 import { Feed } from "../../support/feed.js";
 import {
   anthropicMessages,
+  chatCompletions,
   type Dialect,
   type Message,
   openAiResponses,
@@ -35,7 +36,11 @@ export type Part =
 const dialects: Record<string, Dialect> = {
   "/v1/messages": anthropicMessages,
   "/v1/responses": openAiResponses,
+  "/v1/chat/completions": chatCompletions,
 };
+
+const namedEvent = (type: string, fields?: object): string =>
+  `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`;
 
 /** Far below any context window, so that no CLI compacts its conversation. */
 function tokensOf(count: number): Tokens {
@@ -57,20 +62,27 @@ export function sumOf(requests: { tokens: Tokens }[]): Tokens {
   };
 }
 
-/** A model on loopback that says what it is scripted to, to Claude Code, Codex and Pi. */
+/** A model on loopback that says what it is scripted to, in each of the three APIs. */
 export class ModelServer {
   /** The requests of conversations. Those that offer no tools only ask for a title. */
   readonly requests = new Feed<ModelRequest>();
-  /** Each befalls one of the next requests of conversations: a status, or a stream that breaks. */
-  readonly mishaps: (429 | 500 | "break")[] = [];
+  /**
+   * Each befalls one of the next requests of conversations: a status, a stream that breaks, or a
+   * function that writes the whole response.
+   */
+  readonly mishaps: (429 | 500 | "break" | ((response: ServerResponse) => unknown))[] = [];
+  /** What `/v1/models` lists. */
+  models = ["scripted"];
+  /** For a client that asks for no titles: a request without tools is of a conversation too. */
+  takesAll = false;
   #answered = 0;
   readonly #scripts = new Map<string, Part[][]>();
   readonly #server = createServer({ noDelay: true }, (request, response) => {
     this.#answer(request, response).catch((error) => response.destroy(error));
   });
 
-  async start(): Promise<this> {
-    await once(this.#server.listen(0, "127.0.0.1"), "listening");
+  async start(port = 0): Promise<this> {
+    await once(this.#server.listen(port, "127.0.0.1"), "listening");
     return this;
   }
 
@@ -115,12 +127,18 @@ export class ModelServer {
   }
 
   async #answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    const dialect = dialects[new URL(incoming.url ?? "", this.url).pathname];
+    const { pathname } = new URL(incoming.url ?? "", "http://model");
+    if (pathname === "/v1/models") {
+      response.writeHead(200, { "content-type": "application/json" });
+      const data = this.models.map((id) => ({ id, object: "model" }));
+      return void response.end(JSON.stringify({ object: "list", data }));
+    }
+    const dialect = dialects[pathname];
     if (!dialect || incoming.method !== "POST") return void response.writeHead(404).end();
 
     const body: any = await json(incoming);
     const messages = dialect.messages(body);
-    const isConversation = body.tools?.length > 0;
+    const isConversation = this.takesAll || body.tools?.length > 0;
     const { marker, parts } = this.#choose(isConversation ? messages : []);
     const tokens = tokensOf(this.#answered++ % 200);
     const { headers } = incoming;
@@ -128,6 +146,7 @@ export class ModelServer {
     if (isConversation) this.requests.push(request);
 
     const mishap = isConversation ? this.mishaps.shift() : undefined;
+    if (typeof mishap === "function") return void (await mishap(response));
     if (typeof mishap === "number") {
       const error = {
         type: mishap === 429 ? "rate_limit_error" : "api_error",
@@ -148,13 +167,8 @@ export class ModelServer {
     }
 
     response.writeHead(200, { "content-type": "text/event-stream" });
-    const stream = dialect.open(
-      (type, fields) => {
-        response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
-      },
-      body.model,
-      tokens,
-    );
+    const { frame = namedEvent } = dialect;
+    const stream = dialect.open((...event) => response.write(frame(...event)), body.model, tokens);
     if (mishap === "break") {
       stream.text("Half a");
       return void response.socket?.destroySoon();
