@@ -35,6 +35,7 @@ export const allowedImports = {
   "chat/acp": "protocol platform agents/kinds agents/drivers/chat/settings.js chat | @agentclientprotocol/sdk diff",
   pins: "protocol platform git store files",
   changes: "protocol platform screen/sequences.js git files/inside.js config store agents workspaces",
+  sandbox: "protocol platform host agents/kinds config store agents | which",
   proxy: "protocol platform host agents/kinds config store agents",
   "proxy/process": "protocol platform proxy/messages.js | eventsource-parser undici",
   usage: "protocol platform agents/kinds config store agents",
@@ -45,7 +46,7 @@ export const allowedImports = {
   input: "protocol platform transport ../bindings config gestures desktop | birpc uiohook-napi",
   actions: "protocol platform screen config agents workspaces instances changes files pins tasks gestures input/messages.js input/supervisor.js",
 
-  service: "protocol platform screen/keys.js transport ../bindings/process.js host agents/kinds config store agents workspaces proxy instances changes files pins tasks usage gestures input actions | zod",
+  service: "protocol platform screen/keys.js transport ../bindings/process.js host agents/kinds config store agents workspaces proxy sandbox instances changes files pins tasks usage gestures input actions | zod",
   autostart: "protocol platform | atomically plist which",
   doctor: "protocol platform agents/kinds config proxy/grant.js input autostart | which",
   // The single files are for what must work with no service, and for starting one.
