@@ -15,6 +15,7 @@ import { type ModelSettings, modelFields, modelProblems, modelSettingsOf } from 
 import { Prices } from "./prices.js";
 import { type Sandbox, SandboxSetting, sandboxOf } from "./sandbox.js";
 import { terminalFields } from "./terminal.js";
+import { McpServers } from "./tools-servers.js";
 import { type Trace, TraceSetting, traceOf, Upstreams } from "./tracing.js";
 import { WindowRule } from "./window-rule.js";
 
@@ -64,6 +65,7 @@ export const AgentsFile = z
     ...terminalFields,
     ...delegationFields,
     upstreams: Upstreams,
+    mcpServers: McpServers,
     prices: Prices.default({}),
     agents: z
       .array(AgentEntry)
@@ -123,6 +125,8 @@ export interface AgentDefinition {
   byMail: boolean;
   window: WindowRule | null;
   model: ModelSettings | null;
+  /** The user's. Only a model agent has any. */
+  mcpServers: McpServers;
   sandbox: Sandbox | null;
   trace: Trace | null;
   handOff: boolean;
@@ -135,6 +139,7 @@ export interface AgentsConfig {
   delegation: Delegation;
   terminal: TerminalSettings;
   prices: Prices;
+  mcpServers: McpServers;
 }
 
 /** The agents that `file` lists or, without a list, the ones found on `env`'s PATH. */
@@ -152,6 +157,7 @@ export function parseAgentsFile(file: string, text: string, env: NodeJS.ProcessE
     ),
     terminal: { prefix: settings.prefix, mouse: settings.mouse },
     prices: settings.prices,
+    mcpServers: settings.mcpServers,
     delegation: {
       maxTurns,
       maxSiblings,
@@ -210,6 +216,7 @@ function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentD
     byMail,
     window: entry.window ?? null,
     model: modelSettingsOf(entry, settings.agents ?? []),
+    mcpServers: kind === "model" ? settings.mcpServers : {},
     sandbox: sandboxOf(entry.sandbox),
     trace: traceOf(entry.trace, settings.upstreams),
     handOff: settings.handOff && coding,

@@ -71,6 +71,8 @@ export const limits = {
   /** Of the `text` action, which holds the keyboard until it is done. */
   typedChars: 4096,
   runOutputChars: 16 * 1024,
+  /** The most that a manifest may ask for, and all that is kept of an MCP server's result. */
+  toolOutputChars: 256 * 1024,
   /** A launched program that ends later than this is not reported. */
   launchWatchMs: 3000,
   gestures: 4000,

@@ -1,0 +1,71 @@
+import type { CallToolResult, Tool as ListedTool } from "@modelcontextprotocol/client";
+import type { McpServerEntry } from "../config/tools-servers.js";
+import { toFailure } from "../protocol/errors.js";
+import { limits } from "../protocol/limits.js";
+import { CappedOutput } from "./capped-output.js";
+import { McpConnection } from "./mcp-connection.js";
+import type { Tool } from "./tool.js";
+
+/** One server's tools. It is started when first needed, and again after it has ended. */
+export class McpServerTools {
+  #connection: McpConnection | undefined;
+  #opened: Promise<McpConnection> | undefined;
+
+  constructor(
+    private readonly name: string,
+    private readonly entry: () => McpServerEntry,
+    private readonly nameOf: (tool: string) => string,
+  ) {}
+
+  async list(): Promise<Tool[]> {
+    return (await (await this.#connect()).list()).map((listed) => this.#toolOf(listed));
+  }
+
+  async close(): Promise<void> {
+    await this.#connection?.close();
+  }
+
+  #connect(): Promise<McpConnection> {
+    if (this.#opened && !this.#connection?.isClosed) return this.#opened;
+    const connection = new McpConnection(this.name, this.entry());
+    this.#connection = connection;
+    this.#opened = connection.open().then(
+      () => connection,
+      (error: unknown) => {
+        void connection.close();
+        throw error;
+      },
+    );
+    return this.#opened;
+  }
+
+  #toolOf({ name, description = "", inputSchema, annotations }: ListedTool): Tool {
+    return {
+      name: this.nameOf(name),
+      description,
+      inputSchema,
+      readOnly: annotations?.readOnlyHint === true,
+      call: async (args, signal) => {
+        try {
+          const connection = await this.#connect();
+          const result = await connection.call(name, args as Record<string, unknown>, signal);
+          const text = new CappedOutput(limits.toolOutputChars).add(textOf(result)).finish();
+          return { text, isError: result.isError === true };
+        } catch (error) {
+          signal.throwIfAborted();
+          return { text: toFailure(error).message, isError: true };
+        }
+      },
+    };
+  }
+}
+
+function textOf({ content, structuredContent }: CallToolResult): string {
+  const parts = content.map((part) => {
+    if (part.type === "text") return part.text;
+    if (part.type === "resource_link") return part.uri;
+    if (part.type === "resource" && "text" in part.resource) return part.resource.text;
+    return `[${part.type} left out]`;
+  });
+  return parts.join("\n") || (JSON.stringify(structuredContent) ?? "");
+}
