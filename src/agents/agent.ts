@@ -314,7 +314,7 @@ export class Agent extends EventEmitter<AgentEvents> {
   }
 
   #drive(definition: AgentDefinition, identity: string | null, origin: Origin): Life {
-    const { turns, instance, screen } = this;
+    const { turns, instance, conversation, screen } = this;
     const listener: DriverListener = {
       output: (data) => {
         this.emit("output", data);
@@ -331,8 +331,8 @@ export class Agent extends EventEmitter<AgentEvents> {
     };
     const { host, wrappers, drive, seats } = this.habitat;
     const traits = this.#traits ?? seats.lastTraits();
-    const context = { definition, instance, host, wrappers, screen, traits, listener };
-    const driver = drive(context, origin);
+    const own = { definition, instance, conversation, screen, traits, listener };
+    const driver = drive({ ...own, host, wrappers }, origin);
     const spawning = driver.terminal?.pid === null;
     const life: Life = { driver, definition, identity, spawning, stopping: null };
     const onSpawned = (): void => {

@@ -3,7 +3,7 @@ import type { Publish } from "../protocol/events.js";
 import { limits } from "../protocol/limits.js";
 import type { Session, Step, Turn } from "../protocol/turns.js";
 import type { Backlog } from "../store/backlog.js";
-import { type History, newSession } from "../store/history.js";
+import { type History, newSession, type Round } from "../store/history.js";
 import type { Seat, Seats } from "../store/seats.js";
 
 /** A turn whose session was deleted is stored nowhere, so this much of it goes into the checkpoint. */
@@ -75,6 +75,10 @@ export class Conversation {
 
   lastPrompts(count: number, chars: number): string[] {
     return this.history.lastPrompts(this.#session.id, count, chars);
+  }
+
+  lastRounds(): Round[] {
+    return this.history.lastRounds(this.#session.id, limits.rounds, limits.roundChars);
   }
 
   /** Makes `session` current, by default a new one. */

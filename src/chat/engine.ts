@@ -37,7 +37,7 @@ export interface Stage {
 }
 
 export interface Engine {
-  /** Who answers, for the top of the screen. */
+  /** Who answers, for the line under the input box. */
   readonly title: string;
   /** Comes back as `resumeId`. */
   readonly sessionId: string;
@@ -48,7 +48,7 @@ export interface Engine {
 /** What an engine can do at any time. */
 export interface Surface {
   note(text: string): void;
-  /** It cannot go on. The turn fails with this, and the program exits. */
+  /** It cannot go on. The agent exits, with this as the reason. */
   fail(cause: string): void;
 }
 

@@ -23,6 +23,9 @@ export const limits = {
   /** Of one relay, over all its rounds. */
   hops: 1000,
   handOffChars: 200,
+  /** The earlier turns that a model agent is told of, and how much of each prompt and reply after a new start. */
+  rounds: 6,
+  roundChars: 100_000,
   /** A typed prompt's hook is kept waiting no longer. The host would answer it after 2.5 s. */
   typedWaitMs: 2000,
   /** Of what an entry in the attention queue asks or said. */

@@ -15,6 +15,8 @@ type TurnRow = Omit<Turn, "steps" | "exitCode"> & {
   exitCode: number | null;
 };
 
+export type Round = Pick<Turn, "prompt" | "reply" | "status">;
+
 /** Which of a session's turns are wanted: the `last` so many of those `before` one. */
 export interface Span {
   last?: number | null;
@@ -176,6 +178,16 @@ export class History {
       { sessionId, count, chars },
     );
     return rows.map(({ prompt }) => prompt).reverse();
+  }
+
+  /** The last turns of a session that began and ended, oldest first. A longer text is cut, with a mark. */
+  lastRounds(sessionId: string, count: number, chars: number): Round[] {
+    const cut = (text: string): string =>
+      `substr(${text}, 1, :chars) || iif(length(${text}) > :chars, ' [cut]', '') AS ${text}`;
+    const sql = `SELECT ${cut("prompt")}, ${cut("reply")}, status FROM turns
+      WHERE ${inSession} AND startedAt IS NOT NULL AND endedAt IS NOT NULL
+      ORDER BY number DESC LIMIT :count`;
+    return this.database.all<Round>(sql, { sessionId, count, chars }).reverse();
   }
 
   /** What the user last sent an agent, latest first and with no repeats. */

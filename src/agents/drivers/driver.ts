@@ -5,6 +5,7 @@ import type { PermissionRequest } from "../../protocol/attention.js";
 import type { Traits } from "../../protocol/traits.js";
 import type { Turn } from "../../protocol/turns.js";
 import type { Screen, Size } from "../../screen/screen.js";
+import type { Round } from "../../store/history.js";
 import type { AgentInstance } from "../../store/instances.js";
 import type { HookCall } from "../kinds/adapter.js";
 import type { Signal } from "../turns/signals.js";
@@ -124,6 +125,7 @@ export interface RunWrapper {
 export interface DriverContext {
   definition: AgentDefinition;
   instance: AgentInstance;
+  conversation: { lastRounds(): Round[] };
   host: Host;
   /** The innermost first. */
   wrappers: readonly RunWrapper[];

@@ -1,5 +1,6 @@
-import { isCodingKind } from "../../protocol/kinds.js";
+import { isChatKind, isCodingKind } from "../../protocol/kinds.js";
 import { adapters } from "../kinds/adapters.js";
+import { chatDriver } from "./chat/chat-driver.js";
 import type { DriverFactory } from "./driver.js";
 import { MailboxDriver, type Post } from "./mailbox/mailbox-driver.js";
 import { shellLauncher } from "./shell/launch.js";
@@ -13,6 +14,7 @@ export function drivers(post: Post): DriverFactory {
     const { byMail, kind } = context.definition;
     if (byMail) return new MailboxDriver(context, origin, post);
     if (isCodingKind(kind)) return new CodingDriver(context, origin, adapters[kind]);
+    if (isChatKind(kind)) return chatDriver(context, origin);
     const shell = shellLauncher(context.definition);
     return shell ? new ShellDriver(context, origin, shell) : new PlainDriver(context, origin);
   };

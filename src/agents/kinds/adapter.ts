@@ -26,6 +26,8 @@ export interface LaunchContext {
 }
 
 export interface Launch {
+  /** In place of the definition's. */
+  command?: string;
   args: string[];
   env?: Record<string, string>;
   /** Text by path, written before the agent starts and removed after it. */
@@ -37,7 +39,7 @@ export type HookSignal =
   | { type: "step"; id: string; title: string; status: Step["status"] }
   | { type: "dialog"; message: string }
   /** With `background`, work that it started is still running and may yet add to the reply. */
-  | { type: "reply"; text: string; background?: boolean }
+  | { type: "reply"; text: string; background?: boolean; message?: string }
   | { type: "failed"; message: string }
   | { type: "interrupted" };
 

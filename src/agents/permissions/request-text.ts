@@ -12,16 +12,19 @@ export function visible(line: string): string {
   });
 }
 
-/** The tool and every field of its input. Null if that is more than anyone would read in a hint. */
-export function requestText({ tool, input, folder }: Permission): string | null {
-  if (JSON.stringify(input).length > limits.requestChars) return null;
+/** Null if it is more than anyone would read in a hint. */
+export function requestText(permission: Permission): string | null {
+  const isTooLong = JSON.stringify(permission.input).length > limits.requestChars;
+  return isTooLong ? null : requestLines(permission).join("\n");
+}
+
+/** The tool and every field of its input. */
+export function requestLines({ tool, input, folder }: Permission): string[] {
   const lines = Object.entries(input).flatMap(([name, value]) => {
-    const text = typeof value === "string" ? value : JSON.stringify(value);
+    const text = typeof value === "string" ? value : String(JSON.stringify(value));
     // The indent keeps a value's lines from passing for other fields.
     const rows = text.split("\n").map((row) => row && `    ${row}`);
     return rows.length > 1 ? [`${name}:`, ...rows] : `${name}: ${text || '""'}`;
   });
-  return [`${tool} in ${folder ?? "a folder that it does not name"}`, ...lines]
-    .map(visible)
-    .join("\n");
+  return [`${tool} in ${folder ?? "a folder that it does not name"}`, ...lines].map(visible);
 }

@@ -187,12 +187,12 @@ export class TurnMachine {
         if (this.#speaksStatus) this.#question = signal.message;
         else this.#dialogs.set("", signal.message);
         return null;
-      case "reply":
-        this.background = signal.background ?? false;
-        return this.#onHookEnding(
-          { status: "done", evidence: "hook", reply: signal.text, provisional: this.background },
-          now,
-        );
+      case "reply": {
+        const { text: reply, message, background: provisional = false } = signal;
+        this.background = provisional;
+        const ending: Ending = { status: "done", evidence: "hook", reply, provisional };
+        return this.#onHookEnding(message ? { ...ending, message } : ending, now);
+      }
       case "failed":
         return this.#onHookEnding(
           { status: "failed", evidence: "hook", message: signal.message },

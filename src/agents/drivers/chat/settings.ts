@@ -2,10 +2,10 @@
 // so a field is only ever added.
 import type { AgentDefinition } from "../../../config/agents.js";
 import type { McpOffer } from "../../../platform/mcp-offer.js";
-import type { Turn } from "../../../protocol/turns.js";
+import type { Round } from "../../../store/history.js";
 import type { HookCall } from "../../kinds/adapter.js";
 
-export type Round = Pick<Turn, "prompt" | "reply" | "status">;
+export type { Round };
 
 /** The file that it is started with. */
 export interface ChatSettings {
@@ -19,4 +19,8 @@ export interface ChatSettings {
 }
 
 /** The payload of its hook calls. A prompt is answered with context, and a permission with a boolean. */
-export type ChatReport = Pick<HookCall, "signals" | "sessionId" | "permission" | "spending">;
+export interface ChatReport
+  extends Pick<HookCall, "signals" | "sessionId" | "permission" | "spending"> {
+  /** Why it is about to exit. */
+  lastWords?: string;
+}

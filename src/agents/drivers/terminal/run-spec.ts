@@ -19,7 +19,7 @@ export function runSpecOf(
   launcher?: Launcher,
 ): RunSpec | Promise<RunSpec> {
   const { cwd } = instance;
-  const { command, args, configDir } = definition;
+  const { args, configDir } = definition;
   // Codex refuses to start in a folder that does not exist.
   if (configDir) mkdirSync(configDir, { recursive: true, mode: 0o700 });
   const privateFile = join(host.folder, `${randomUUID()}.json`);
@@ -35,6 +35,7 @@ export function runSpecOf(
     parseJsonc,
   };
   const launch = launcher?.launch(context) ?? { args };
+  const command = launch.command ?? definition.command;
   const env = withUsualNames({
     ...inherited,
     COLORTERM: "truecolor",
