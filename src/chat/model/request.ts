@@ -1,0 +1,58 @@
+import type OpenAI from "openai";
+import type { Endpoint } from "../../config/model.js";
+import { limits } from "../../protocol/limits.js";
+import type { Stage } from "../engine.js";
+import { Completion } from "./completion.js";
+import type { Fitted } from "./context.js";
+import { RequestFailure } from "./failure.js";
+
+/** After the end of an answer, only its usage is still to come. */
+const usageWaitMs = 5000;
+
+/** One request, shown as it streams. It returns only a response that the server has called whole. */
+export async function request(
+  client: OpenAI,
+  { id, model, timeoutMs }: Endpoint,
+  { messages, tools }: Fitted,
+  stage: Stage,
+): Promise<Completion> {
+  const completion = new Completion(model, stage);
+  const ending = new AbortController();
+  const end = (): void => ending.abort();
+  let silence = setTimeout(end, timeoutMs);
+  stage.signal.throwIfAborted();
+  stage.signal.addEventListener("abort", end);
+  try {
+    const stream = await client.chat.completions.create(
+      {
+        model,
+        messages,
+        ...(tools.length > 0 && { tools }),
+        stream: true,
+        stream_options: { include_usage: true },
+      },
+      { signal: ending.signal },
+    );
+    for await (const chunk of stream) {
+      completion.add(chunk);
+      clearTimeout(silence);
+      silence = setTimeout(end, completion.finish ? Math.min(usageWaitMs, timeoutMs) : timeoutMs);
+      if (completion.chars <= limits.printedChars) continue;
+      const message = `${id} was stopped: its response is over ${limits.printedChars} characters.`;
+      throw new RequestFailure({ type: "refused" }, message);
+    }
+  } catch (error) {
+    if (!completion.finish && !ending.signal.aborted) throw error;
+  } finally {
+    clearTimeout(silence);
+    stage.signal.removeEventListener("abort", end);
+    const { spent } = completion;
+    if (spent) stage.spent(spent);
+  }
+  stage.signal.throwIfAborted();
+  if (completion.finish) return completion;
+  const message = ending.signal.aborted
+    ? `${id} timed out: it was silent for ${timeoutMs / 1000} s. If it is only slow, raise its "timeoutSeconds".`
+    : `The response of ${id} broke off before its end.`;
+  throw new RequestFailure({ type: "broken" }, message);
+}
