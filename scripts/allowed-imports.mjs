@@ -32,7 +32,7 @@ export const allowedImports = {
   files: "protocol platform config/jsonc.js | @exodus/bytes diff ignore",
   tools: "protocol platform config | @modelcontextprotocol/client",
   chat: "protocol platform screen agents/kinds agents/permissions/request-text.js agents/drivers/chat/settings.js",
-  "chat/model": "protocol platform screen agents/kinds agents/drivers/chat/settings.js config files tools chat | diff openai zod",
+  "chat/model": "protocol platform screen agents/kinds agents/drivers/chat/settings.js config files tools chat | diff openai undici zod",
   "chat/acp": "protocol platform agents/kinds agents/drivers/chat/settings.js chat | @agentclientprotocol/sdk diff",
   pins: "protocol platform git store files",
   changes: "protocol platform screen/sequences.js git files/inside.js config store agents workspaces",
@@ -49,7 +49,7 @@ export const allowedImports = {
 
   service: "protocol platform screen/keys.js transport ../bindings/process.js host agents/kinds config store agents workspaces proxy sandbox instances changes files pins tasks usage gestures input actions | zod",
   autostart: "protocol platform | atomically plist which",
-  doctor: "protocol platform agents/kinds config proxy/grant.js input autostart | which",
+  doctor: "protocol platform agents/kinds config proxy/grant.js chat/model input autostart | openai which",
   // The single files are for what must work with no service, and for starting one.
   cli: `protocol platform screen client frontends/mcp frontends/terminal frontends/panel config autostart doctor
     agents/kinds/profile.js agents/kinds/profiles.js gestures/recognizer.js host/address.js host/reach.js store/backup.js tasks/mail.js

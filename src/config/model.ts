@@ -12,7 +12,12 @@ export const modelFields = {
     .max(10)
     .optional()
     .describe("The model agents that answer, in order, when this one's model is unreachable."),
-  contextTokens: z.int().min(256).max(10_000_000).optional().describe("Its context window."),
+  contextTokens: z
+    .int()
+    .min(256)
+    .max(10_000_000)
+    .optional()
+    .describe("Its context window. Default: 128,000, or 4,096 on the port of Ollama."),
   timeoutSeconds: z
     .number()
     .positive()
@@ -45,11 +50,16 @@ export interface ModelSettings {
   endpoints: Endpoint[];
   instructions: string | null;
   allow: string[];
+  /** Every model agent's `apiKeyEnv`. Its model and its commands see none of these keys. */
+  keyVariables: string[];
 }
+
+/** Where a traced model agent finds its way into the model proxy. */
+export const doorVariable = "FLICKMUX_MODEL_PROXY";
 
 /** What is wrong with an entry as a model agent, or for having a model agent's fields. */
 export function modelProblems(entry: ModelEntry, all: ModelEntry[]): string[] {
-  const { id, kind, baseUrl, model, apiKeyEnv, env = {}, fallback = [] } = entry;
+  const { id, kind, baseUrl, model, env = {}, fallback = [] } = entry;
   if (kind !== "model")
     return Object.keys(modelFields)
       .filter((field) => field in entry)
@@ -58,9 +68,10 @@ export function modelProblems(entry: ModelEntry, all: ModelEntry[]): string[] {
     name !== id && all.some((other) => other.id === name && other.kind === "model");
   return [
     baseUrl && model ? [] : 'a model agent needs "baseUrl" and "model"',
-    apiKeyEnv && apiKeyEnv in env
-      ? `keep the key out of this file: set ${apiKeyEnv} in your shell profile`
-      : [],
+    baseUrl?.match(/\/chat\/completions\/?$/) ? 'take /chat/completions off its "baseUrl"' : [],
+    keyVariablesOf(all)
+      .filter((name) => name in env)
+      .map((name) => `keep the key out of this file: set ${name} in your shell profile`),
     fallback
       .filter((name) => !isModel(name))
       .map((name) => `its fallback "${name}" is not another model agent`),
@@ -69,12 +80,19 @@ export function modelProblems(entry: ModelEntry, all: ModelEntry[]): string[] {
 
 export function modelSettingsOf(entry: ModelEntry, all: ModelEntry[]): ModelSettings | null {
   if (entry.kind !== "model") return null;
-  const fallbacks = (entry.fallback ?? []).flatMap((id) => all.filter((one) => one.id === id));
+  const fallbacks = [...new Set(entry.fallback)].flatMap((id) =>
+    all.filter((one) => one.id === id),
+  );
   return {
     endpoints: [entry, ...fallbacks].map(endpointOf),
     instructions: entry.instructions ?? null,
     allow: entry.allow ?? [],
+    keyVariables: keyVariablesOf(all),
   };
+}
+
+function keyVariablesOf(all: ModelEntry[]): string[] {
+  return [...new Set(all.flatMap(({ apiKeyEnv }) => apiKeyEnv ?? []))];
 }
 
 function endpointOf({ id, baseUrl = "", model = "", ...entry }: ModelEntry): Endpoint {

@@ -78,6 +78,10 @@ export async function* examine(
   const coding = (file?.agents ?? []).filter(({ kind }) => isCodingKind(kind));
   if (coding.length > 0 && addon.level !== "failure") yield* checkHookProgram(paths);
   for (const agent of coding) yield* await checkSetup(agent, env);
+  yield* (file?.agents ?? []).flatMap((agent) => {
+    const own = agent.model?.endpoints[0];
+    return own ? import("./model.js").then(({ checkModel }) => checkModel(agent, own, env)) : [];
+  });
   for (const agent of file?.agents ?? []) if (agent.trace) yield checkTracing(agent, env);
 }
 

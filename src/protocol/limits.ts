@@ -26,6 +26,11 @@ export const limits = {
   /** The earlier turns that a model agent is told of, and how much of each prompt and reply after a new start. */
   rounds: 6,
   roundChars: 100_000,
+  /** Of one turn of a model agent: its responses that call tools, and what it gets of each result. */
+  modelRequests: 100,
+  toolResultTokens: 16_000,
+  /** Offered to a model. OpenAI refuses more. */
+  modelTools: 128,
   /** A typed prompt's hook is kept waiting no longer. The host would answer it after 2.5 s. */
   typedWaitMs: 2000,
   /** Of what an entry in the attention queue asks or said. */

@@ -10,6 +10,7 @@ import {
 } from "../agents/kinds/redirect.js";
 import type { AgentDefinition } from "../config/agents.js";
 import { parseJsonc, readText } from "../config/jsonc.js";
+import { doorVariable, type ModelSettings } from "../config/model.js";
 import { BaseUrl } from "../config/tracing.js";
 import { withUsualNames } from "../platform/programs.js";
 import { isCodingKind } from "../protocol/kinds.js";
@@ -35,6 +36,15 @@ const redirectPlain: Redirect = ({ env }) => {
   };
 };
 
+/** A model agent has a base URL for each of its models, and takes them through the door itself. */
+function redirectModel({ endpoints }: ModelSettings): Redirect {
+  return ({ env }) => ({
+    upstreams: endpoints.map(({ baseUrl }) => baseUrl),
+    env,
+    apply: ({ url }) => ({ env: { [doorVariable]: url } }),
+  });
+}
+
 /** Finds where the program would send its model requests. Throws if they cannot be traced. */
 export async function planFor(
   program: Program,
@@ -42,10 +52,12 @@ export async function planFor(
   { cwd, workspace, id }: { cwd: string; workspace: string; id: string },
 ): Promise<Plan> {
   const since = Date.now();
-  const { kind, trace } = definition;
+  const { kind, trace, model } = definition;
   const redirect: Redirect = isCodingKind(kind)
     ? (await import(/* @vite-ignore */ `../agents/kinds/${kind}/redirect.js`)).redirect
-    : redirectPlain;
+    : model
+      ? redirectModel(model)
+      : redirectPlain;
   const { variable = "", usual = "" } = profileOf(kind)?.configDir ?? {};
   const configFolder = resolve(
     cwd,

@@ -53,7 +53,8 @@ function dispatcherFor(baseUrl: string, env: NodeJS.ProcessEnv): Dispatcher {
   const timeout = { timeout: connectMs };
   // No connection is kept: one that died in a tunnel would pass for a silent model.
   const options = { pipelining: 0, connect: timeout, headersTimeout: 0, bodyTimeout: 0 };
-  if (/^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(baseUrl).hostname)) return new Agent(options);
+  if (/^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(baseUrl).hostname))
+    return new Agent(options);
   const read = (name: string): string => env[name] || env[name.toUpperCase()] || "";
   return new EnvHttpProxyAgent({
     ...options,

@@ -60,7 +60,7 @@ export function fit(transcript: Transcript, budget: number): Fitted | null {
   const [text, context] = [cutTo(forText, prompt.text), cutTo(forContext, given)];
   const exchanges = fitExchanges(transcript.exchanges, forExchanges);
   const left = room - tokensOf(text) - tokensOf(context) - exchangesCost(exchanges);
-  const recent = transcript.rounds.slice(-limits.modelRounds).map(pairOf);
+  const recent = transcript.rounds.slice(-limits.rounds).map(pairOf);
   const pairs = fitRounds(recent, left);
 
   const lostCalls = callsIn(transcript.exchanges) - callsIn(exchanges);
@@ -186,7 +186,11 @@ function shortened(exchange: Exchange, room: number): Exchange {
     room - exchangeCost({ text, reasoning, calls }),
     exchange.calls.map(({ result }) => result),
   );
-  return { text, reasoning, calls: calls.map((call, at) => ({ ...call, result: results[at] ?? "" })) };
+  return {
+    text,
+    reasoning,
+    calls: calls.map((call, at) => ({ ...call, result: results[at] ?? "" })),
+  };
 }
 
 function messagesOf({ text, reasoning, calls }: Exchange): ChatCompletionMessageParam[] {
@@ -197,7 +201,16 @@ function messagesOf({ text, reasoning, calls }: Exchange): ChatCompletionMessage
     extra_content: call.extra,
   }));
   return [
-    { role: "assistant", content: text, tool_calls, ...(reasoning && { reasoning_content: reasoning }) },
-    ...calls.map(({ id, result }) => ({ role: "tool" as const, tool_call_id: id, content: result })),
+    {
+      role: "assistant",
+      content: text,
+      tool_calls,
+      ...(reasoning && { reasoning_content: reasoning }),
+    },
+    ...calls.map(({ id, result }) => ({
+      role: "tool" as const,
+      tool_call_id: id,
+      content: result,
+    })),
   ];
 }

@@ -24,14 +24,14 @@ export const open: OpenEngine = async (settings, surface) => {
   let hasToldLimit = false;
 
   const answer = async (prompt: Prompt, stage: Stage): Promise<Reply> => {
-    if (rounds.length > limits.modelRounds && !hasToldLimit) {
+    if (rounds.length > limits.rounds && !hasToldLimit) {
       hasToldLimit = true;
-      stage.note(`The model is given only the last ${limits.modelRounds} rounds.`);
+      stage.note(`The model is given only the last ${limits.rounds} rounds.`);
     }
     const round: Round = { prompt: prompt.text, reply: null, status: "interrupted" };
     const before = rounds;
     // One more than is sent, by which to know that some are left out.
-    rounds = [...before.slice(-limits.modelRounds), round];
+    rounds = [...before.slice(-limits.rounds), round];
     try {
       const reply = await new ModelTurn({
         instructions,

@@ -58,7 +58,10 @@ export function failureOf(error: unknown, endpoint: Endpoint, redact: Redact): R
   const { id, baseUrl } = endpoint;
   // Redacted first, as the cut could leave half a key.
   const quote = (text: string): string =>
-    redact(text).replace(/\s+/g, " ").slice(0, quotedChars).replace(/[. ]+$/, "");
+    redact(text)
+      .replace(/\s+/g, " ")
+      .slice(0, quotedChars)
+      .replace(/[. ]+$/, "");
   if (error instanceof APIConnectionError) {
     const isLate = error instanceof APIConnectionTimeoutError;
     const cause = isLate ? `no connection within ${connectMs / 1000} s` : quote(causeOf(error));

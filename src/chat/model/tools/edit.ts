@@ -31,8 +31,15 @@ export function editTool(root: string): Offer {
     requireEditableSize(path, text.length);
     const options = { context: 3, headerOptions: FILE_HEADERS_ONLY, timeout: diffMs };
     const diff =
-      createTwoFilesPatch(file ? path : "/dev/null", path, before, text, undefined, undefined, options) ??
-      refuse("That change is too large to show. Make it in smaller edits.");
+      createTwoFilesPatch(
+        file ? path : "/dev/null",
+        path,
+        before,
+        text,
+        undefined,
+        undefined,
+        options,
+      ) ?? refuse("That change is too large to show. Make it in smaller edits.");
     return {
       question: { path, diff: diff.replace(/\n$/, "") },
       async carryOut() {

@@ -33,7 +33,9 @@ export function searchTool(root: string): Offer {
     async function carryOut(signal: AbortSignal): Promise<ToolReply> {
       const found: string[] = [];
       let files = 0;
-      for await (const names of stats.isDirectory() ? filesUnder(start, isIgnored) : [start.names]) {
+      for await (const names of stats.isDirectory()
+        ? filesUnder(start, isIgnored)
+        : [start.names]) {
         signal.throwIfAborted();
         const name = names.join("/");
         // Binary, too large or unreadable.
