@@ -97,6 +97,8 @@ export const AgentsFile = z
       if (isByMail(kind) && sandbox)
         report(`flickmux does not start a ${kind} agent, so it cannot put one in a sandbox`);
       for (const problem of modelProblems(entry, agents)) report(problem);
+      if (sleep === "suspend" && sandboxOf(sandbox)?.image)
+        report('flickmux cannot suspend a container: set "sleep" to "exit" or "never"');
       if (sleep === "suspend" && !canSuspend)
         report('Windows cannot suspend a program: set "sleep" to "exit" or "never"');
     }
@@ -209,7 +211,9 @@ function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentD
     silenceMs: entry.silenceMs ?? 2000,
     shellIntegration: entry.shellIntegration ?? true,
     // In a shell, a quiet build looks idle.
-    sleep: entry.sleep ?? (coding && canSuspend ? "suspend" : "never"),
+    sleep:
+      entry.sleep ??
+      (coding && canSuspend && !sandboxOf(entry.sandbox)?.image ? "suspend" : "never"),
     sleepAfterMs: (entry.sleepAfterSeconds ?? 300) * 1000,
     // A shell has no dialogs: whatever reaches it, it runs.
     delegable: entry.delegable ?? kind !== "terminal",

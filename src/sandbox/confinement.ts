@@ -32,6 +32,10 @@ export interface Confinement {
   variables: Record<string, string>;
   /** The variables that the host adds as it starts the program, and that must get in. */
   lateVariables: string[];
+  /** The variables that the user has set for this program. They get in even if they name a path. */
+  statedVariables?: string[];
+  /** Its turns are told by the hook program, so an image that cannot run that is refused. */
+  needsHookProgram?: boolean;
   network: boolean;
   /** With no network: its models, which it must reach all the same, by these names. */
   reachable: Address[];

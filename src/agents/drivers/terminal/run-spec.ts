@@ -44,7 +44,10 @@ export function runSpecOf(
   });
 
   const located = basename(command) === command ? command : resolve(cwd, command);
-  const program = which.sync(located, { path: env.PATH, nothrow: true });
+  // An image has programs of its own, and a PATH of its own to find them by.
+  const program = definition.sandbox?.image
+    ? located
+    : which.sync(located, { path: env.PATH, nothrow: true });
   if (!program) throw new Error(`command not found: ${command}`);
   const { cols, rows } = screen.terminal;
   const spec: RunSpec = {
