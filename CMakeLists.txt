@@ -66,6 +66,9 @@ if(CMAKE_JS_VERSION)
 endif()
 
 include(native/agent_hook/agent_hook.cmake)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  include(native/sandbox/sandbox.cmake)
+endif()
 
 if(FLICKMUX_PREBUILD AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   get_target_property(output_definitions output COMPILE_DEFINITIONS)
@@ -74,7 +77,7 @@ if(FLICKMUX_PREBUILD AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   endif()
   # It then needs only the C library, and keeps its C++ library apart from Node's. Unused
   # parts of that are dropped, since one of them would ask for a newer C library.
-  foreach(target flickmux flickmux_desktop flickmux_heap flickmux_hook)
+  foreach(target flickmux flickmux_desktop flickmux_heap flickmux_hook flickmux_sandbox)
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
   endforeach()
 endif()

@@ -57,7 +57,8 @@ async function build(target) {
   });
   const programs = [join("Release", platform === "win32" ? "flickmux_hook.exe" : "flickmux_hook")];
   // `flickmux bench` drives Xvfb with the first of these.
-  if (platform === "linux") programs.push("flickmux_desktop", join("Release", "flickmux_heap.so"));
+  const onLinux = ["flickmux_desktop", "Release/flickmux_heap.so", "Release/flickmux_sandbox"];
+  if (platform === "linux") programs.push(...onLinux);
   for (const program of programs) {
     const packed = join(folder, basename(program));
     copyFileSync(join(tree, "build", program), packed);

@@ -107,7 +107,7 @@ describe("from the tarball, with no compiler and no X libraries", () => {
     expect(`${output}`).toBe("swipe-right function\n");
   });
 
-  test.each(["flickmux.glibc.node", "flickmux_heap.so", "flickmux_hook"])(
+  test.each(["flickmux.glibc.node", "flickmux_heap.so", "flickmux_hook", "flickmux_sandbox"])(
     "%s needs only the C library",
     (name) => {
       const file = join(installed.root, "prebuilds", host, name);

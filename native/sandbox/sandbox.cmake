@@ -1,0 +1,10 @@
+# The program that does what bubblewrap leaves out. It lies beside the addon, and is found by it.
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(LANDLOCK_CREATE_RULESET_VERSION linux/landlock.h HAS_LANDLOCK_HEADER)
+if(HAS_LANDLOCK_HEADER OR FLICKMUX_PREBUILD)
+  file(GLOB sandbox_sources CONFIGURE_DEPENDS native/sandbox/*.cpp)
+  add_executable(flickmux_sandbox ${sandbox_sources})
+  target_include_directories(flickmux_sandbox PRIVATE native)
+  target_link_libraries(flickmux_sandbox PRIVATE Threads::Threads)
+  set_target_properties(flickmux_sandbox PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/$<CONFIG>)
+endif()
