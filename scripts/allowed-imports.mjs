@@ -36,7 +36,7 @@ export const allowedImports = {
   "chat/acp": "protocol platform agents/kinds agents/drivers/chat/settings.js chat | @agentclientprotocol/sdk diff",
   pins: "protocol platform git store files",
   changes: "protocol platform screen/sequences.js git files/inside.js config store agents workspaces",
-  sandbox: "protocol platform host agents/kinds config store agents | which",
+  sandbox: "protocol platform git host agents/kinds config store agents | which",
   proxy: "protocol platform host agents/kinds config store agents",
   "proxy/process": "protocol platform proxy/messages.js | eventsource-parser undici",
   usage: "protocol platform agents/kinds config store agents",

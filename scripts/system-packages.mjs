@@ -40,6 +40,7 @@ const needs = {
     xclip: program("xclip"),
     faketime: program("faketime"),
     git: program("git"),
+    bubblewrap: program("bwrap"),
     openssl: program("openssl"),
     tmux: program("tmux"),
     zsh: program("zsh"),

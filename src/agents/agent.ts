@@ -16,7 +16,7 @@ import { identityOf } from "./folder-identity.js";
 import type { Habitat } from "./habitat.js";
 import { lastOutputOf } from "./last-output.js";
 import { type News, newsOf, noNews } from "./news.js";
-import { stateOf, statusOf } from "./status.js";
+import { stateOf, statusOf, unconfined } from "./status.js";
 import type { Ask, AskOptions } from "./turns/ask.js";
 import { TurnMachine } from "./turns/turn-machine.js";
 import { TurnRunner } from "./turns/turn-runner.js";
@@ -110,6 +110,11 @@ export class Agent extends EventEmitter<AgentEvents> {
   /** For the moment in which the host starts its program, its status lacks the pid. */
   get isSpawning(): boolean {
     return this.#life?.spawning ?? false;
+  }
+
+  /** What it was started with, which its entry may no longer say. */
+  get running(): AgentDefinition | undefined {
+    return this.#life?.definition;
   }
 
   get halfTyped(): boolean {
@@ -281,6 +286,7 @@ export class Agent extends EventEmitter<AgentEvents> {
   /** Why it must not have a prompt now, though its input is ready. Throws if it never can. */
   #vet(): Obstacle {
     if (this.isStopping) return "it is restarting";
+    if (this.status.sandbox === "missing") throw new Error(unconfined(this.id));
     return this.#folderCheck.obstacle(this.#life?.identity ?? null);
   }
 

@@ -11,6 +11,7 @@ import type { TurnRunner } from "./turns/turn-runner.js";
 interface Reported extends Pick<Driver, "terminal" | "requests"> {
   instance: AgentInstance;
   definition: AgentDefinition;
+  running: AgentDefinition | undefined;
   state: AgentState;
   conversation: Conversation;
   turns: TurnRunner;
@@ -26,6 +27,14 @@ export function stateOf({ machine, currentTurn, isClosing }: TurnRunner): AgentS
   return currentTurn || isClosing || !isResting ? "working" : "idle";
 }
 
+export const unconfined = (id: string): string =>
+  `it was started before it had "sandbox", and runs without one. Run: flickmux agents restart ${id}`;
+
+function sandboxOf({ definition, running = definition }: Reported): AgentStatus["sandbox"] {
+  if (running.sandbox) return "on";
+  return definition.sandbox ? "missing" : undefined;
+}
+
 export function statusOf(agent: Reported, exit: AgentStatus["exit"]): AgentStatus {
   const { news, turns } = agent;
   const { name, kind, delegable } = agent.definition;
@@ -33,6 +42,7 @@ export function statusOf(agent: Reported, exit: AgentStatus["exit"]): AgentStatu
   const steps = turns.currentTurn?.steps;
   // An answer is recorded as a step, so there has to be a turn with room for one.
   const request = steps && steps.length < limits.steps ? agent.requests?.offered : null;
+  const sandbox = sandboxOf(agent);
   return {
     id,
     name,
@@ -48,6 +58,7 @@ export function statusOf(agent: Reported, exit: AgentStatus["exit"]): AgentStatu
     ...(request && { request }),
     ...(definitionId !== id && { definitionId }),
     ...(worktree && { worktree: { folder: cwd, branch: worktree.branch } }),
+    ...(sandbox && { sandbox }),
     ...(turns.handOff && { handOff: turns.handOff }),
   };
 }

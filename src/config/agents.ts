@@ -10,6 +10,7 @@ import { limits } from "../protocol/limits.js";
 import { AgentId, AgentName } from "../protocol/names.js";
 import { AgentKind, type TerminalSettings } from "../protocol/state.js";
 import { type Delegation, delegationFields } from "./delegation.js";
+import { expandHome } from "./home.js";
 import { parseJsonc, readText } from "./jsonc.js";
 import { type ModelSettings, modelFields, modelProblems, modelSettingsOf } from "./model.js";
 import { Prices } from "./prices.js";
@@ -221,7 +222,7 @@ function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentD
     window: entry.window ?? null,
     model: modelSettingsOf(entry, settings.agents ?? []),
     mcpServers: kind === "model" ? settings.mcpServers : {},
-    sandbox: sandboxOf(entry.sandbox),
+    sandbox: sandboxOf(entry.sandbox, folder),
     trace: traceOf(entry.trace, settings.upstreams),
     handOff: settings.handOff && coding,
     notify: settings.notifications,
@@ -234,6 +235,4 @@ export function configFolderOf({ configDir }: Profile, env: NodeJS.ProcessEnv): 
   return env[configDir.variable] ?? join(homedir(), configDir.usual);
 }
 
-export function expandHome(path: string): string {
-  return path.replace(/^~(?=$|[/\\])/, () => homedir());
-}
+export { expandHome };

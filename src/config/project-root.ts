@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
+import { isStandIn } from "../platform/stand-in.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import { expandHome } from "./agents.js";
 
@@ -18,7 +19,7 @@ export function rootOf(given: string): string {
   }
   const real = realpathSync(folder);
   for (let at = real; ; at = dirname(at)) {
-    if (existsSync(join(at, ".git"))) return at;
+    if (existsSync(join(at, ".git")) && !isStandIn(join(at, ".git"))) return at;
     if (at === dirname(at)) return real;
   }
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { isStandIn } from "../platform/stand-in.js";
 import { parseJsonc, readText } from "./jsonc.js";
 
 export const projectFileName = ".flickmux.json";
@@ -35,5 +36,5 @@ export type ProjectFile = z.infer<typeof ProjectFile>;
 
 export function loadProjectFile(workspace: string): ProjectFile {
   const file = join(workspace, projectFileName);
-  return parseJsonc(file, readText(file) ?? "", ProjectFile);
+  return parseJsonc(file, isStandIn(file) ? "" : (readText(file) ?? ""), ProjectFile);
 }

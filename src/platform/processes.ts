@@ -86,6 +86,21 @@ export function foregroundGroupOf(pid: number): number | null {
   }
 }
 
+/**
+ * The process that `pid` has handed its terminal down to, as a sandbox's launcher does, or else
+ * `pid` itself. Only Linux can tell.
+ */
+export function terminalHolderOf(pid: number): number {
+  try {
+    let at = pid;
+    while (statFields(at)[4] === "0")
+      at = Number.parseInt(readFileSync(`/proc/${at}/task/${at}/children`, "latin1"), 10);
+    return at;
+  } catch {
+    return pid;
+  }
+}
+
 /** The name of the program that heads a process group, or null if it has ended. Only Linux can tell. */
 export function programOf(group: number): string | null {
   try {

@@ -35,6 +35,10 @@ export const AgentStatus = z.object({
   request: PermissionRequest.optional().describe("What `permission.answer` can answer."),
   definitionId: z.string().optional().describe("Its entry in agents.json, unless that has its id."),
   worktree: z.object({ folder: z.string(), branch: z.string() }).optional(),
+  sandbox: z
+    .enum(["on", "missing"])
+    .optional()
+    .describe("`missing`: it was started before its entry had one, and takes no prompts."),
   sessionId: z.string(),
   handOff: z
     .string()

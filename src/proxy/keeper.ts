@@ -48,6 +48,10 @@ export class ProxyKeeper {
     this.#renew();
   }
 
+  get port(): number {
+    return this.#port;
+  }
+
   /** Resolves with the port once the proxy honours it. */
   async grant(grant: Grant): Promise<number> {
     if (this.grants.length === 0 && !this.#line) this.#port = 0;

@@ -35,6 +35,11 @@ export class Tracing implements RunWrapper {
     void this.#tracer?.takeOver();
   }
 
+  /** Where traced agents reach the proxy, or 0. */
+  get port(): number {
+    return this.#tracer?.keeper.port ?? 0;
+  }
+
   appliesTo({ trace }: AgentDefinition): boolean {
     return Boolean(trace);
   }

@@ -14,6 +14,18 @@ export interface Mount {
   isFolder: boolean;
   /** It only holds programs of this machine's. An image brings its own. */
   isInstallation?: true;
+  /** A hidden folder that can be written to. What is put there goes with the sandbox. */
+  isScratch?: true;
+  /**
+   * It is read-only within a writable folder, and may not exist. Then a file with this text, or
+   * with null an empty folder, has to stand in for it.
+   */
+  guard?: { standIn: string | null };
+}
+
+export interface Link {
+  path: string;
+  target: string;
 }
 
 export interface Address {
@@ -24,10 +36,14 @@ export interface Address {
 /** What a program gets of this machine, whichever way it is confined. */
 export interface Confinement {
   /**
-   * Each lies over those before it, and folders come before what they hold. All exist by the time
-   * the program starts. One of them holds the sockets that an agent may use.
+   * Each lies over those before it, and folders come before what they hold. All but guards exist by
+   * the time the program starts. One of them holds the sockets that an agent may use.
    */
   mounts: Mount[];
+  /** Those in hidden folders that lead to a mount. */
+  links: Link[];
+  /** Links in writable folders that must stay as they are. */
+  guardedLinks: string[];
   /** Set inside, over the program's environment and whatever is added to that later. No secrets. */
   variables: Record<string, string>;
   /** The variables that the host adds as it starts the program, and that must get in. */
@@ -37,7 +53,7 @@ export interface Confinement {
   /** Its turns are told by the hook program, so an image that cannot run that is refused. */
   needsHookProgram?: boolean;
   network: boolean;
-  /** With no network: its models, which it must reach all the same, by these names. */
+  /** With no network: what it must reach all the same, by these names. */
   reachable: Address[];
   /** It runs in a terminal, and not on pipes. */
   hasTerminal: boolean;

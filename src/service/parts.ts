@@ -17,6 +17,7 @@ import { Supervisor } from "../input/supervisor.js";
 import type { InstanceKeeper } from "../instances/keeper.js";
 import { currentDisplay } from "../platform/display.js";
 import type { Tracing } from "../proxy/tracing.js";
+import { Sandboxing } from "../sandbox/sandboxing.js";
 import type { Approvals } from "../store/approvals.js";
 import type { Backlog } from "../store/backlog.js";
 import type { Cards } from "../store/cards.js";
@@ -69,6 +70,7 @@ export interface Parts extends Foundation {
   tasks: Tasks;
   mailbox: Mailbox;
   meter: Meter;
+  sandboxing: Sandboxing;
   surroundings: Surroundings;
   tellOfLastGoodCopy(): void;
 }
@@ -94,11 +96,16 @@ export function assemble(foundation: Foundation): Parts {
     definitions: () => config.agentsFile.agents,
     workspaces: () => workspaces,
   });
+  const sandboxing = new Sandboxing({
+    folder: foundation.host.folder,
+    delegation: endpoints.delegation,
+    proxyPort: () => foundation.tracing.port,
+  });
   const habitat: Habitat = {
     ...foundation,
     environmentOf,
     drive: drivers(mailbox),
-    wrappers: [foundation.tracing],
+    wrappers: [foundation.tracing, sandboxing],
     observers: [changes, meter, pins.observer],
     publish,
   };
@@ -195,6 +202,7 @@ export function assemble(foundation: Foundation): Parts {
     tasks,
     mailbox,
     meter,
+    sandboxing,
     surroundings,
     tellOfLastGoodCopy,
   };

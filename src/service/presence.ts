@@ -55,6 +55,7 @@ export class Presence {
         return this.parts.shutdown.abort();
       }
       await this.#mendSockets();
+      await this.parts.sandboxing.mend();
       mendHookProgram(this.paths);
       const { connectionFile, delegationFile } = this.paths;
       if (!readConnection(connectionFile) || !readConnection(delegationFile)) this.announce();

@@ -158,6 +158,8 @@ export async function runService({
     const controlAt = await serve(control, endpoints, handlers);
     const delegationAt = await serve(delegation, endpoints.delegation, forAgents(handlers, parts));
 
+    await parts.sandboxing.mend().catch(console.error);
+
     const build = { version: manifest.version, builtAt: builtAt() };
     const published = {
       gestures,

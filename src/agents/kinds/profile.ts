@@ -8,7 +8,16 @@ export interface Profile {
     variable: string;
     /** Where that is otherwise, from the user's home. */
     usual: string;
+    /** A JSON file in the user's home that it writes too, unless the folder is moved. */
+    besideUsual?: string;
+    /**
+     * What in there holds or names programs, which a sandbox keeps read-only. Each has the text of
+     * a file that means the same as none, or null if it is a folder.
+     */
+    settings: Record<string, string | null>;
   };
+  /** The folders of a project that it takes such settings from. */
+  projectSettings?: string[];
   /** The prompts that the default routes of `ask auto` give it. */
   goodAt?: "reviewing" | "planning" | "writing";
   /** It can begin with a copy of another conversation. */

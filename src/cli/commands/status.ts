@@ -64,12 +64,17 @@ function own(state: State): string[] {
 }
 
 function agentTable({ agents, activeAgent }: Pick<State, "agents" | "activeAgent">): string {
-  const rows = agents.map(({ id, name, state, exit, dialog, pid, worktree, definitionId }) => [
+  const rows = agents.map(({ id, name, state, exit, dialog, pid, definitionId, ...more }) => [
     id === activeAgent ? "*" : "",
     definitionId && name !== id ? `${id} (${name})` : id,
     state,
     exit?.reason ?? dialog ?? (pid ? `pid ${pid}` : ""),
-    worktree?.branch ?? "",
+    more.worktree?.branch ?? "",
+    more.sandbox === "missing"
+      ? "NOT sandboxed until it restarts"
+      : more.sandbox
+        ? "sandboxed"
+        : "",
   ]);
   return columns(rows);
 }

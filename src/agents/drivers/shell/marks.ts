@@ -13,6 +13,12 @@ const mark = /\x1b\]133;(?:C|D;(\d*|-));flickmux=(\d+)\x07/g;
 
 const stages: Record<string, Mark["stage"]> = { "": "ready", "-": "rejected" };
 
+/** The process id that a shell gives for itself at its first prompt. In a sandbox, ours is another. */
+export function ownerIn(output: string): number | undefined {
+  const ready = [...output.matchAll(mark)].find(([, status]) => status === "");
+  return ready && Number(ready[2]);
+}
+
 /** Those of the shell with this process id. A shell inside it, or a log that it prints, has others. */
 export function marksIn(output: string, pid: number | null): Mark[] {
   if (!output.includes("\x1b]133;")) return [];

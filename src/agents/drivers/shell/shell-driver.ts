@@ -5,7 +5,7 @@ import { PlainDriver, type PlainMemo } from "../terminal/plain-driver.js";
 import { echoMs, userIsTyping } from "../terminal/terminal-driver.js";
 import { Transcript } from "../terminal/transcript.js";
 import { afterKeys, freshEditor, type LineEditorState } from "./line-editor.js";
-import { marksIn } from "./marks.js";
+import { marksIn, ownerIn } from "./marks.js";
 
 /** Time for a shell to draw its prompt, during which it is looked for often. */
 const promptMs = 500;
@@ -29,6 +29,8 @@ interface ShellState {
   isAsking?: boolean;
   /** It has marked a beginning, which bash before 4.4 cannot. */
   marksBeginnings?: boolean;
+  /** The process id in its marks. */
+  owner?: number;
   editor: LineEditorState;
 }
 
@@ -108,7 +110,8 @@ export class ShellDriver extends PlainDriver {
     }
     this.busyWith = null;
     let from = 0;
-    for (const mark of marksIn(data, this.pid)) {
+    if (this.#state.since === 0) this.#state.owner ??= ownerIn(data);
+    for (const mark of marksIn(data, this.#state.owner ?? this.pid)) {
       if (mark.stage === "began") this.#onBegan(data.slice(from));
       else if (mark.stage === "rejected") this.#onRejected(data.length - mark.start);
       else this.#onEnded(mark.stage, mark.exitCode, data.length - mark.start);
@@ -147,7 +150,8 @@ export class ShellDriver extends PlainDriver {
 
   /** By a signal, since a Ctrl-C could itself be read as the second key of a pair. */
   #resetEditor(): void {
-    if (this.pid) this.run.signal(this.pid, "SIGINT");
+    const { leader } = this;
+    if (leader) this.run.signal(leader, "SIGINT");
     [this.#state.editor, this.#resetAt] = [freshEditor, this.now];
   }
 

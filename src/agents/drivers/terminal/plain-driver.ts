@@ -46,7 +46,7 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
   readonly hooks = false;
   readonly terminal: Terminal = this;
   readonly takesContext: boolean;
-  readonly #prompt = new OwnPrompt(() => this.pid, this.inherited?.prompt);
+  readonly #prompt = new OwnPrompt(() => this.leader, this.inherited?.prompt);
   protected readonly silenceMs: number;
   readonly #return = new PromptReturn(this.inherited?.return);
   readonly #ahead = new TypeAhead(this.inherited?.ahead);
@@ -70,7 +70,7 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
   }
 
   async hasBackgroundWork(): Promise<boolean> {
-    const { pid } = this;
+    const pid = this.leader;
     if (pid === null) return false;
     const own = [pid, this.#foregroundGroup];
     return (await familyOf(lineageOf(pid))).some((other) => !own.includes(other.pid));
@@ -203,7 +203,8 @@ export class PlainDriver extends TerminalDriver<PlainMemo> implements Driver, Te
 
   /** The process group that has the terminal. Null where the system does not tell. */
   get #foregroundGroup(): number | null {
-    return this.pid && foregroundGroupOf(this.pid);
+    const { leader } = this;
+    return leader && foregroundGroupOf(leader);
   }
 
   get #hasReadAll(): boolean {

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Run } from "../../../host/host.js";
-import { foregroundGroupOf, isSuspended } from "../../../platform/processes.js";
+import { foregroundGroupOf, isSuspended, terminalHolderOf } from "../../../platform/processes.js";
 
 /** The pauses between looks. A busy program may take seconds to act on the key. */
 const pausesMs = [40, 60, 100, 200, 400, 800, 1600, 3200];
@@ -44,7 +44,7 @@ export class Suspension {
 
   /** Returns whether it had to. */
   async #continue(signal: AbortSignal): Promise<boolean> {
-    const { pid } = this.run;
+    const pid = this.run.pid && terminalHolderOf(this.run.pid);
     // A job that a shell has put in front is that shell's to continue.
     if (!pid || signal.aborted || (foregroundGroupOf(pid) ?? pid) !== pid) return false;
     const seems = isSuspended(pid) || (await this.run.lineModes())?.collects;

@@ -1,6 +1,7 @@
 import type { Run, RunListener } from "../../../host/host.js";
 import type { Entry } from "../../../host/protocol.js";
 import { now } from "../../../platform/clock.js";
+import { terminalHolderOf } from "../../../platform/processes.js";
 import { toFailure } from "../../../protocol/errors.js";
 import type { Traits } from "../../../protocol/traits.js";
 import { plainKeys } from "../../../screen/keys.js";
@@ -131,7 +132,8 @@ export abstract class TerminalDriver<Own> {
 
   setSuspended(suspended: boolean): void {
     this.#suspension.stop();
-    if (this.pid) this.run.signal(this.pid, suspended ? "SIGSTOP" : "SIGCONT");
+    const { leader } = this;
+    if (leader) this.run.signal(leader, suspended ? "SIGSTOP" : "SIGCONT");
   }
 
   stop(): void {
@@ -145,6 +147,11 @@ export abstract class TerminalDriver<Own> {
     const transcript = this.transcript?.state ?? null;
     const own = this.ownMemo();
     return { run: this.run.id, seq, speaksStatus, keys: this.keys.state, transcript, own };
+  }
+
+  /** The program itself. `pid` may be that of what a wrapper has put around it. */
+  protected get leader(): number | null {
+    return this.pid && terminalHolderOf(this.pid);
   }
 
   /** The time of what is being reported. */

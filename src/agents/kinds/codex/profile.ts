@@ -2,7 +2,12 @@ import type { Profile } from "../profile.js";
 
 export const profile: Profile = {
   name: "Codex",
-  configDir: { variable: "CODEX_HOME", usual: ".codex" },
+  configDir: {
+    variable: "CODEX_HOME",
+    usual: ".codex",
+    settings: { "config.toml": "", "hooks.json": "{}\n", ".env": "", packages: null, rules: null },
+  },
+  projectSettings: [".codex"],
   goodAt: "writing",
   forks: true,
   testedVersion: "0.177.3",

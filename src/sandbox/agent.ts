@@ -1,0 +1,109 @@
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import type { Profile } from "../agents/kinds/profile.js";
+import { profileOf } from "../agents/kinds/profiles.js";
+import type { AgentDefinition } from "../config/agents.js";
+import { Git } from "../git/git.js";
+import type { RunSpec } from "../host/protocol.js";
+import { findProgram } from "../platform/find-program.js";
+import { refuse } from "../protocol/errors.js";
+import { addressOf, confineWith } from "./confine.js";
+import type { Address } from "./confinement.js";
+import { type DoorParts, renewDoor } from "./door.js";
+import { vet } from "./hidden.js";
+import type { Layout } from "./layout.js";
+import { trailOf } from "./trail.js";
+
+export interface SandboxParts extends DoorParts {
+  /** Of the model proxy, once an agent has been traced. */
+  proxyPort(): number;
+}
+
+export async function confineAgent(
+  spec: RunSpec,
+  definition: AgentDefinition,
+  parts: SandboxParts,
+): Promise<RunSpec> {
+  const { sandbox, kind, args } = definition;
+  if (!sandbox) return spec;
+  const profile = profileOf(kind);
+
+  function addTo(layout: Layout): void {
+    if (profile) openConfiguration(layout, profile, spec);
+    const shellFiles = readdirSync(parts.folder)
+      .filter((name) => name.startsWith("shell-"))
+      .map((name) => join(parts.folder, name));
+    for (const path of [parts.door, ...shellFiles, ...Object.keys(spec.files)])
+      layout.grant(path, "readable");
+    const { FLICKMUX_HOOK_PROGRAM: hookProgram } = spec.env;
+    if (hookProgram) layout.reveal(dirname(hookProgram));
+  }
+
+  const env = { ...(await gitIdentityFor(spec)), ...spec.env };
+  const confined = await confineWith({ ...spec, env }, sandbox, async () => ({
+    reachable: modelsOf(definition, parts),
+    variables: renewDoor(parts),
+    lateVariables: ["FLICKMUX_HOOK_TOKEN"],
+    statedVariables: Object.keys(definition.env),
+    needsHookProgram: profile !== undefined,
+    hasTerminal: true,
+    programs: [await commandOf(definition, spec), ...args].filter(isFile),
+    addTo,
+  }));
+  return { ...spec, ...confined };
+}
+
+/** Where its model is, as far as flickmux knows. Throws if it would have none. */
+function modelsOf(definition: AgentDefinition, parts: SandboxParts): Address[] {
+  const { kind, model, trace, sandbox } = definition;
+  const addresses = [
+    ...(trace ? [{ host: "127.0.0.1", port: parts.proxyPort() }] : []),
+    ...(model?.endpoints ?? []).map(({ baseUrl }) => addressOf(baseUrl)),
+  ];
+  if (addresses.length === 0 && !sandbox?.network && !sandbox?.reach && kind !== "terminal")
+    refuse(
+      'with no network it would have no model. Give "sandbox" either "network": true or its model\'s address, as in "reach": ["api.example.com:443"]',
+    );
+  return addresses;
+}
+
+/** An ACP agent's is started by the chat program. */
+async function commandOf({ command }: AgentDefinition, spec: RunSpec): Promise<string> {
+  return (await findProgram(command, spec)) ?? "";
+}
+
+function isFile(word: string): boolean {
+  return isAbsolute(word) && existsSync(word) && statSync(word).isFile();
+}
+
+function openConfiguration(layout: Layout, { configDir }: Profile, { cwd, env }: RunSpec): void {
+  const { variable, usual, besideUsual, settings } = configDir;
+  const home = env.HOME ?? homedir();
+  const folder = resolve(cwd, env[variable] || join(home, usual));
+  vet("its configuration folder", folder, true, env);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  layout.grant(folder, "writable");
+  if (besideUsual && !env[variable]) {
+    const file = join(home, besideUsual);
+    if (!existsSync(file)) writeFileSync(file, "{}", { mode: 0o600 });
+    layout.grant(file, "writable");
+  }
+  for (const [name, standIn] of Object.entries(settings)) {
+    const path = join(trailOf(folder).real, name);
+    layout.guard(path, standIn);
+    // It may be a link to the user's dotfiles.
+    layout.reveal(path);
+  }
+}
+
+/** Who commits is in a file that it cannot read, and that may hold tokens too. */
+async function gitIdentityFor({ cwd, env }: RunSpec): Promise<NodeJS.ProcessEnv> {
+  const asking = new Git(cwd, env).attempt(["config", "--get-regexp", "^user\\.(name|email)$"]);
+  const { stdout } = await asking.catch(() => ({ stdout: "" }));
+  return Object.fromEntries(
+    [...stdout.matchAll(/^user\.(name|email) (.+)$/gm)].flatMap(([, field = "", value]) =>
+      ["AUTHOR", "COMMITTER"].map((role) => [`GIT_${role}_${field.toUpperCase()}`, value]),
+    ),
+  );
+}
