@@ -77,8 +77,9 @@ export class Conversation {
     return this.history.lastPrompts(this.#session.id, count, chars);
   }
 
+  /** One more than a model is told of, which shows whether any are left out. */
   lastRounds(): Round[] {
-    return this.history.lastRounds(this.#session.id, limits.rounds, limits.roundChars);
+    return this.history.lastRounds(this.#session.id, limits.rounds + 1, limits.roundChars);
   }
 
   /** Makes `session` current, by default a new one. */

@@ -35,7 +35,10 @@ export function styled(sgr: string, text: string): string {
 
 export function rowOf(look: Look, text: string, isFirst = true): string {
   const [mark, sgr] = looks[look];
-  return styled(sgr, `${isFirst || mark === "│" ? mark : " "} ${text}`);
+  if (text === "") return styled(sgr, mark.trim());
+  // In a question, every character counts.
+  if (isFirst || mark === "│") return styled(sgr, `${mark} ${text}`);
+  return styled(sgr, `  ${text.trimStart()}`);
 }
 
 /** The conversation as lines of plain text, and how far they have been printed for good. */
