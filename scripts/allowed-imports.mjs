@@ -13,7 +13,6 @@ export const allowedImports = {
   transport: "protocol platform/slices.js | zeromq",
 
   client: "protocol platform transport",
-  "frontends/mcp": "client protocol/errors.js | @modelcontextprotocol/server zod",
   "frontends/terminal": "client protocol platform screen",
   "frontends/panel": "client protocol | ws",
   "frontends/panel/page": `client protocol frontends/panel/messages.js screen/widths.js
@@ -30,13 +29,14 @@ export const allowedImports = {
   workspaces: "protocol platform screen config store agents",
   instances: "protocol platform screen/sequences.js git agents/kinds/profiles.js config store agents workspaces",
   files: "protocol platform config/jsonc.js | @exodus/bytes diff ignore",
-  tools: "protocol platform config | @modelcontextprotocol/client",
-  chat: "protocol platform screen agents/kinds agents/permissions/request-text.js agents/drivers/chat/settings.js",
-  "chat/model": "protocol platform screen agents/kinds agents/drivers/chat/settings.js config files tools chat | diff openai undici zod",
-  "chat/acp": "protocol platform agents/kinds agents/drivers/chat/settings.js chat | @agentclientprotocol/sdk diff",
   pins: "protocol platform git store files",
   changes: "protocol platform screen/sequences.js git files/inside.js config store agents workspaces",
   sandbox: "protocol platform git host agents/kinds config store agents | which",
+  tools: "protocol platform config store/approvals.js sandbox/confine.js sandbox/confinement.js | @modelcontextprotocol/client ajv ajv-formats",
+  "frontends/mcp": "client protocol/errors.js protocol/tools.js tools/manifest-call.js | @modelcontextprotocol/server zod",
+  chat: "protocol platform screen agents/kinds agents/permissions/request-text.js agents/drivers/chat/settings.js",
+  "chat/model": "protocol platform screen agents/kinds agents/drivers/chat/settings.js config files tools chat | diff openai undici zod",
+  "chat/acp": "protocol platform agents/kinds agents/drivers/chat/settings.js chat | @agentclientprotocol/sdk diff",
   proxy: "protocol platform host agents/kinds config store agents",
   "proxy/process": "protocol platform proxy/messages.js | eventsource-parser undici",
   usage: "protocol platform agents/kinds config store agents",
@@ -45,14 +45,14 @@ export const allowedImports = {
   gestures: "protocol platform ../bindings/recognizer.js config | atomically zod",
   desktop: "protocol ../bindings config gestures | @jellybrick/dbus-next",
   input: "protocol platform transport ../bindings config gestures desktop | birpc uiohook-napi",
-  actions: "protocol platform screen config agents workspaces instances changes files pins tasks gestures input/messages.js input/supervisor.js",
+  actions: "protocol platform screen config agents workspaces instances changes files pins tasks tools gestures input/messages.js input/supervisor.js",
 
-  service: "protocol platform screen/keys.js transport ../bindings/process.js host agents/kinds config store agents workspaces proxy sandbox instances changes files pins tasks usage gestures input actions | zod",
+  service: "protocol platform screen/keys.js transport ../bindings/process.js host agents/kinds config store agents workspaces proxy sandbox instances changes files pins tasks tools usage gestures input actions | zod",
   autostart: "protocol platform | atomically plist which",
-  doctor: "protocol platform agents/kinds config proxy/grant.js chat/model input autostart | openai which",
+  doctor: "protocol platform agents/kinds config proxy/grant.js tools chat/model input autostart | openai which",
   // The single files are for what must work with no service, and for starting one.
   cli: `protocol platform screen client frontends/mcp frontends/terminal frontends/panel config autostart doctor
-    agents/kinds/profile.js agents/kinds/profiles.js gestures/recognizer.js host/address.js host/reach.js store/backup.js tasks/mail.js
+    agents/kinds/profile.js agents/kinds/profiles.js gestures/recognizer.js host/address.js host/reach.js store/backup.js tasks/mail.js tools/manifests.js tools/user-call.js
     service/in-process.js service/service.js
     | @clack/prompts @exodus/bytes atomically commander diff`,
 };

@@ -6,6 +6,7 @@ import * as z from "zod";
 import { AgentsFile } from "../dist/src/config/agents.js";
 import { GesturesFile } from "../dist/src/config/gestures.js";
 import { ProjectFile } from "../dist/src/config/project.js";
+import { ToolManifest } from "../dist/src/config/tools.js";
 import { allowedImports } from "./allowed-imports.mjs";
 import { desktopTable } from "./desktop-table.mjs";
 import { importRules } from "./import-rules.mjs";
@@ -32,6 +33,7 @@ const files = {
   "docs/schemas/gestures.schema.json": json(forEditors(GesturesFile)),
   "docs/schemas/agents.schema.json": json(forEditors(AgentsFile)),
   "docs/schemas/project.schema.json": json(forEditors(ProjectFile)),
+  "docs/schemas/tool.schema.json": json(forEditors(ToolManifest)),
 };
 
 for (const [name, content] of Object.entries(files)) {

@@ -9,6 +9,7 @@ import type { Action, ActionName } from "../protocol/actions.js";
 import type { Publish } from "../protocol/events.js";
 import type { Window } from "../protocol/gestures.js";
 import type { Tasks } from "../tasks/tasks.js";
+import type { Toolbox } from "../tools/toolbox.js";
 import type { Workspace } from "../workspaces/workspace.js";
 import type { Workspaces } from "../workspaces/workspaces.js";
 import type { FrontEndWindows } from "./front-end-windows.js";
@@ -27,6 +28,7 @@ export interface Surroundings {
   pins(): Promise<Pins>;
   changes: ChangesFeature;
   keeper(): Promise<InstanceKeeper>;
+  tools(): Promise<Toolbox>;
   /** The login environment. A running action has its workspace's here. */
   env: NodeJS.ProcessEnv;
   /** Aborted when the service stops. */

@@ -14,6 +14,7 @@ import { revert } from "./revert.js";
 import { run } from "./run.js";
 import { changeSelection, explainSelection, pinSelection } from "./selection.js";
 import { step, switchTo } from "./switching.js";
+import { tool } from "./tool.js";
 import type { Effect } from "./undo-stack.js";
 
 /** After most drawn gestures, the input process does it unasked. */
@@ -57,6 +58,7 @@ const actions: { [Name in ActionName]: ActionDefinition<Name> } = {
   window: onDesktop,
   run,
   launch,
+  tool,
 };
 
 /** Runs an action, and remembers it for `undo` if it can be reversed. */

@@ -29,7 +29,7 @@ const fields: Record<string, (context: ActionContext) => Promise<string> | strin
 const placeholder = new RegExp(`\\{(${Object.keys(fields).join("|")})\\}`, "g");
 
 /** In one pass, so that a placeholder inside the selected text stays as it is. */
-async function fill(template: string, context: ActionContext): Promise<string> {
+export async function fill(template: string, context: ActionContext): Promise<string> {
   const used = Object.entries(fields).filter(([name]) => template.includes(`{${name}}`));
   const values = new Map(
     await Promise.all(used.map(async ([name, read]) => [name, await read(context)] as const)),

@@ -1,31 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { lineageOf } from "../platform/family.js";
 import { isWindowed } from "../platform/find-program.js";
+import { passedVariables } from "../platform/passed-variables.js";
 import { killTree } from "../platform/processes.js";
-import { usualName } from "../platform/programs.js";
 import { endWithThisProcess } from "../platform/reaper.js";
 import { lastOf, lastOutputMs, whyFailed } from "../platform/run-failure.js";
-import { displayVariables } from "../protocol/display-variables.js";
 import type { EventPayload } from "../protocol/events.js";
 import { limits } from "../protocol/limits.js";
 import type { ActionDefinition } from "./action.js";
 import { commandFor, locate, start } from "./command.js";
 import type { Effect } from "./undo-stack.js";
-
-/** Enough to find programs and reach the desktop. Keys and tokens stay out unless they are named. */
-const alwaysPassed = [
-  "PATH",
-  "HOME",
-  "USER",
-  "LANG",
-  ...displayVariables,
-  "FLICKMUX_HOME",
-  // For Windows. Node itself adds SYSTEMROOT, TEMP, USERPROFILE and a few more.
-  "PATHEXT",
-  "COMSPEC",
-  "APPDATA",
-  "LOCALAPPDATA",
-];
 
 type RunFailure = EventPayload<"run.failed">;
 
@@ -45,8 +29,7 @@ export const run: ActionDefinition<"run"> = {
   async run(context, action): Promise<Started> {
     const { workspace, publish, shutdown } = context;
     const { command, env = [], timeoutSeconds = 30 } = action;
-    const passed = [...alwaysPassed, ...env].map((name) => [name, context.env[usualName(name)]]);
-    const toRun = commandFor(context, action, Object.fromEntries(passed));
+    const toRun = commandFor(context, action, passedVariables(context.env, env));
     const { program } = toRun;
     const onWindows = process.platform === "win32";
     const child = await start(toRun, {

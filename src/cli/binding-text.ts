@@ -93,6 +93,8 @@ export function describeBinding(given: LooseBinding): string {
     binding.action,
     "keys" in binding && binding.keys,
     "command" in binding && binding.command.map(shellWord).join(" "),
+    "tool" in binding && binding.tool,
+    "arguments" in binding && JSON.stringify(binding.arguments),
     "text" in binding && JSON.stringify(binding.text),
     "window" in binding && binding.window,
     prompts && "prompt" in binding && JSON.stringify(binding.prompt),

@@ -47,6 +47,11 @@ export const examples: Record<string, string[]> = {
     "flickmux usage claude --by day",
     "flickmux usage --task 3f2a91c0 --json",
   ],
+  tools: [
+    "flickmux tools",
+    "flickmux tools run count-lines file=README.md",
+    "flickmux tools approve lint    # one that came with this repository",
+  ],
   mcp: ["flickmux mcp    # the command to give an MCP client"],
   mailbox: ["flickmux mailbox script"],
   history: [

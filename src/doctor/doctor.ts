@@ -21,6 +21,7 @@ import { type Finding, failure, isOlder, ok, restart, warning } from "./finding.
 import { checkGit } from "./git.js";
 import { checkAddon, checkMouseHook } from "./mouse-hook.js";
 import { checkServiceFiles } from "./node.js";
+import { checkTools } from "./tools.js";
 import { checkTracing } from "./tracing.js";
 
 export interface RunningService {
@@ -83,6 +84,7 @@ export async function* examine(
     return own ? import("./model.js").then(({ checkModel }) => checkModel(agent, own, env)) : [];
   });
   for (const agent of file?.agents ?? []) if (agent.trace) yield checkTracing(agent, env);
+  yield* checkTools(paths, file?.mcpServers ?? {}, env);
 }
 
 /** Returns what the service would run with. */

@@ -45,6 +45,7 @@ export const traits: Record<ActionName, Traits> = {
   window: { label: "Window:" },
   run: { label: "Run" },
   launch: { label: "Open" },
+  tool: { label: "Tool" },
 };
 
 const usualConfirmMs = 200;
@@ -78,7 +79,13 @@ export function isOnDesktop<Given extends Action>(action: Given): action is Give
 /** An action in a few words, for the hint. */
 export function labelOf(action: Action & { label?: string }): string {
   const fields: { [field: string]: unknown; command?: string[] } = action;
-  const detail = fields.keys ?? fields.text ?? fields.window ?? fields.command?.[0] ?? fields.agent;
+  const detail =
+    fields.keys ??
+    fields.text ??
+    fields.window ??
+    fields.command?.[0] ??
+    fields.tool ??
+    fields.agent;
   const { label } = traits[action.action];
   return action.label ?? (detail ? `${label} ${detail}` : label.replace(":", ""));
 }

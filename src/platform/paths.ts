@@ -9,6 +9,7 @@ export interface Paths {
   stateDir: string;
   gesturesFile: string;
   agentsFile: string;
+  toolsDir: string;
   connectionFile: string;
   delegationFile: string;
   lockFile: string;
@@ -36,6 +37,7 @@ export function resolvePaths(home: string | undefined = process.env.FLICKMUX_HOM
     stateDir,
     gesturesFile: join(configDir, "gestures.json"),
     agentsFile: join(configDir, "agents.json"),
+    toolsDir: join(configDir, "tools"),
     connectionFile: join(stateDir, "connection.json"),
     delegationFile: join(stateDir, "service.delegation"),
     lockFile: join(stateDir, "service.lock"),

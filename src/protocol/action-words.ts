@@ -1,6 +1,7 @@
 /** The fields of an action that is typed as words, as in `run make test`. The caller validates them. */
 export function actionFromWords(action: string, words: string[]): { action: string } {
   const [agent, ...template] = words;
+  if (action === "tool") return { action, ...toolFields(words) };
   const promptIfAny = agent ? { prompt: words.join(" ") } : {};
   const fields = new Map<string, object>([
     ["keys", { keys: words.join(" ") }],
@@ -20,4 +21,19 @@ export function actionFromWords(action: string, words: string[]): { action: stri
   ]).get(action);
   if (!fields && words.length > 0) throw new Error(`${action} takes no arguments.`);
   return { action, ...fields };
+}
+
+function toolFields([tool, ...words]: string[]): object {
+  return { tool, ...(words.length > 0 && { arguments: argumentsFromWords(words) }) };
+}
+
+/** Arguments that are typed as `name=value`. */
+export function argumentsFromWords(words: string[]): Record<string, string> {
+  return Object.fromEntries(
+    words.map((word) => {
+      const [name, value] = word.split(/=(.*)/s);
+      if (name && value !== undefined) return [name, value];
+      throw new Error(`Write each argument as name=value, and not as "${word}".`);
+    }),
+  );
 }

@@ -72,6 +72,14 @@ export const actionShapes = [
   },
   { action: z.literal("launch"), command, cwd },
   {
+    action: z.literal("tool"),
+    tool: z.string().min(1).max(200).describe("Its name, as `flickmux tools` lists it."),
+    arguments: z
+      .record(z.string(), z.unknown())
+      .optional()
+      .describe("Text in them is a template, as for `prompt`."),
+  },
+  {
     action: z.literal("text"),
     text: z
       .string()

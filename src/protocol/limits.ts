@@ -81,6 +81,11 @@ export const limits = {
   runOutputChars: 16 * 1024,
   /** The most that a manifest may ask for, and all that is kept of an MCP server's result. */
   toolOutputChars: 256 * 1024,
+  /** In one folder. */
+  manifests: 100,
+  manifestBytes: 32 * 1024,
+  /** Of the files that one repository's tool names, which are read before each run. */
+  reviewedBytes: 256 * 1024 * 1024,
   /** A launched program that ends later than this is not reported. */
   launchWatchMs: 3000,
   gestures: 4000,

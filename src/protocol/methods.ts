@@ -8,6 +8,7 @@ import { instanceMethods } from "./methods/instances.js";
 import { permissionMethods } from "./methods/permissions.js";
 import { serviceMethods } from "./methods/service.js";
 import { terminalMethods } from "./methods/terminal.js";
+import { toolMethods } from "./methods/tools.js";
 import { traceMethods } from "./methods/trace.js";
 import { usageMethods } from "./methods/usage.js";
 import { workspaceMethods } from "./methods/workspaces.js";
@@ -25,6 +26,7 @@ export const methods = {
   ...delegationMethods,
   ...usageMethods,
   ...permissionMethods,
+  ...toolMethods,
   ...traceMethods,
   ...gestureMethods,
   ...terminalMethods,

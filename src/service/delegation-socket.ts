@@ -64,6 +64,14 @@ export function forAgents(all: Handlers, { workspaces, tasks }: Parts): Partial<
       all["delegation.watch"]({ ...seat, version }, caller),
     ),
 
+    "tool.offer": asAgent<"tool.offer">(({ version }, _, caller) =>
+      all["tool.offer"]({ workspace: caller.agent.instance.cwd, version }, caller),
+    ),
+
+    "tool.get": asAgent<"tool.get">(({ name }, _, caller) =>
+      all["tool.get"]({ workspace: caller.agent.instance.cwd, name }, caller),
+    ),
+
     "task.start": asAgent<"task.start">(async (request, seat, caller) => {
       const { hops, prompt, title, cardId, waits } = request;
       const order = { hops, prompt, title, cardId, waits, with: request.with };

@@ -16,6 +16,7 @@ import type { Handlers } from "./requests.js";
 import { scriptHandlers } from "./script-handlers.js";
 import { taskHandlers } from "./task-handlers.js";
 import { terminalHandlers } from "./terminal-handlers.js";
+import { toolHandlers } from "./tool-handlers.js";
 import { traceHandlers } from "./trace-handlers.js";
 import { usageHandlers } from "./usage-handlers.js";
 import { workspaceHandlers } from "./workspace-handlers.js";
@@ -53,6 +54,7 @@ export function createHandlers(parts: Parts): Handlers {
     ...permissionHandlers(parts),
     ...workspaceHandlers(parts),
     ...historyHandlers(parts),
+    ...toolHandlers(parts),
     ...traceHandlers(parts),
     ...taskHandlers(parts),
     ...usageHandlers(parts),

@@ -29,6 +29,7 @@ import type { PinStore } from "../store/pins.js";
 import type { Seats } from "../store/seats.js";
 import { Mailbox } from "../tasks/mailbox.js";
 import { Tasks } from "../tasks/tasks.js";
+import type { Toolbox } from "../tools/toolbox.js";
 import type { ServiceEndpoints } from "../transport/endpoints.js";
 import { Meter } from "../usage/meter.js";
 import { Workspaces } from "../workspaces/workspaces.js";
@@ -136,6 +137,7 @@ export function assemble(foundation: Foundation): Parts {
   );
   mailbox.connect(tasks, workspaces);
   let keeper: Promise<InstanceKeeper> | undefined;
+  let toolbox: Promise<Toolbox> | undefined;
   const surroundings: Surroundings = {
     publish,
     input,
@@ -151,6 +153,12 @@ export function assemble(foundation: Foundation): Parts {
           new InstanceKeeper(config.paths.worktreesDir, foundation.approvals, shutdown.signal),
       );
       return keeper;
+    },
+    tools() {
+      toolbox ??= import("../tools/toolbox.js").then(
+        ({ Toolbox }) => new Toolbox(config, foundation.approvals, environmentOf),
+      );
+      return toolbox;
     },
     env,
     undo: new UndoStack(),

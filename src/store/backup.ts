@@ -22,7 +22,9 @@ import { Connection, filesOf, isDamage, roomAdvice } from "./connection.js";
 import { finishAtOnce } from "./deletions.js";
 import { migrations } from "./migrations.js";
 
-const secretName = /KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|AUTH/i;
+const secretName = /KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|AUTH|COOKIE/i;
+/** An MCP server's value that only names a variable. */
+const reference = /^(Bearer )?\$\{(env:)?\w+\}$/;
 
 /**
  * Writes one SQLite file: the history, and a table `backup_files` with the configuration.
@@ -183,14 +185,25 @@ function withoutSecrets(file: string): { text: string | null; leftOut: string[] 
   const text = readText(file);
   if (text === null) return { text, leftOut: [] };
   const document = new JsoncDocument(text);
-  const leftOut = (parseJsonc(file, text, AgentsFile).agents ?? []).flatMap(
-    ({ id, env = {} }, index) =>
-      Object.keys(env)
-        .filter((name) => secretName.test(name))
-        .map((name) => {
-          document.remove(["agents", index, "env", name]);
-          return `${name} of ${id}`;
-        }),
-  );
+  const { agents = [], mcpServers } = parseJsonc(file, text, AgentsFile);
+  const leftOut: string[] = [];
+  const strip = (owner: string, path: (string | number)[], names: string[]): void => {
+    for (const name of names.filter((one) => secretName.test(one))) {
+      document.remove([...path, name]);
+      leftOut.push(`${name} of ${owner}`);
+    }
+  };
+  for (const [index, { id, env = {} }] of agents.entries())
+    strip(id, ["agents", index, "env"], Object.keys(env));
+  for (const [id, server] of Object.entries(mcpServers)) {
+    for (const field of ["env", "headers"] as const) {
+      const spelt = Object.entries(server[field]).filter(([, value]) => !reference.test(value));
+      strip(
+        id,
+        ["mcpServers", id, field],
+        spelt.map(([name]) => name),
+      );
+    }
+  }
   return { text: document.text, leftOut };
 }

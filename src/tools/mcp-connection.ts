@@ -1,16 +1,20 @@
+import { setTimeout as delay } from "node:timers/promises";
 import {
   type CallToolResult,
   Client,
   type Tool as ListedTool,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
   SSEClientTransport,
   StreamableHTTPClientTransport,
   type Transport,
 } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import type { McpServerEntry } from "../config/tools-servers.js";
 import { lastOf } from "../platform/run-failure.js";
 import { hasCode, refuse, toFailure } from "../protocol/errors.js";
 import { limits } from "../protocol/limits.js";
+import { ServerProcess } from "./server-process.js";
 
 /** One run of an MCP server, or one session with a remote one. Each failure says what went wrong. */
 export class McpConnection {
@@ -18,6 +22,7 @@ export class McpConnection {
   readonly #client = new Client({ name: "flickmux", version: "1" });
   readonly #transport: Transport;
   #lastErrors = "";
+  #closed: Promise<void> | undefined;
 
   /** Nothing in `entry` is left to expand. */
   constructor(
@@ -29,7 +34,12 @@ export class McpConnection {
   }
 
   async open(): Promise<void> {
-    await this.#explained(this.#client.connect(this.#transport, this.#patience()));
+    // The SDK's time-out begins only once an event stream is open.
+    const late = delay(this.#patience().timeout, null, { ref: false }).then(() =>
+      Promise.reject(new SdkError(SdkErrorCode.RequestTimeout, "")),
+    );
+    const connected = this.#client.connect(this.#transport, this.#patience());
+    await this.#explained(Promise.race([connected, late]));
   }
 
   async list(): Promise<ListedTool[]> {
@@ -42,10 +52,11 @@ export class McpConnection {
     return this.#explained(this.#client.callTool({ name, arguments: args }, options), signal);
   }
 
-  async close(): Promise<void> {
-    if (this.isClosed) return;
+  close(): Promise<void> {
     this.isClosed = true;
-    await this.#client.close().catch(() => {});
+    // A transport calls `onclose`, and so this, while it closes.
+    this.#closed ??= Promise.resolve().then(() => this.#transport.close().catch(() => {}));
+    return this.#closed;
   }
 
   #patience(): { timeout: number } {
@@ -61,7 +72,7 @@ export class McpConnection {
 
   #local(command: string): Transport {
     const { args, env, cwd } = this.entry;
-    const transport = new StdioClientTransport({ command, args, env, cwd, stderr: "pipe" });
+    const transport = new ServerProcess({ command, args, env, cwd, stderr: "pipe" });
     transport.stderr?.on("data", (chunk: Buffer) => {
       this.#lastErrors = (this.#lastErrors + chunk).slice(-limits.runOutputChars);
     });
@@ -73,6 +84,8 @@ export class McpConnection {
       return await request;
     } catch (error) {
       signal?.throwIfAborted();
+      // After anything but its own answer, the next use begins afresh.
+      if (!(error instanceof ProtocolError)) void this.close();
       const said = lastOf(this.#lastErrors);
       return refuse(`The MCP server ${this.name} ${this.#cause(error)}${said && `\n${said}`}`);
     }

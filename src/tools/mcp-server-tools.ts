@@ -12,13 +12,20 @@ export class McpServerTools {
   #opened: Promise<McpConnection> | undefined;
 
   constructor(
-    private readonly name: string,
+    readonly name: string,
     private readonly entry: () => McpServerEntry,
     private readonly nameOf: (tool: string) => string,
   ) {}
 
   async list(): Promise<Tool[]> {
-    return (await (await this.#connect()).list()).map((listed) => this.#toolOf(listed));
+    const earlier = this.#connection;
+    const connection = await this.#connect();
+    const all = await connection.list().catch(async (error: unknown) => {
+      // Only a request shows that a remote server has started anew, and forgotten the session.
+      if (connection !== earlier || !connection.isClosed) throw error;
+      return (await this.#connect()).list();
+    });
+    return all.map((listed) => this.#toolOf(listed));
   }
 
   async close(): Promise<void> {
@@ -49,8 +56,8 @@ export class McpServerTools {
         try {
           const connection = await this.#connect();
           const result = await connection.call(name, args as Record<string, unknown>, signal);
-          const text = new CappedOutput(limits.toolOutputChars).add(textOf(result)).finish();
-          return { text, isError: result.isError === true };
+          const output = new CappedOutput(limits.toolOutputChars).add(textOf(result));
+          return { text: output.finish(), isError: result.isError === true, cut: output.isCut };
         } catch (error) {
           signal.throwIfAborted();
           return { text: toFailure(error).message, isError: true };

@@ -1,25 +1,10 @@
-import { createHash } from "node:crypto";
 import { resolve } from "node:path";
-import { expandHome } from "../config/agents.js";
+import { expandHome } from "../config/home.js";
 import type { McpServerEntry, McpServers } from "../config/tools-servers.js";
 import { type Place, usualName } from "../platform/programs.js";
 import { refuse } from "../protocol/errors.js";
 import { McpServerTools } from "./mcp-server-tools.js";
-
-/** The most that OpenAI takes. */
-const nameChars = 64;
-
-/** A name that an API takes. If it has to change, a digest keeps it apart from the others. */
-export function validName(name: string, most = nameChars): string {
-  const plain = name.replace(/[^\w-]/g, "_");
-  if (plain === name && name.length <= most) return name;
-  return `${plain.slice(0, most - 7)}_${createHash("sha256").update(name).digest("hex").slice(0, 6)}`;
-}
-
-/** No manifest's name has two underscores in a row. */
-export function prefixOf(server: string): string {
-  return `${validName(server, nameChars / 2)}__`;
-}
+import { prefixOf, validName } from "./names.js";
 
 /** The user's servers by name, none of them started yet. */
 export function ownServers(servers: McpServers, place: Place): Map<string, McpServerTools> {

@@ -50,7 +50,7 @@ export async function runProcess(job: Job): Promise<JobResult> {
   let timedOut = false;
   let ending: Promise<void> | undefined;
   const end = (): void => {
-    ending ??= kill(lineage);
+    ending ??= killAll(lineage);
   };
   const timer = setTimeout(() => {
     timedOut = true;
@@ -89,7 +89,7 @@ async function start({ argv, cwd, env }: Job): Promise<ChildProcess> {
   }
 }
 
-async function kill(lineage: Lineage): Promise<void> {
+export async function killAll(lineage: Lineage): Promise<void> {
   if (process.platform === "win32") killTree(lineage.leader);
   else await killFamily(lineage).catch(() => killTree(lineage.leader));
 }

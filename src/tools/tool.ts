@@ -1,6 +1,8 @@
 export interface ToolReply {
   text: string;
   isError: boolean;
+  /** The middle of `text` is left out. */
+  cut?: boolean;
 }
 
 /** Something that a model can call. */

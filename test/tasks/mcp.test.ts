@@ -72,7 +72,7 @@ test("tools follow the agents, also through a restart, and a client changes only
   expect(await inside.call("ask_b-2", { prompt: "x" })).toMatch(/^error: .*not found/);
 });
 
-test("the delegation socket allows its eight methods, as one agent and in its workspace", async () => {
+test("the delegation socket allows its ten methods, as one agent and in its workspace", async () => {
   const { instance, client } = await startTeam();
   const other = instance.file("other");
   mkdirSync(other);
@@ -94,7 +94,7 @@ test("the delegation socket allows its eight methods, as one agent and in its wo
     if (!message.includes("not allowed on this socket")) allowed.push(method);
   }
   expect(allowed.sort().join(" ")).toBe(
-    "agent.close agent.new agent.rename delegation.list delegation.watch task.cancel task.start task.wait",
+    "agent.close agent.new agent.rename delegation.list delegation.watch task.cancel task.start task.wait tool.get tool.offer",
   );
   const order = { hops: [{ agent: "b" }], prompt: "hi" };
   await expect(narrow.request("task.start", order)).rejects.toThrow("is for agents");

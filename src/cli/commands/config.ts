@@ -6,20 +6,24 @@ import { rootOf } from "../../config/project-root.js";
 import { unknownAgentsInBindings, unknownAgentsInRoutes } from "../../config/references.js";
 import { resolvePaths } from "../../platform/paths.js";
 import { toFailure } from "../../protocol/errors.js";
+import { readManifests } from "../../tools/manifests.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
 
 export function define(command: Command): void {
   command
     .command("check")
-    .description("validate gestures.json, agents.json and this project's .flickmux.json")
+    .description("validate gestures.json, agents.json, tools and this project's .flickmux.json")
     .option(...jsonFlag)
-    .action((options: JsonOption) => {
-      const { gesturesFile, agentsFile } = resolvePaths();
-      const projectFile = join(rootOf(process.cwd()), projectFileName);
+    .action(async (options: JsonOption) => {
+      const { gesturesFile, agentsFile, toolsDir } = resolvePaths();
+      const root = rootOf(process.cwd());
+      const projectFile = join(root, projectFileName);
+      const manifests = await readManifests(toolsDir, root);
       const files = [
         check(gesturesFile, (file) => unknownAgentsInBindings(file, agentsFile)),
         check(agentsFile, unknownAgentsInRoutes),
         ...(existsSync(projectFile) ? [check(projectFile, checkProjectFile)] : []),
+        ...manifests.map(({ file, problem }) => ({ file, exists: true, problem })),
       ];
       const valid = files.every(({ problem }) => problem === null);
       const lines = files.map(

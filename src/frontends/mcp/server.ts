@@ -2,6 +2,7 @@ import { McpServer } from "@modelcontextprotocol/server";
 import type { Client } from "../../client/index.js";
 import { AgentTools } from "./agent-tools.js";
 import { AskTools } from "./ask-tools.js";
+import { ManifestTools } from "./manifest-tools.js";
 import { ServiceLink } from "./service-link.js";
 
 export interface McpOptions {
@@ -14,7 +15,7 @@ export interface McpOptions {
   self: string | undefined;
 }
 
-/** The MCP tools through which an agent hands work to the others. */
+/** The MCP tools through which an agent hands work to the others, and the manifests. */
 export async function createMcpServer({
   version,
   client,
@@ -29,7 +30,9 @@ export async function createMcpServer({
     askTools.offer(agents.filter(({ id }) => id !== self));
     agentTools.notePresent(agents);
   };
-  await link.agents();
+  const manifestTools = new ManifestTools(server, link);
+  link.onTools = (tools) => manifestTools.offer(tools);
+  await Promise.all([link.agents(), link.tools()]);
   askTools.registerFixed();
   agentTools.register(server);
   return server;

@@ -6,21 +6,27 @@ import {
   type ResponseOf,
 } from "../../client/index.js";
 import { hasCode } from "../../protocol/errors.js";
+import type { ReadyTool } from "../../protocol/tools.js";
 
 export type Colleague = ResponseOf<"delegation.list">["agents"][number];
+
+type Follow = (service: Client) => Promise<never>;
 
 /** The service as the tools see it, through its restarts. */
 export class ServiceLink {
   /** Called with the agents that take work whenever they have been read, and so at each change. */
   onAgents = (_: Colleague[]): void => {};
-  #isWatching = false;
+  /** Likewise with the manifests that may run. */
+  onTools = (_: ReadyTool[]): void => {};
+  readonly #watching = new Set<"agents" | "tools">();
 
   /** `client` gives a live one. It is asked at each call, and may start the service. */
   constructor(private readonly client: () => Promise<Client>) {}
 
   async ready(): Promise<Client> {
     const client = await this.client();
-    if (!this.#isWatching) void this.#watch(client);
+    void this.#watch("agents", client, this.#followAgents());
+    void this.#watch("tools", client, (service) => this.#followTools(service));
     return client;
   }
 
@@ -48,11 +54,27 @@ export class ServiceLink {
     return agents;
   }
 
+  /** Delegation works without them, as it must with a service from before an upgrade. */
+  async tools(): Promise<void> {
+    const offer = await this.request("tool.offer", {}).catch(() => null);
+    if (offer) this.onTools(offer.tools);
+  }
+
   /** It ends when the service is stopped, and the next call takes it up again. */
-  async #watch(first: Client): Promise<void> {
-    this.#isWatching = true;
+  async #watch(what: "agents" | "tools", first: Client, follow: Follow): Promise<void> {
+    if (this.#watching.has(what)) return;
+    this.#watching.add(what);
+    await acrossRestarts(first, (service) =>
+      follow(service).catch((error: unknown) =>
+        hasCode(error, "unknown_method") ? service.gone() : Promise.reject(error),
+      ),
+    ).catch(() => {});
+    this.#watching.delete(what);
+  }
+
+  #followAgents(): Follow {
     let known: { workspace: string; version: string } | undefined;
-    const follow = async (service: Client): Promise<never> => {
+    return async (service) => {
       for (;;) {
         // Only a change is a reason to list them: that would open a workspace that has been closed.
         if (known && !(await service.request("delegation.watch", known)).changed) continue;
@@ -61,11 +83,13 @@ export class ServiceLink {
         this.onAgents(agents);
       }
     };
-    await acrossRestarts(first, (service) =>
-      follow(service).catch((error: unknown) =>
-        hasCode(error, "unknown_method") ? service.gone() : Promise.reject(error),
-      ),
-    ).catch(() => {});
-    this.#isWatching = false;
+  }
+
+  async #followTools(service: Client): Promise<never> {
+    for (let version: string | undefined; ; ) {
+      const offer = await service.request("tool.offer", { version });
+      version = offer.version;
+      this.onTools(offer.tools);
+    }
   }
 }

@@ -124,9 +124,45 @@ export function ActionFields(props: FieldsProps): JSX.Element | null {
       const words = (binding.command ?? []) as string[];
       return <Command words={words} onChange={(command) => onChange({ command })} />;
     }
+    case "tool":
+      return <Tool {...props} />;
     default:
       return null;
   }
+}
+
+function Tool({ binding, onChange }: FieldsProps): JSX.Element {
+  const [text, setText] = useState(binding.arguments ? JSON.stringify(binding.arguments) : "");
+  const takeArguments = (box: HTMLTextAreaElement): void => {
+    setText(box.value);
+    try {
+      onChange({ arguments: box.value.trim() ? JSON.parse(box.value) : undefined });
+      box.setCustomValidity("");
+    } catch {
+      box.setCustomValidity("This is not JSON.");
+    }
+  };
+  return (
+    <>
+      <label>
+        The tool's name
+        <input
+          required
+          value={String(binding.tool ?? "")}
+          onInput={(event) => onChange({ tool: event.currentTarget.value })}
+        />
+      </label>
+      <label>
+        Its arguments as JSON, if any
+        <textarea
+          rows={3}
+          placeholder='{ "text": "{selection}" }'
+          value={text}
+          onInput={(event) => takeArguments(event.currentTarget)}
+        />
+      </label>
+    </>
+  );
 }
 
 /** With `otherwise`, the binding need not name one. */
