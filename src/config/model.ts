@@ -26,7 +26,10 @@ export const modelFields = {
     .describe("How long the model may stay silent. Default: 120."),
   instructions: z.string().max(100_000).optional().describe("Added to its system prompt."),
   tools: z.boolean().optional().describe("False for a model that cannot call any. Default: true."),
-  allow: z.array(z.string().min(1)).optional().describe("Tools that it may use without asking."),
+  allow: z
+    .array(z.string().min(1))
+    .optional()
+    .describe("Tools that it may use without asking. A name may end in *."),
 };
 type ModelEntry = z.infer<z.ZodObject<typeof modelFields>> & {
   id: string;

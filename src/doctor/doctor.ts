@@ -75,14 +75,14 @@ export async function* examine(
     (text) => parseAgentsFile(agentsFile, text, env),
     () => unknownAgentsInRoutes(agentsFile),
   );
-  yield* (file?.agents ?? []).map((agent) => checkAgent(agent, { env, login, autostart: enabled }));
+  yield* (file?.agents ?? []).map(async (agent) => {
+    const endpoint = agent.model?.endpoints[0];
+    if (endpoint) return (await import("./model.js")).checkModel(agent, endpoint, env);
+    return checkAgent(agent, { env, login, autostart: enabled });
+  });
   const coding = (file?.agents ?? []).filter(({ kind }) => isCodingKind(kind));
   if (coding.length > 0 && addon.level !== "failure") yield* checkHookProgram(paths);
   for (const agent of coding) yield* await checkSetup(agent, env);
-  yield* (file?.agents ?? []).flatMap((agent) => {
-    const own = agent.model?.endpoints[0];
-    return own ? import("./model.js").then(({ checkModel }) => checkModel(agent, own, env)) : [];
-  });
   for (const agent of file?.agents ?? []) if (agent.trace) yield checkTracing(agent, env);
   yield* checkTools(paths, file?.mcpServers ?? {}, env);
 }

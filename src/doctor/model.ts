@@ -17,7 +17,7 @@ export async function checkModel(
   base: NodeJS.ProcessEnv,
 ): Promise<Finding> {
   const { id, baseUrl, model } = endpoint;
-  const check = `model ${id}`;
+  const check = `agent ${id}`;
   const env = { ...base, ...agent.env };
   try {
     keyOf(endpoint, env);

@@ -20,8 +20,16 @@ function field(key: string, type: keyof typeof encoders, value: any): Buffer {
 export function tinyModel(): Buffer {
   const bytes = Array.from({ length: 256 }, (_, byte) => byte.toString(16).toUpperCase());
   const letters = [..."abcdefghijklmnopqrstuvwxyz"];
-  const tokens = ["<unk>", "<s>", "</s>", ...bytes.map((hex) => `<0x${hex.padStart(2, "0")}>`), "▁", ...letters];
-  const kindOf = (token: string) => (token === "<unk>" ? 2 : /s>$/.test(token) ? 3 : token.length > 1 ? 6 : 1);
+  const tokens = [
+    "<unk>",
+    "<s>",
+    "</s>",
+    ...bytes.map((hex) => `<0x${hex.padStart(2, "0")}>`),
+    "▁",
+    ...letters,
+  ];
+  const kindOf = (token: string) =>
+    token === "<unk>" ? 2 : /s>$/.test(token) ? 3 : token.length > 1 ? 6 : 1;
   const fields = [
     field("general.architecture", "text", "llama"),
     field("llama.context_length", "u32", 8192),
@@ -32,7 +40,11 @@ export function tinyModel(): Buffer {
     field("llama.attention.layer_norm_rms_epsilon", "f32", 1e-5),
     field("tokenizer.ggml.model", "text", "llama"),
     field("tokenizer.ggml.tokens", "text", tokens),
-    field("tokenizer.ggml.scores", "f32", tokens.map(() => 0)),
+    field(
+      "tokenizer.ggml.scores",
+      "f32",
+      tokens.map(() => 0),
+    ),
     field("tokenizer.ggml.token_type", "i32", tokens.map(kindOf)),
   ];
 
@@ -40,12 +52,15 @@ export function tinyModel(): Buffer {
   const tensor = (name: string, rows: number, weight: (row: number, column: number) => number) => ({
     name: `${name}.weight`,
     shape: rows > 1 ? [width, rows] : [width],
-    data: Float32Array.from({ length: rows * width }, (_, at) => weight(Math.floor(at / width), at % width)),
+    data: Float32Array.from({ length: rows * width }, (_, at) =>
+      weight(Math.floor(at / width), at % width),
+    ),
   });
   // Column 0 is set in every token and favours letters. Column 1 is set in "z", and favours the end.
   const isLetter = (row: number) => letters.includes(tokens[row]);
   const embedding = (row, column) => [1, row === tokens.indexOf("z") ? 1 : 0][column] ?? noise();
-  const output = (row, column) => [isLetter(row) ? 3 : 0, tokens[row] === "</s>" ? 9 : 0][column] ?? noise();
+  const output = (row, column) =>
+    [isLetter(row) ? 3 : 0, tokens[row] === "</s>" ? 9 : 0][column] ?? noise();
   const tensors = [
     tensor("token_embd", tokens.length, embedding),
     tensor("output", tokens.length, output),

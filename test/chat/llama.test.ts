@@ -22,7 +22,8 @@ test("a model agent talks with llama.cpp, and overflows its context", async () =
     modelAgent("local", llama, own),
     modelAgent("wordy", llama, { ...own, instructions: "Be brief. ".repeat(400), tools: false }),
   ]);
-  const overflows = () => llama.log.items.filter((line) => /error.*exceeds the available/.test(line));
+  const overflows = () =>
+    llama.log.items.filter((line) => /error.*exceeds the available/.test(line));
   const say = async (prompt: string) => {
     const { status, reply, message, turnId } = await p.ask("local", prompt);
     expect({ status, reply }).toEqual({ status: "done", reply: expect.stringMatching(/^[a-z]+$/) });

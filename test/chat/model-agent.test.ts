@@ -70,7 +70,7 @@ test("a conversation keeps six rounds and its pins, through an interrupt, a rest
 test("model agents keep drafts, relay, delegate to each other, and have changes, usage and traces", async () => {
   const server = await scriptedServer();
   const p = await openProject([
-    modelAgent("one", server, { allow: ["edit"], apiKeyEnv: "MY_KEY", trace: true }),
+    modelAgent("one", server, { allow: ["edit", "ask_*"], apiKeyEnv: "MY_KEY", trace: true }),
     modelAgent("two", server),
   ]);
 
@@ -98,18 +98,21 @@ test("model agents keep drafts, relay, delegate to each other, and have changes,
   await p.shows("one", "Typed and answered.");
   expect((await p.request("state.get")).drafts).toEqual({ two: "for later" });
 
-  const second = script(server, ["Passed on."]);
-  const task = await p.json("relay", "--via", "one,two", script(server, [`Now ${second}`]));
+  const first = script(server, ["Now the second hop"]);
+  server.when("the second hop", ["Passed on."]);
+  const task = await p.json("relay", "--via", "one,two", first);
   expect(task).toMatchObject({ status: "done", reply: "Passed on." });
 
-  for (const [from, to] of [
-    ["one", "two"],
-    ["two", "one"],
-  ]) {
+  const delegate = (from: string, to: string) => {
     const call = { tool: `ask_${to}`, input: { prompt: script(server, [`${to} did it`]) } };
-    const asked = p.ask(from, script(server, [call], ["Delegated."]));
-    await (await p.question(from, `ask_${to}`)).answer(true);
-    expect(await asked).toMatchObject({ status: "done", reply: "Delegated." });
-    expect(resultsIn(server)).toEqual([`${to} did it`]);
-  }
+    return p.ask(from, script(server, [call], ["Delegated."]));
+  };
+  expect(await delegate("one", "two")).toMatchObject({ status: "done", reply: "Delegated." });
+  expect(resultsIn(server)).toEqual(["two did it"]);
+  const back = delegate("two", "one");
+  await (await p.question("two", "ask_one")).answer(true);
+  expect(await back).toMatchObject({ status: "done", reply: "Delegated." });
+  expect(resultsIn(server)).toEqual(["one did it"]);
+  await p.ask("two", script(server, [{ tool: "list_agents", input: {} }], ["Listed."]));
+  expect(resultsIn(server)).toEqual([expect.stringContaining("one")]);
 });

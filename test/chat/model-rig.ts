@@ -59,7 +59,8 @@ export async function openProject(agents: object[], variables: Record<string, st
 
   const request = (method, payload = {}): Promise<any> => seen.client.request(method, payload);
   const screen = async (agent) => (await request("terminal.read", { agent })).data;
-  const status = async (agent) => (await request("state.get")).agents.find(({ id }) => id === agent);
+  const status = async (agent) =>
+    (await request("state.get")).agents.find(({ id }) => id === agent);
   const project = {
     instance,
     folder,

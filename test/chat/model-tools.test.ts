@@ -14,7 +14,10 @@ test("a tool loop asks before edits and commands, and goes on after a no", async
   const stored = (text: string) => Buffer.from(`\uFEFF${text}`, "utf16le");
   writeFileSync(file, stored("first\r\nsecond\r\n"));
   chmodSync(file, 0o750);
-  const edit = (old_text, new_text) => ({ tool: "edit", input: { path: "a.txt", old_text, new_text } });
+  const edit = (old_text, new_text) => ({
+    tool: "edit",
+    input: { path: "a.txt", old_text, new_text },
+  });
   const run = (command) => ({ tool: "run", input: { command } });
 
   const looking = [

@@ -1,5 +1,7 @@
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { never } from "../agents/rig/index.js";
 import { Instance } from "../support/instance.js";
 import {
@@ -62,8 +64,12 @@ test("whatever the server does, the turn's outcome is true, and the next turn wo
   expect(await waiting).toMatchObject({ status: "interrupted" });
 
   expect(await after("break")).toMatchObject(failed("broke off"));
-  expect(await after(streams(events([{ content: "Half" }], null)))).toMatchObject(failed("broke off"));
-  expect(await after(streams('data: {"error":{"message":"Gone"}}\n\n'))).toMatchObject(failed("Gone"));
+  expect(await after(streams(events([{ content: "Half" }], null)))).toMatchObject(
+    failed("broke off"),
+  );
+  expect(await after(streams('data: {"error":{"message":"Gone"}}\n\n'))).toMatchObject(
+    failed("Gone"),
+  );
   expect(await after(streams(events([{ content: "So" }], "length")))).toMatchObject({
     status: "done",
     reply: "So",
@@ -98,10 +104,21 @@ test("whatever the server does, the turn's outcome is true, and the next turn wo
 test("a turn falls back when its server goes away, but not after a tool has run", async () => {
   const [cloud, local] = [await scriptedServer(), await scriptedServer()];
   const port = Number(new URL(cloud.url).port);
+  // As on a train: the handshake is never answered.
+  const tunnel = createServer((socket) => socket.resume().on("error", () => {}));
+  await once(tunnel.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void tunnel.close());
+  const url = `https://127.0.0.1:${(tunnel.address() as AddressInfo).port}`;
+  const [broken, spare] = [await scriptedServer(), await scriptedServer()];
+  broken.mishaps.push("break");
   const p = await openProject([
     modelAgent("cloud", cloud, { apiKeyEnv: "MY_KEY", fallback: ["local"] }),
     modelAgent("local", local, { tools: false }),
+    modelAgent("far", { url }, { fallback: ["farther", "spare"] }),
+    modelAgent("farther", broken, { fallback: ["cloud"] }),
+    modelAgent("spare", spare),
   ]);
+  const onTrain = p.ask("far", script(spare, ["Third."]));
   expect((await p.ask("cloud", script(cloud, ["From above."]))).message).toBeNull();
 
   cloud.stop();
@@ -114,8 +131,8 @@ test("a turn falls back when its server goes away, but not after a tool has run"
   expect([headers.authorization, body.tools]).toEqual([undefined, undefined]);
   expect(messages[2].text).toBe("From above.");
   await expect
-    .poll(async () => (await p.request("usage.get", { turn: fallen.turnId })).models)
-    .toMatchObject([{ model: "local-model", ...local.tokensFor(marker) }]);
+    .poll(() => p.request("usage.get", { turn: fallen.turnId }))
+    .toMatchObject({ models: ["local-model"], ...local.tokensFor(marker) });
 
   await cloud.start(port);
   expect(await p.ask("cloud", script(cloud, ["Back."]))).toMatchObject({ reply: "Back." });
@@ -137,6 +154,10 @@ test("a turn falls back when its server goes away, but not after a tool has run"
   const askedAbove = cloud.requests.items.length;
   local.mishaps.push("break");
   expect(await p.ask("local", marker)).toMatchObject(failed("broke off"));
+  expect(await onTrain).toMatchObject({
+    reply: "Third.",
+    message: expect.stringMatching(/no connection within 5 s.*farther broke off.*spare/),
+  });
   expect(cloud.requests.items).toHaveLength(askedAbove);
 });
 
@@ -153,12 +174,11 @@ test("doctor checks each endpoint and its key, and lists its models", async () =
   gone.stop();
   const { findings } = await new Instance({ agents, env: keys }).json(["doctor"]);
   const found = (level, text) => ({ level, message: expect.stringContaining(text) });
-  expect(findings.filter(({ check }) => check.startsWith("model "))).toMatchObject([
+  expect(findings.filter(({ check }) => check.startsWith("agent "))).toMatchObject([
     found("ok", "Its models: good-model:latest, other"),
     found("warning", "does not list missing-model"),
     found("failure", "NO_SUCH_KEY"),
     found("warning", "not with a list of models"),
     found("failure", "ECONNREFUSED"),
   ]);
-  expect(findings).not.toContainEqual(expect.objectContaining({ check: "agent good", level: "failure" }));
 });

@@ -58,7 +58,7 @@ export async function make(
       throw new BadCall(`The arguments are not a valid JSON object: ${quoted}`);
     }
     const { question, carryOut } = await offer.plan(args);
-    if (question && !allow.includes(offer.name)) {
+    if (question && !allow.some((pattern) => covers(pattern, offer.name))) {
       const input = JSON.parse(redact(JSON.stringify(question)));
       const isAllowed = await stage.ask({ tool: offer.name, input, title: step.title });
       if (!isAllowed) return end("stopped", refusal, true);
@@ -73,6 +73,10 @@ export async function make(
     const fate = error instanceof BadCall ? "malformed" : "stopped";
     return end(hasBegun ? "ran" : fate, toFailure(error).message, true);
   }
+}
+
+function covers(pattern: string, name: string): boolean {
+  return pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern;
 }
 
 function argumentsOf(call: Call): Record<string, unknown> | null {

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { userShell } from "../../../platform/login-shell.js";
 import { runProcess } from "../../../tools/process.js";
 import { builtIn, type Offer } from "./offer.js";
 
@@ -13,7 +12,10 @@ const Arguments = z.object({
 
 export function runTool(cwd: string, env: NodeJS.ProcessEnv): Offer {
   // Not the user's shell, which may be one whose language models do not write.
-  const shell = process.platform === "win32" ? [userShell(env), "/d", "/c"] : ["/bin/sh", "-c"];
+  const shell =
+    process.platform === "win32"
+      ? ["powershell", "-NoProfile", "-NonInteractive", "-Command"]
+      : ["/bin/sh", "-c"];
   const description = `Run a command with ${shell[0]}, without input.`;
   return builtIn("run", description, Arguments, async (args) => ({
     question: args,
