@@ -12,7 +12,7 @@ async function llamaServer() {
   const flags = `--model tiny.gguf --alias tiny --chat-template chatml --ctx-size ${window} --parallel 1 --threads 1 --host 127.0.0.1 --port 0 --api-key ${keys.MY_KEY}`;
   const { stderr } = place.spawn(resolve("test/chat/llama/bin/llama-server"), flags.split(" "));
   const line = await stderr.next((line) => line.includes("listening on"));
-  return { url: /http:\S+/.exec(line)![0], log: stderr };
+  return { url: /http:\S+/.exec(line)?.[0], log: stderr };
 }
 
 test("a model agent talks with llama.cpp, and overflows its context", async () => {

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { APIError } from "openai";
 import { describe, expect, test } from "vitest";
 import { Completion } from "../../src/chat/model/completion.js";
-import { fit, type Transcript } from "../../src/chat/model/context.js";
+import { fitRequest, type Transcript } from "../../src/chat/model/context.js";
 import { failureOf } from "../../src/chat/model/failure.js";
 import { editTool } from "../../src/chat/model/tools/edit.js";
 import { listTool } from "../../src/chat/model/tools/list.js";
@@ -37,14 +37,14 @@ describe("context", () => {
       .map(([piece, times]) => piece.repeat(times));
     const some = fc.array(fc.tuple(text, text), { maxLength: 8 });
     const check = (budget, prompt, context, rounds, results) => {
-      const fitted = fit(
+      const fitted = fitRequest(
         transcript({
           prompt: { text: `start${prompt}end`, context },
           rounds: rounds.map(([asked, reply]) => round(asked, reply)),
           exchanges: results.map(([result, text], index) => exchange(result, index, text)),
         }),
         budget,
-      )!;
+      );
       const calls = fitted.messages.flatMap((one: any) => one.tool_calls ?? []);
       const all = [...told(fitted), ...calls.map((call) => call.function.arguments)].join("");
       expect(tokensOf(all)).toBeLessThanOrEqual(budget);
@@ -60,7 +60,10 @@ describe("context", () => {
 
   test("a long tool loop keeps its prompt and its latest result", () => {
     const exchanges = Array.from({ length: 60 }, (_, at) => exchange(`${at} `.repeat(400), at));
-    const fitted = fit(transcript({ exchanges, rounds: [round("Before. ".repeat(50))] }), 2000);
+    const fitted = fitRequest(
+      transcript({ exchanges, rounds: [round("Before. ".repeat(50))] }),
+      2000,
+    );
     expect(fitted?.cuts).toEqual(["1 earlier round", "some tool results"]);
     expect(told(fitted)[1]).toMatch(/^Now this.\n\n\[cut: your first \d+ tool calls\]$/);
     expect(told(fitted).at(-3)).toMatch(/^58 .*\[cut: \d+ characters\].*58 $/s);
@@ -69,14 +72,14 @@ describe("context", () => {
 
   test("one huge round does not push out those before it", () => {
     const rounds = [round("Remember 42."), round("log ".repeat(9000))];
-    expect(told(fit(transcript({ rounds }), 1000))).toContain("Remember 42.");
+    expect(told(fitRequest(transcript({ rounds }), 1000))).toContain("Remember 42.");
   });
 
   test("tools take half of a small window at most, and instructions are never cut", () => {
     const tool = (name) => ({ name, description: "x".repeat(400), inputSchema: {} });
-    const fitted = fit(transcript({ tools: ["a", "b", "c"].map(tool) }), 400);
+    const fitted = fitRequest(transcript({ tools: ["a", "b", "c"].map(tool) }), 400);
     expect(fitted).toMatchObject({ tools: [{ function: { name: "a" } }], cuts: ["2 tools"] });
-    expect(fit(transcript({ system: "x".repeat(1600) }), 400)).toBeNull();
+    expect(fitRequest(transcript({ system: "x".repeat(1600) }), 400)).toBeNull();
   });
 });
 
@@ -192,7 +195,8 @@ describe("built-in tools", () => {
       join(root, "long.txt"),
       Array.from({ length: 20_000 }, (_, at) => `line ${at + 1}\n`).join(""),
     );
-    const [, offset] = /Read on with offset (\d+)/.exec(await use(readTool, { path: "long.txt" }))!;
+    const [, offset] =
+      /Read on with offset (\d+)/.exec(await use(readTool, { path: "long.txt" })) ?? [];
     expect(await use(readTool, { path: "long.txt", offset, limit: 1 })).toContain(
       `line ${offset}\n[cut`,
     );

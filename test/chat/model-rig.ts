@@ -42,7 +42,7 @@ export function script(server: ModelServer, ...responses: Part[][]): string {
 
 /** The results of tools that the server was last sent. */
 export function resultsIn(server: ModelServer): string[] {
-  const { messages } = server.requests.items.at(-1)!;
+  const { messages } = server.requests.items.at(-1);
   return messages.filter(({ role }) => role === "tool").map(({ text }) => text);
 }
 

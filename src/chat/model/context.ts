@@ -47,7 +47,7 @@ const reserve = 32;
 const least = 24;
 
 /** Null if not even a part of the prompt fits. */
-export function fit(transcript: Transcript, budget: number): Fitted | null {
+export function fitRequest(transcript: Transcript, budget: number): Fitted | null {
   const { system, prompt } = transcript;
   const free = budget - reserve - tokensOf(system);
   if (free < Math.min(least, tokensOf(prompt.text))) return null;

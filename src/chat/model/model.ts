@@ -5,7 +5,7 @@ import { refuse, toFailure } from "../../protocol/errors.js";
 import type { Stage } from "../engine.js";
 import { clientFor } from "./client.js";
 import type { Completion } from "./completion.js";
-import { fit, type Transcript } from "./context.js";
+import { fitRequest, type Transcript } from "./context.js";
 import { failureOf, type RequestFailure } from "./failure.js";
 import type { Redact } from "./keys.js";
 import { request } from "./request.js";
@@ -48,7 +48,7 @@ export class Model {
     let budget = this.#budget;
     let overflow: RequestFailure | null = null;
     for (let tries = 0, overflows = 0; ; ) {
-      const fitted = overflows < mostOverflows && fit(transcript, budget);
+      const fitted = overflows < mostOverflows && fitRequest(transcript, budget);
       if (!fitted) throw this.#noRoom(overflow);
       onCuts(fitted.cuts);
       try {
@@ -78,7 +78,7 @@ export class Model {
       this.#client ??= clientFor(this.endpoint, process.env);
       return this.#client;
     } catch (error) {
-      const advice = "Set it in your shell's profile, then stop flickmux and start it again.";
+      const advice = "Export it, and in that terminal run `flickmux stop` and `flickmux start`.";
       return refuse(`${toFailure(error).message} ${advice}`);
     }
   }

@@ -5,7 +5,7 @@ import * as z from "zod";
 import { ignorer } from "../../../files/ignored.js";
 import { explained, isGits, type Located, locateInProject } from "../../../files/inside.js";
 import { readTextFile } from "../../../files/read.js";
-import { hasCode, refuse, toFailure } from "../../../protocol/errors.js";
+import { refuse, toFailure } from "../../../protocol/errors.js";
 import { FilePath } from "../../../protocol/files.js";
 import type { ToolReply } from "../../../tools/tool.js";
 import { BadCall, builtIn, done, type Offer, questionIfIgnored } from "./offer.js";
@@ -14,7 +14,7 @@ const mostMatches = 100;
 const mostFiles = 20_000;
 const lineChars = 240;
 /** A pattern can take for ever, and nothing could interrupt it. */
-const matchMs = 2000;
+const matchMs = 1000;
 
 const Arguments = z.object({
   pattern: z.string().min(1).describe("A regular expression. All lower case ignores case."),
@@ -71,7 +71,8 @@ function matcher(source: string): (lines: string[]) => [number, number][] {
     try {
       return runInContext("match()", context, { timeout: matchMs });
     } catch (error) {
-      if (!hasCode(error, "ERR_SCRIPT_EXECUTION_TIMEOUT")) throw error;
+      // It is made in the other context, and so is no `Error` here.
+      if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
       return refuse("That pattern takes too long. Use a simpler one.");
     }
   };
