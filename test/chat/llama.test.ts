@@ -6,20 +6,32 @@ import { keys, modelAgent, openProject } from "./model-rig.js";
 
 const window = 2048;
 
-async function llamaServer() {
+/** Unlike chatml, it has a way to call tools. */
+const toolTemplate = `{% for tool in tools or [] %}{{ tool | tojson }}
+{% endfor %}{% for message in messages %}<|im_start|>{{ message.role }}
+{{ message.content }}{% for call in message.tool_calls or [] %}<tool_call>
+{"name": "{{ call.function.name }}", "arguments": {{ call.function.arguments | tojson }}}
+</tool_call>{% endfor %}<|im_end|>
+{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant
+{% endif %}`;
+
+async function llamaServer(setting: string) {
   const place = new Instance();
   place.write("tiny.gguf", tinyModel());
-  const flags = `--model tiny.gguf --alias tiny --chat-template chatml --ctx-size ${window} --parallel 1 --threads 1 --host 127.0.0.1 --port 0 --api-key ${keys.MY_KEY}`;
+  place.write("tools.jinja", toolTemplate);
+  const flags = `--model tiny.gguf --alias tiny ${setting} --parallel 1 --threads 1 --host 127.0.0.1 --port 0 --api-key ${keys.MY_KEY}`;
   const { stderr } = place.spawn(resolve("test/chat/llama/bin/llama-server"), flags.split(" "));
   const line = await stderr.next((line) => line.includes("listening on"));
   return { url: /http:\S+/.exec(line)?.[0], log: stderr };
 }
 
 test("a model agent talks with llama.cpp, and overflows its context", async () => {
-  const llama = await llamaServer();
+  const llama = await llamaServer(`--chat-template chatml --ctx-size ${window}`);
+  const handy = await llamaServer("--chat-template-file tools.jinja --ctx-size 8192");
   const own = { model: "tiny", apiKeyEnv: "MY_KEY" };
   const p = await openProject([
     modelAgent("local", llama, own),
+    modelAgent("handy", handy, own),
     modelAgent("wordy", llama, { ...own, instructions: "Be brief. ".repeat(400), tools: false }),
   ]);
   const overflows = () =>
@@ -53,6 +65,11 @@ test("a model agent talks with llama.cpp, and overflows its context", async () =
     status: "failed",
     message: expect.stringMatching(/^Not even a part.*exceeds the available context size/),
   });
+
+  expect(await p.ask("handy", "hello")).toMatchObject({ status: "done", message: null });
+  await handy.log.next((line) => line.includes("total time"));
+  expect(handy.log.items.filter((line) => /pars.*grammar/.test(line))).toEqual([]);
+
   const { findings } = await p.json("doctor");
   expect(findings).toContainEqual({
     check: "agent local",

@@ -104,14 +104,23 @@ function fitTools(offers: Described[], room: number): ChatCompletionFunctionTool
   let spent = 0;
   return offers
     .slice(0, limits.modelTools)
-    .map(({ name, description, inputSchema: { $schema: _, ...parameters } }) => ({
+    .map(({ name, description, inputSchema }) => ({
       type: "function" as const,
-      function: { name, description, parameters },
+      function: { name, description, parameters: withoutBounds(inputSchema) },
     }))
     .filter((tool) => {
       spent += toolCost(tool);
       return spent <= room;
     });
+}
+
+/** llama.cpp makes a grammar of the schemas, and fails at a large bound. Each tool checks its own. */
+function withoutBounds({ $schema: _, ...schema }: Described["inputSchema"]): typeof schema {
+  const isBound = (key: string, value: unknown): boolean =>
+    (key === "maxLength" || key === "maxItems") && typeof value === "number";
+  return JSON.parse(
+    JSON.stringify(schema, (key, value) => (isBound(key, value) ? undefined : value)),
+  );
 }
 
 /** A prompt and its reply. Some chat templates insist that the two take turns. */
