@@ -26,7 +26,7 @@ test("whatever the server does, the turn's outcome is true, and the next turn wo
   const p = await openProject(
     [
       modelAgent("cloud", server, { apiKeyEnv: "MY_KEY" }),
-      modelAgent("hasty", server, { timeoutSeconds: 1.5, allow: ["run"] }),
+      modelAgent("hasty", server, { timeoutSeconds: 2, allow: ["run"] }),
       modelAgent("keyless", server, { apiKeyEnv: "NO_SUCH_KEY", fallback: ["hasty"] }),
     ],
     {
@@ -88,11 +88,11 @@ test("whatever the server does, the turn's outcome is true, and the next turn wo
   expect(await p.ask("keyless", "Hello")).toMatchObject(failed("NO_SUCH_KEY, the key of keyless"));
   expect(server.requests.items).toHaveLength(count);
 
-  const silent = failed("silent for 1.5 s");
+  const silent = failed("silent for 2 s");
   expect(await p.ask("hasty", script(server, ["So far", never]))).toMatchObject(silent);
   server.mishaps.push(never);
   expect(await p.ask("hasty", "Hello")).toMatchObject(silent);
-  const slowTool = { tool: "run", input: { command: "sleep 1.7" } };
+  const slowTool = { tool: "run", input: { command: "sleep 2.2" } };
   expect(await p.ask("hasty", script(server, [slowTool], ["Waited."]))).toMatchObject({
     status: "done",
   });
