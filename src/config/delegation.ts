@@ -4,10 +4,24 @@ import { profiles } from "../agents/kinds/profiles.js";
 import { codingKinds } from "../protocol/kinds.js";
 import { budgetFields } from "../protocol/usage.js";
 
-const Route = z.strictObject({
-  agents: z.array(z.string()).min(1).describe("The first of these that is there takes the prompt."),
-  keywords: z.array(z.string().min(1)).min(1),
-});
+const Route = z
+  .strictObject({
+    agents: z
+      .array(z.string())
+      .min(1)
+      .describe("The first of these that is there takes the prompt."),
+    keywords: z.array(z.string().min(1)).min(1).optional(),
+    minChars: z.int().min(1).optional().describe("Only for a prompt of at least this length."),
+    maxChars: z.int().min(1).optional().describe("Only for a prompt of at most this length."),
+  })
+  .refine(
+    ({ keywords, minChars, maxChars }) => keywords ?? minChars ?? maxChars,
+    'a rule needs "keywords", "minChars" or "maxChars"',
+  )
+  .refine(
+    ({ minChars = 0, maxChars = minChars }) => minChars <= maxChars,
+    '"minChars" is more than "maxChars", so no prompt fits',
+  );
 export type Route = z.infer<typeof Route>;
 
 const goodAt = (work: Profile["goodAt"]): string[] =>

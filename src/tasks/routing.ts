@@ -1,8 +1,12 @@
 import type { AgentDefinition } from "../config/agents.js";
 import type { Route } from "../config/delegation.js";
 import { FlickmuxError } from "../protocol/errors.js";
+import { counted } from "../protocol/words.js";
 
-/** Picks an agent for a prompt: the rule whose keyword comes first in it, as that is usually the verb. */
+/**
+ * Picks an agent for a prompt: the rule whose keyword comes first in it, as that is usually the verb.
+ * A rule with no keywords takes each prompt of its length that no rule above it has matched.
+ */
 export function route(
   prompt: string,
   routes: Route[],
@@ -10,19 +14,24 @@ export function route(
 ): { agent: string; rule: string } {
   const open = agents.filter(({ delegable }) => delegable);
   const text = prompt.toLowerCase();
-  const matches = routes.flatMap((rule, index) => {
+  const { length } = prompt;
+  const matches: { at: number; agent: string; rule: string }[] = [];
+  for (const [index, rule] of routes.entries()) {
+    const { keywords, minChars = 0, maxChars = length } = rule;
     const [agent] = rule.agents.flatMap(
       (name) => open.find(({ id }) => id === name) ?? open.find(({ kind }) => kind === name) ?? [],
     );
-    if (!agent) return [];
-    return rule.keywords
-      .map((keyword) => ({
-        at: position(text, keyword),
-        agent: agent.id,
-        rule: `rule ${index + 1}, for "${keyword}"`,
-      }))
-      .filter(({ at }) => at >= 0);
-  });
+    if (!agent || length < minChars || length > maxChars) continue;
+    const by = (reason: string): string => `rule ${index + 1}, for ${reason}`;
+    if (!keywords) {
+      if (matches.length > 0) break;
+      return { agent: agent.id, rule: by(`a prompt of ${counted(length, "character")}`) };
+    }
+    for (const keyword of keywords) {
+      const at = position(text, keyword);
+      if (at >= 0) matches.push({ at, agent: agent.id, rule: by(`"${keyword}"`) });
+    }
+  }
   const [best] = matches.sort((a, b) => a.at - b.at);
   if (best) return { agent: best.agent, rule: best.rule };
   if (open[0])

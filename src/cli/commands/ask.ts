@@ -19,7 +19,7 @@ export function define(command: Command): void {
   command
     .argument(
       "<agent>",
-      "its id, several with commas between, or auto to pick one by the keywords in the prompt",
+      "its id, several with commas between, or auto to pick one by the prompt's keywords and length",
     )
     .argument("<prompt>", "- reads it from stdin")
     .option(
