@@ -36,7 +36,7 @@ export const allowedImports = {
   "frontends/mcp": "client protocol/errors.js protocol/tools.js tools/manifest-call.js | @modelcontextprotocol/server zod",
   chat: "protocol platform screen agents/kinds agents/permissions/request-text.js agents/drivers/chat/settings.js",
   "chat/model": "protocol platform screen agents/kinds agents/drivers/chat/settings.js config files tools chat | diff openai undici zod",
-  "chat/acp": "protocol platform agents/kinds agents/drivers/chat/settings.js chat | @agentclientprotocol/sdk diff",
+  "chat/acp": "protocol platform agents/kinds agents/drivers/chat/settings.js config tools/own-servers.js chat | @agentclientprotocol/sdk diff",
   proxy: "protocol platform host agents/kinds config store agents",
   "proxy/process": "protocol platform proxy/messages.js | eventsource-parser undici",
   usage: "protocol platform agents/kinds config store agents",
@@ -49,7 +49,7 @@ export const allowedImports = {
 
   service: "protocol platform screen/keys.js transport ../bindings/process.js host agents/kinds config store agents workspaces proxy sandbox instances changes files pins tasks tools usage gestures input actions | zod",
   autostart: "protocol platform | atomically plist which",
-  doctor: "protocol platform agents/kinds config proxy/grant.js tools chat/model input autostart | openai which",
+  doctor: "protocol platform agents/kinds config proxy/grant.js tools chat/model chat/acp/peer.js input autostart | openai which",
   // The single files are for what must work with no service, and for starting one.
   cli: `protocol platform screen client frontends/mcp frontends/terminal frontends/panel config autostart doctor
     agents/kinds/profile.js agents/kinds/profiles.js gestures/recognizer.js host/address.js host/reach.js store/backup.js tasks/mail.js tools/manifests.js tools/user-call.js

@@ -26,5 +26,7 @@ export type McpServerEntry = z.infer<typeof ServerEntry>;
 export const McpServers = z
   .record(z.string().min(1), ServerEntry)
   .default({})
-  .describe("Your MCP servers, by name. Model agents and the `tool` action can call their tools.");
+  .describe(
+    "Your MCP servers, by name. Model agents, ACP agents and the `tool` action can call their tools.",
+  );
 export type McpServers = z.infer<typeof McpServers>;

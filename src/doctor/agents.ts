@@ -50,9 +50,35 @@ export async function checkAgent(
       'Add its folder to PATH in your shell profile, or give its full path as "command" in agents.json.',
     );
   }
-  // Any other command might take --version for something else.
-  if (agent.kind === "terminal") return ok(check, program);
-  return checkVersion(check, program, agent, { ...withoutAgentMarks(env), ...agent.env });
+  // Any other command might take --version for something else, and none may run outside its sandbox.
+  if (agent.kind === "terminal" || agent.sandbox) return ok(check, program);
+  const own = { ...withoutAgentMarks(env), ...agent.env };
+  return (agent.kind === "acp" ? checkGreeting : checkVersion)(check, program, agent, own);
+}
+
+/** It opens no session, since an agent may keep each one. So a missing login does not show. */
+async function checkGreeting(
+  check: string,
+  program: string,
+  agent: AgentDefinition,
+  env: NodeJS.ProcessEnv,
+): Promise<Finding> {
+  const { Peer } = await import("../chat/acp/peer.js");
+  try {
+    const peer = await Peer.start(agent, { cwd: process.cwd(), env });
+    await peer.kill();
+    const { agentInfo } = peer.about;
+    const version = agentInfo ? `, version ${agentInfo.version}` : "";
+    const lack = peer.resumeMethod ? "" : ", but cannot resume a conversation";
+    return ok(check, `${program}${version}, speaks ACP${lack}.`);
+  } catch (error) {
+    const line = [program, ...agent.args].join(" ");
+    return failure(
+      check,
+      toFailure(error).message,
+      `Run \`${line}\` yourself, and see what it says.`,
+    );
+  }
 }
 
 async function checkVersion(

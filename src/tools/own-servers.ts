@@ -17,7 +17,8 @@ export function ownServers(servers: McpServers, place: Place): Map<string, McpSe
   );
 }
 
-function expanded(name: string, entry: McpServerEntry, { cwd, env }: Place): McpServerEntry {
+/** With its variables and `~` filled in. Throws if a variable is not set. */
+export function expanded(name: string, entry: McpServerEntry, { cwd, env }: Place): McpServerEntry {
   const fill = (text: string): string =>
     expandHome(text).replace(
       /\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}/g,

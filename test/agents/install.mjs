@@ -15,7 +15,7 @@ function run(command, advice = "") {
 const stamp = "node_modules/.installed";
 const lock = readFileSync("package-lock.json", "utf8");
 if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== lock) {
-  console.error("Installing Claude Code, Codex and Pi…");
+  console.error("Installing Claude Code, Codex, Pi and opencode…");
   run("npm ci --ignore-scripts");
   // The one install script that is needed: it puts the native binary in place.
   run("node node_modules/@anthropic-ai/claude-code/install.cjs");
