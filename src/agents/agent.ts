@@ -8,6 +8,7 @@ import type { AgentState, AgentStatus } from "../protocol/state.js";
 import type { Traits } from "../protocol/traits.js";
 import { Screen, type Size } from "../screen/screen.js";
 import type { AgentInstance } from "../store/instances.js";
+import { Admission } from "./admission.js";
 import { type AgentMemo, Checkpoint, type Inheritance } from "./checkpoint.js";
 import { Conversation } from "./conversation.js";
 import type { Driver, DriverListener, Obstacle, Origin } from "./drivers/driver.js";
@@ -53,6 +54,7 @@ const spawnMs = 3000;
 export class Agent extends EventEmitter<AgentEvents> {
   readonly conversation: Conversation;
   readonly turns: TurnRunner;
+  readonly admission: Admission;
   /** In its environment, so that programs it runs can say on whose behalf they ask. */
   token: string = randomUUID();
   news: News = noNews();
@@ -83,6 +85,7 @@ export class Agent extends EventEmitter<AgentEvents> {
     this.#checkpoint = new Checkpoint(habitat.host, instance, () => this.#memo());
     this.turns = new TurnRunner(instance, this.conversation, this.#checkpoint, () => this.#vet());
     this.#folderCheck = new FolderCheck(instance, this);
+    this.admission = new Admission(this, habitat, () => this.#life?.definition);
     this.turns.observers.push(...habitat.observers);
     this.turns.on("changed", () => this.emit("changed"));
     this.turns.on("progressed", () => this.#checkpoint.soon());
@@ -199,6 +202,7 @@ export class Agent extends EventEmitter<AgentEvents> {
   /** Queues a prompt, and starts the agent if need be. */
   ask(options: AskOptions): Ask {
     if (this.isClosed) throw new FlickmuxError("unknown_agent", `${this.id} has been closed.`);
+    this.admission.require();
     const ask = this.turns.ask(options);
     this.start();
     this.turns.pump();
@@ -277,6 +281,7 @@ export class Agent extends EventEmitter<AgentEvents> {
 
   #running(): Driver {
     if (this.#life && !this.#life.stopping) return this.#life.driver;
+    this.admission.require();
     throw new FlickmuxError(
       "agent_not_running",
       `${this.definition.name} is not running. Start it: flickmux switch ${this.id}`,
@@ -291,7 +296,7 @@ export class Agent extends EventEmitter<AgentEvents> {
   }
 
   #begin(): void {
-    const { definition, instance, habitat } = this;
+    const { instance, habitat } = this;
     const between = this.#betweenLives;
     this.#betweenLives = null;
     this.#screen?.dispose();
@@ -299,6 +304,7 @@ export class Agent extends EventEmitter<AgentEvents> {
     this.#exit = null;
     try {
       between?.();
+      const definition = this.admission.admit();
       const identity = identityOf(instance.cwd);
       if (!identity) throw new Error(`its workspace, ${instance.cwd}, no longer exists`);
       const env = {
@@ -365,7 +371,8 @@ export class Agent extends EventEmitter<AgentEvents> {
     this.#life = null;
     this.#exit = asked || lost ? null : { reason, code, lastOutput: lastOutputOf(this.screen) };
     this.#asleep &&= asked;
-    this.turns.detach(asked ? "the agent was stopped" : reason, again, asked ? null : code);
+    const stopped = this.admission.refusal ?? "the agent was stopped";
+    this.turns.detach(asked ? stopped : reason, again, asked ? null : code);
     this.emit("ended");
     if (again) this.start();
     else this.emit("changed");

@@ -11,6 +11,8 @@ import type { TurnObserver } from "./turns/turn-observer.js";
 export interface Habitat {
   /** What the programs of this workspace start with. */
   environmentOf(folder: string): NodeJS.ProcessEnv;
+  /** Whether the text of this workspace must stay on this machine. */
+  isLocalOnly(folder: string): boolean;
   host: Host;
   drive: DriverFactory;
   wrappers: readonly RunWrapper[];

@@ -16,6 +16,7 @@ interface Reported extends Pick<Driver, "terminal" | "requests"> {
   conversation: Conversation;
   turns: TurnRunner;
   news: News;
+  admission: { refusal: string | null };
 }
 
 /** Null while it is not running. */
@@ -47,7 +48,7 @@ export function statusOf(agent: Reported, exit: AgentStatus["exit"]): AgentStatu
     id,
     name,
     kind,
-    delegable,
+    delegable: delegable && !agent.admission.refusal,
     state: agent.state,
     pid: agent.terminal?.pid ?? null,
     exit,

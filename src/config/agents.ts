@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import which from "which";
 import * as z from "zod";
 import type { Profile } from "../agents/kinds/profile.js";
@@ -42,6 +42,10 @@ const AgentEntry = z.strictObject({
     .boolean()
     .optional()
     .describe("Takes work from other agents. Default: all but terminals."),
+  local: z
+    .boolean()
+    .optional()
+    .describe("It keeps text on this machine. Default: terminals, and models on loopback."),
   ...modelFields,
   sandbox: SandboxSetting.optional(),
   trace: TraceSetting.optional(),
@@ -65,6 +69,18 @@ export const AgentsFile = z
     snapshots: z.boolean().default(true).describe("Record what each turn does to the files."),
     ...terminalFields,
     ...delegationFields,
+    localOnly: z
+      .array(
+        z
+          .string()
+          .refine(
+            (path) => isAbsolute(expandHome(path)),
+            "expected a full path, or one that starts with ~/",
+          ),
+      )
+      .max(1000)
+      .default([])
+      .describe("Folders in which only local agents may work."),
     upstreams: Upstreams,
     mcpServers: McpServers,
     prices: Prices.default({}),
@@ -124,6 +140,8 @@ export interface AgentDefinition {
   sleep: "suspend" | "exit" | "never";
   sleepAfterMs: number;
   delegable: boolean;
+  /** Null leaves it to its kind and its endpoint. */
+  local: boolean | null;
   /** It has no terminal, and is reached through the mailbox. */
   byMail: boolean;
   window: WindowRule | null;
@@ -140,6 +158,7 @@ export interface AgentDefinition {
 export interface AgentsConfig {
   agents: AgentDefinition[];
   delegation: Delegation;
+  localOnly: string[];
   terminal: TerminalSettings;
   prices: Prices;
   mcpServers: McpServers;
@@ -160,6 +179,7 @@ export function parseAgentsFile(file: string, text: string, env: NodeJS.ProcessE
     ),
     terminal: { prefix: settings.prefix, mouse: settings.mouse },
     prices: settings.prices,
+    localOnly: settings.localOnly.map(expandHome),
     mcpServers: settings.mcpServers,
     delegation: {
       maxTurns,
@@ -218,10 +238,11 @@ function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentD
     sleepAfterMs: (entry.sleepAfterSeconds ?? 300) * 1000,
     // A shell has no dialogs: whatever reaches it, it runs.
     delegable: entry.delegable ?? kind !== "terminal",
+    local: entry.local ?? null,
     byMail,
     window: entry.window ?? null,
     model: modelSettingsOf(entry, settings.agents ?? []),
-    mcpServers: kind === "model" ? settings.mcpServers : {},
+    mcpServers: isChatKind(kind) ? settings.mcpServers : {},
     sandbox: sandboxOf(entry.sandbox, folder),
     trace: traceOf(entry.trace, settings.upstreams),
     handOff: settings.handOff && coding,

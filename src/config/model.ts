@@ -34,6 +34,7 @@ export const modelFields = {
 type ModelEntry = z.infer<z.ZodObject<typeof modelFields>> & {
   id: string;
   kind?: string | undefined;
+  local?: boolean | undefined;
   env?: Record<string, string> | undefined;
 };
 
@@ -46,6 +47,7 @@ export interface Endpoint {
   contextTokens: number | null;
   timeoutMs: number;
   tools: boolean;
+  local: boolean | null;
 }
 
 export interface ModelSettings {
@@ -107,5 +109,6 @@ function endpointOf({ id, baseUrl = "", model = "", ...entry }: ModelEntry): End
     contextTokens: entry.contextTokens ?? null,
     timeoutMs: (entry.timeoutSeconds ?? 120) * 1000,
     tools: entry.tools ?? true,
+    local: entry.local ?? null,
   };
 }

@@ -3,11 +3,13 @@ import type { JSONPath } from "jsonc-parser";
 import { isCodingKind } from "../protocol/kinds.js";
 import { AgentsFile, possibleAgents } from "./agents.js";
 import { GesturesFile } from "./gestures.js";
+import { expandHome } from "./home.js";
 import { locate, parseJsonc, readText } from "./jsonc.js";
+import { isFolder } from "./project-root.js";
 import { suggest } from "./suggest.js";
 
-/** A line for each name in `routes` that is no agent's id or kind. Throws if the file is broken. */
-export function unknownAgentsInRoutes(file: string): string[] {
+/** A line for each agent in `routes` and folder in `localOnly` that does not exist. Throws if the file is broken. */
+export function unknownNamesInAgents(file: string): string[] {
   const text = readText(file) ?? "";
   const settings = parseJsonc(file, text, AgentsFile);
   const agents = possibleAgents(settings);
@@ -22,6 +24,9 @@ export function unknownAgentsInRoutes(file: string): string[] {
       return [[["routes", rule, "agents", index], noSuchAgent(name, ids)]];
     }),
   );
+  for (const [index, folder] of settings.localOnly.entries())
+    if (!isFolder(expandHome(folder)))
+      problems.push([["localOnly", index], "there is no such folder, so this protects nothing"]);
   return locate(file, text, problems);
 }
 

@@ -5,7 +5,7 @@ import { parseAgentsFile } from "../config/agents.js";
 import { parseGestures } from "../config/gestures.js";
 import { readText } from "../config/jsonc.js";
 import { lastGood, lastGoodFile } from "../config/last-good.js";
-import { unknownAgentsInBindings, unknownAgentsInRoutes } from "../config/references.js";
+import { unknownAgentsInBindings, unknownNamesInAgents } from "../config/references.js";
 import { cliFile, manifest } from "../platform/installation.js";
 import { loginEnvironment, openedFrom } from "../platform/login-environment.js";
 import type { Paths } from "../platform/paths.js";
@@ -73,7 +73,7 @@ export async function* examine(
     paths,
     agentsFile,
     (text) => parseAgentsFile(agentsFile, text, env),
-    () => unknownAgentsInRoutes(agentsFile),
+    () => unknownNamesInAgents(agentsFile),
   );
   yield* (file?.agents ?? []).map(async (agent) => {
     const endpoint = agent.model?.endpoints[0];
@@ -98,7 +98,7 @@ function* checkFile<T>(
   try {
     const content = parse(readText(file) ?? "");
     const unknown = unknownAgents().join("\n");
-    const fix = "Correct the name, or add that agent to agents.json.";
+    const fix = "Correct the name, or add that agent or folder.";
     yield unknown ? warning(name, unknown, fix) : ok(name, "No problem.");
     return content;
   } catch (error) {

@@ -9,7 +9,7 @@ import type { Handlers } from "./requests.js";
 const watchMs = 3_600_000;
 
 const delegable = ({ agents }: Workspace): AgentStatus[] =>
-  agents.filter(({ definition }) => definition.delegable).map(({ status }) => status);
+  agents.map(({ status }) => status).filter((status) => status.delegable);
 
 const versionOf = (workspace: Workspace): string =>
   hash("sha256", JSON.stringify(delegable(workspace).map(({ id, name }) => [id, name])));

@@ -36,6 +36,7 @@ export function instanceHandlers({
       const { prompt, ...order } = request;
       const { workspace, asker } = sceneOf(request, bound);
       if (asker) requireDelegable(workspace.agent(order.definition).definition);
+      workspace.agents.find(({ id }) => id === order.definition)?.admission.require();
       const isAwaited = (card: Card): boolean =>
         card.workspace === workspace.folder &&
         card.hopsLeft.some(({ agent }) => agent === order.id);

@@ -12,6 +12,7 @@ import { drivers } from "../agents/drivers/drivers.js";
 import type { Habitat } from "../agents/habitat.js";
 import { ChangesFeature } from "../changes/feature.js";
 import type { LiveConfig } from "../config/live-config.js";
+import { isLocalOnly } from "../config/local-only.js";
 import type { HostClient } from "../host/client.js";
 import { Supervisor } from "../input/supervisor.js";
 import type { InstanceKeeper } from "../instances/keeper.js";
@@ -105,6 +106,7 @@ export function assemble(foundation: Foundation): Parts {
   const habitat: Habitat = {
     ...foundation,
     environmentOf,
+    isLocalOnly: (folder) => isLocalOnly(folder, config.agentsFile.localOnly),
     drive: drivers(mailbox),
     wrappers: [foundation.tracing, sandboxing],
     observers: [changes, meter, pins.observer],

@@ -120,10 +120,12 @@ export function taskHandlers({
       const others = workspaces
         .find(request.workspace)
         .agents.filter((agent) => agent !== askerOf(workspaces, request.caller));
+      if (!others.some(({ status }) => status.delegable))
+        for (const { admission } of others) admission.require();
       return route(
         request.prompt,
         config.agentsFile.delegation.routes,
-        others.map(({ definition }) => definition),
+        others.map(({ definition, status }) => ({ ...definition, delegable: status.delegable })),
       );
     },
 

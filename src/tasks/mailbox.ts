@@ -213,7 +213,12 @@ export class Mailbox implements Post {
   }
 
   /** The final card goes to the human and to the originator. False while its inbox is in use. */
-  #report({ taskId, from, title, status, reply, message, turns, cards }: TaskOutline): boolean {
+  #report(task: TaskOutline): boolean {
+    const { taskId, from, title, status, reply, message, turns, cards } = task;
+    // Its workspace may have been marked local only since it began.
+    const refusal = this.#workspaces.all
+      .find(({ folder }) => folder === task.workspace)
+      ?.refusalOf(from);
     const last = cards.findLast((card) => card.status === "done") ?? cards[0];
     const result = {
       taskId,
@@ -225,6 +230,7 @@ export class Mailbox implements Post {
       reply,
       message,
       isFinal: true,
+      ...(refusal && { title: "", reply: null, message: refusal }),
     };
     this.#folder?.write(humanOutbox, result);
     if (this.#awaited.has(from)) return false;

@@ -111,6 +111,9 @@ export class Tasks extends TaskBoard {
     const targets = [order.to, ...(order.hopsLeft ?? []).map(({ agent }) => agent)].map((id) =>
       workspace.agent(id),
     );
+    const refusal = workspace.refusalOf(order.from, asker ?? undefined);
+    if (refusal) throw new FlickmuxError("refused", refusal);
+    for (const target of targets) target.admission.require();
     const draft = { ...order, prompt: cleanPrompt(order.prompt) };
     const place = this.#placeOf(order);
     if (asker) {

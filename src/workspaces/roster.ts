@@ -74,6 +74,7 @@ export class Roster {
     const lingering = removed.filter((agent) => isRunning(agent) && !agent.isClosed);
     this.agents = [...listed, ...lingering];
     for (const agent of removed) if (!lingering.includes(agent)) void agent.close();
+    for (const agent of this.agents) agent.admission.review();
   }
 
   /** Its definition may have left agents.json since. */
@@ -85,6 +86,7 @@ export class Roster {
       this.agents.push(agent);
     }
     agent?.takeOver(inheritance);
+    agent?.admission.review();
     return agent;
   }
 

@@ -1,3 +1,4 @@
+import { isLocal, notLocal } from "../agents/admission.js";
 import type { Agent } from "../agents/agent.js";
 import type { Inheritance } from "../agents/checkpoint.js";
 import type { Habitat } from "../agents/habitat.js";
@@ -84,6 +85,12 @@ export class Workspace {
   definition(id: string): AgentDefinition {
     const definition = this.definitions.find((one) => one.id === id);
     return definition ?? refuse(`${id} is no longer in agents.json.`);
+  }
+
+  /** Why replies must not go to the sender of a card. Of one that is not an agent, nothing is known. */
+  refusalOf(from: string, sender = this.agents.find(({ id }) => id === from)): string | null {
+    const isHere = sender ? isLocal(sender.definition) : from === "user";
+    return isHere || !this.habitat.isLocalOnly(this.folder) ? null : notLocal(from, this.folder);
   }
 
   /** That of an agent's definition, or the id itself if it is a definition's. */

@@ -121,6 +121,7 @@ export async function inProcess({
   const drivers = {};
   const workspaces = new Workspaces(folder, config.agents, {
     environmentOf: () => ({}),
+    isLocalOnly: () => false,
     drive: (context, origin) => {
       drivers[context.instance.id] = new PlayedDriver(context, origin, sent);
       return drivers[context.instance.id];

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { loadProjectFile, projectFileName } from "../../config/project.js";
 import { rootOf } from "../../config/project-root.js";
-import { unknownAgentsInBindings, unknownAgentsInRoutes } from "../../config/references.js";
+import { unknownAgentsInBindings, unknownNamesInAgents } from "../../config/references.js";
 import { resolvePaths } from "../../platform/paths.js";
 import { toFailure } from "../../protocol/errors.js";
 import { readManifests } from "../../tools/manifests.js";
@@ -21,7 +21,7 @@ export function define(command: Command): void {
       const manifests = await readManifests(toolsDir, root);
       const files = [
         check(gesturesFile, (file) => unknownAgentsInBindings(file, agentsFile)),
-        check(agentsFile, unknownAgentsInRoutes),
+        check(agentsFile, unknownNamesInAgents),
         ...(existsSync(projectFile) ? [check(projectFile, checkProjectFile)] : []),
         ...manifests.map(({ file, problem }) => ({ file, exists: true, problem })),
       ];

@@ -1,0 +1,39 @@
+// Which workspaces keep their text on this machine.
+import { readFileSync, realpathSync } from "node:fs";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isFolder, rootOf } from "./project-root.js";
+
+/** Whether a workspace lies in a marked folder, is the repository around one, or is a worktree of either. */
+export function isLocalOnly(workspace: string, marked: string[]): boolean {
+  if (marked.length === 0) return false;
+  const places = [workspace, repositoryOf(workspace)].map(real);
+  return marked.some((folder) => {
+    const around = isFolder(folder) ? real(rootOf(folder)) : null;
+    return places.some((place) => place === around || isWithin(real(folder), place));
+  });
+}
+
+function isWithin(folder: string, place: string): boolean {
+  const way = relative(folder, place);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+/** The native call also gives the letter case that the disk has. */
+function real(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+/** In a linked worktree, `.git` is a file that names a folder in the repository's own. */
+function repositoryOf(workspace: string): string {
+  try {
+    const [, main] =
+      /^gitdir: (.+)[/\\]\.git[/\\]/.exec(readFileSync(join(workspace, ".git"), "utf8")) ?? [];
+    return resolve(workspace, main ?? ".");
+  } catch {
+    return workspace;
+  }
+}
