@@ -57,6 +57,7 @@ test("a conversation keeps six rounds and its pins, through an interrupt, a rest
   await say("nine");
   expect(textsOf(server).slice(1, -1)).toEqual([...beforeStop.slice(3), "before, after"]);
   expect(textsOf(server)[0]).toContain("[cut: earlier rounds]");
+  expect(textsOf(server)[0]).toContain("[cut: earlier rounds]");
 
   await p.request("action.run", { action: "session.clear" });
   await say("ten");
