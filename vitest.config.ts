@@ -5,6 +5,7 @@ const suites = {
   agents: "agents/real",
   chat: "chat",
   commands: "commands",
+  containers: "containers",
   desktop: "desktop",
   panel: "panel",
   package: "package",

@@ -49,7 +49,7 @@ export const allowedImports = {
 
   service: "protocol platform screen/keys.js transport ../bindings/process.js host agents/kinds config store agents workspaces proxy sandbox instances changes files pins tasks tools usage gestures input actions | zod",
   autostart: "protocol platform | atomically plist which",
-  doctor: "protocol platform agents/kinds config proxy/grant.js tools chat/model chat/acp/peer.js input autostart | openai which",
+  doctor: "protocol platform agents/kinds config proxy/grant.js sandbox tools chat/model chat/acp/peer.js input autostart | openai which",
   // The single files are for what must work with no service, and for starting one.
   cli: `protocol platform screen client frontends/mcp frontends/terminal frontends/panel config autostart doctor
     agents/kinds/profile.js agents/kinds/profiles.js gestures/recognizer.js host/address.js host/reach.js store/backup.js tasks/mail.js tools/manifests.js tools/user-call.js

@@ -12,6 +12,10 @@ const pythonModule = (name) => () => succeeds("/usr/bin/python3", ["-c", `import
 const libFuzzer = () =>
   succeeds("sh", ["-c", 'ls "$(clang++ -print-runtime-dir)"/libclang_rt.fuzzer*']);
 
+const emulator = {
+  "qemu-system-x86": program("qemu-system-x86_64"),
+  "busybox-static": () => succeeds("sh", ["-c", "command -v busybox && ! ldd /bin/busybox"]),
+};
 const sway = Object.fromEntries(
   ["sway", "swaylock", "foot", "wev", "grim"].map((name) => [name, program(name)]),
 );
@@ -92,13 +96,19 @@ const needs = {
     wine64: program("wineserver"),
     "g++-aarch64-linux-gnu": program("aarch64-linux-gnu-g++"),
     "qemu-user": program("qemu-aarch64"),
-    "qemu-system-x86": program("qemu-system-x86_64"),
-    "busybox-static": () => succeeds("sh", ["-c", "command -v busybox && ! ldd /bin/busybox"]),
+    ...emulator,
     udev: program("udevadm"),
     "python3-evdev": pythonModule("evdev"),
     "libinput-tools": program("libinput"),
     ...sway,
     seatd: () => existsSync("/usr/sbin/seatd") || program("seatd")(),
+  },
+  containers: {
+    ...emulator,
+    ...Object.fromEntries(
+      ["podman", "crun", "catatonit", "slirp4netns"].map((name) => [name, program(name)]),
+    ),
+    uidmap: program("newuidmap"),
   },
   fuzz: {
     clang: program("clang++"),

@@ -48,7 +48,8 @@ const Sandbox = z
       context.addIssue({ code: "custom", path: [field], message });
     for (const field of ["engine", "memory", "cpus"] as const)
       if (sandbox[field] && !sandbox.image) report(field, 'only a container has this: add "image"');
-    if (sandbox.network && sandbox.reach)
+    // A container has a loopback of its own either way.
+    if (sandbox.network && sandbox.reach && !sandbox.image)
       report("reach", 'with "network": true it reaches everything; take one of them out');
   });
 /** Its paths are absolute. */

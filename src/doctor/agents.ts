@@ -27,6 +27,7 @@ export async function checkAgent(
 ): Promise<Finding> {
   const check = `agent ${agent.id}`;
   if (agent.byMail) return ok(check, "Reached through the mailbox.");
+  if (agent.sandbox?.image) return ok(check, `It runs in ${agent.sandbox.image}.`);
 
   const locate = (base: NodeJS.ProcessEnv): string | null =>
     which.sync(agent.command, { path: agent.env.PATH ?? base.PATH, nothrow: true });

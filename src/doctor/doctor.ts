@@ -84,6 +84,8 @@ export async function* examine(
   if (coding.length > 0 && addon.level !== "failure") yield* checkHookProgram(paths);
   for (const agent of coding) yield* await checkSetup(agent, env);
   for (const agent of file?.agents ?? []) if (agent.trace) yield checkTracing(agent, env);
+  for (const agent of file?.agents ?? [])
+    if (agent.sandbox) yield (await import("./sandbox.js")).checkSandbox(agent, agent.sandbox, env);
   yield* checkTools(paths, file?.mcpServers ?? {}, env);
 }
 

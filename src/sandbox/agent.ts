@@ -55,7 +55,10 @@ export async function confineAgent(
 }
 
 /** Where its model is, as far as flickmux knows. Throws if it would have none. */
-function modelsOf(definition: AgentDefinition, parts: SandboxParts): Address[] {
+export function modelsOf(
+  definition: AgentDefinition,
+  parts: Pick<SandboxParts, "proxyPort">,
+): Address[] {
   const { kind, model, trace, sandbox } = definition;
   const addresses = [
     ...(trace ? [{ host: "127.0.0.1", port: parts.proxyPort() }] : []),

@@ -47,7 +47,7 @@ export async function confineWith(
     const argv = sandbox.image ? given.argv : await located(given);
     const program = { argv, cwd: trailOf(given.cwd).real, env: given.env };
     const layout = layoutFor(program, sandbox, addTo);
-    revealInstallations(layout, [argv[0], ...programs], program.env.PATH);
+    if (!sandbox.image) revealInstallations(layout, [argv[0], ...programs], program.env.PATH);
     const listed = (sandbox.reach ?? []).map((one) => addressOf(`http://${one}`));
     const confinement: Confinement = {
       ...needs,
@@ -79,6 +79,7 @@ function layoutFor(program: Program, sandbox: Sandbox, addTo: Needs["addTo"]): L
   const { cwd, env } = program;
   const layout = new Layout();
   vet("its workspace", cwd, true, env);
+  if (sandbox.image) layout.hideAll();
   hideSurroundings(layout, program);
   for (const access of ["readable", "writable"] as const)
     for (const path of sandbox[access]) {

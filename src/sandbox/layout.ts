@@ -25,6 +25,11 @@ export class Layout {
     if (trail.real !== "/" && existsSync(trail.real)) this.#add(trail, { access: "hidden" });
   }
 
+  /** A container has only what it is given. */
+  hideAll(): void {
+    this.#add(trailOf("/"), { access: "hidden" });
+  }
+
   /** Hides a folder under an empty one that the program can write to. */
   scratch(folder: string): void {
     const trail = trailOf(folder);

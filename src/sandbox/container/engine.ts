@@ -37,7 +37,7 @@ export async function engineFor(sandbox: Sandbox, given: NodeJS.ProcessEnv): Pro
         refuse(`${name} has no image ${image}. Build it, or run: ${name} pull ${shellWord(image)}`);
       const cause = killed ? "It does not answer." : stderr.trim() || toFailure(error).message;
       return refuse(
-        `${name} cannot start a container of ${image}: ${cause}\nCheck the name, and that \`${name} info\` works.`,
+        `${name} cannot start a container of ${image}: ${cause}\nCheck the name, and that \`${name} info\` works`,
       );
     }
   };
@@ -56,6 +56,6 @@ async function locate({ engine }: Sandbox): Promise<Pick<Engine, "name" | "progr
     if (program) return { name, program };
   }
   return refuse(
-    `A sandbox with an "image" needs ${names.join(" or ")}, which is not on flickmux's PATH. Install it, or take "image" out to use bubblewrap.`,
+    `an "image" needs ${names.join(" or ")}, which is not on flickmux's PATH. Install it, or take "image" out to use bubblewrap`,
   );
 }

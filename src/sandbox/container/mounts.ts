@@ -1,13 +1,17 @@
 import { createRequire } from "node:module";
 import { packageFile } from "../../platform/installation.js";
-import type { Mount } from "../confinement.js";
+import type { Confinement, Mount } from "../confinement.js";
+import { contains, trailOf } from "../trail.js";
 import type { Engine } from "./engine.js";
 
-const holds = (folder: string, path: string): boolean => `${path}/`.startsWith(`${folder}/`);
+/** A mount that may have another path inside. */
+export interface Placed extends Mount {
+  source: string;
+}
 
 /** Whether the container has this path of this machine's. */
 export function isShown(path: string, mounts: Mount[]): boolean {
-  const over = mounts.findLast((mount) => !mount.isInstallation && holds(mount.path, path));
+  const over = mounts.findLast((mount) => contains(mount.path, path));
   return over !== undefined && over.access !== "hidden";
 }
 
@@ -15,21 +19,35 @@ export function isShown(path: string, mounts: Mount[]): boolean {
 export function ownFolder(): string {
   const own = packageFile("").replace(/\/$/, "");
   const dependency = createRequire(import.meta.url).resolve("which");
-  return holds(own, dependency) ? own : (/^.*?\/node_modules(?=\/)/.exec(own)?.[0] ?? own);
+  return contains(own, dependency) ? own : (/^.*?\/node_modules(?=\/)/.exec(own)?.[0] ?? own);
 }
 
-/** What a container gets of `mounts`, besides the empty folders `blank`. The image has all else. */
-export function mountsFor(mounts: Mount[], blank: string[], readable: string[]): Mount[] {
-  const kept = new Map<string, Mount>();
-  for (const path of blank) kept.set(path, { path, access: "hidden", isFolder: true });
-  for (const [index, mount] of mounts.entries()) {
-    const coversSomething = isShown(mount.path, mounts.slice(0, index));
-    if (coversSomething || (mount.access !== "hidden" && !mount.isInstallation))
-      kept.set(mount.path, mount);
+/** What a container gets of this machine, and the folder `own` if given. The image has all else. */
+export function mountsFor({ mounts, links }: Confinement, own: string | null): Placed[] {
+  const kept: Placed[] = [];
+  for (const mount of mounts) {
+    const hidesNothing =
+      mount.access === "hidden" && !kept.some(({ path }) => contains(path, mount.path));
+    if (mount.isScratch || !(mount.isInstallation || hidesNothing))
+      kept.push({ ...mount, source: mount.path });
   }
-  for (const path of readable)
-    if (!isShown(path, mounts)) kept.set(path, { path, access: "readable", isFolder: true });
-  return [...kept.values()];
+  if (own && !isShown(own, kept))
+    kept.push({ path: own, source: own, access: "readable", isFolder: true });
+  const all = [...links.flatMap(({ path }) => mountsBehind(path, kept)), ...kept];
+  return [...new Map(all.map((mount) => [mount.path, mount])).values()].sort(
+    (one, other) => one.path.length - other.path.length,
+  );
+}
+
+/** An engine makes no links, so what one leads to is mounted in its place too. */
+function mountsBehind(link: string, mounts: Placed[]): Placed[] {
+  const { real } = trailOf(link);
+  const around = mounts.findLast(({ path }) => contains(path, real));
+  const within = mounts.filter(({ path }) => contains(real, path));
+  return [
+    ...(around && around.access !== "hidden" ? [{ ...around, path: link, source: real }] : []),
+    ...within.map((mount) => ({ ...mount, path: link + mount.path.slice(real.length) })),
+  ];
 }
 
 /** Both engines read the value as a line of CSV. */
@@ -44,11 +62,16 @@ export function bindOption(source: string, target: string, isWritable = false): 
   return mountOption("type=bind", `source=${source}`, `target=${target}`, ...access);
 }
 
-export function optionFor({ path, access, isFolder }: Mount, engine: Engine["name"]): string {
-  if (access !== "hidden") return bindOption(path, path, access === "writable");
+export function optionFor(mount: Placed, engine: Engine["name"]): string {
+  const { path, source, access, isFolder, isScratch } = mount;
+  if (access !== "hidden") return bindOption(source, path, access === "writable");
   if (!isFolder) return bindOption("/dev/null", path);
-  // Podman would fill it with a copy of what it hides. Docker would forbid programs in it.
-  return engine === "podman"
-    ? mountOption("type=tmpfs", `target=${path}`, "tmpfs-mode=1777", "notmpcopyup")
-    : `--tmpfs=${path}:exec,mode=1777`;
+  // Only in this form does Docker let programs run from it.
+  if (engine === "docker" && isScratch) return `--tmpfs=${path}:exec,mode=1777`;
+  return mountOption(
+    ...["type=tmpfs", `target=${path}`],
+    ...(isScratch ? ["tmpfs-mode=1777"] : ["tmpfs-mode=755", "ro"]),
+    // Podman would fill it with a copy of what it hides.
+    ...(engine === "podman" ? ["notmpcopyup"] : []),
+  );
 }

@@ -14,23 +14,26 @@ export interface Launch {
   /** Where it makes one socket for each relay, named by its index. */
   folder: string;
   relays: Relay[];
+  /** The paths that are read-only within writable folders. */
+  guarded: string[];
+  /** What runs a command with the stand-ins for those in place. */
+  holder: string[];
 }
 
 /** A container's loopback is its own, so a model on this machine needs a relay with the network on too. */
 export function relaysFor({ reachable, network }: Confinement): Relay[] {
   const relays = new Map<string, Relay>();
   const names = [...new Set(reachable.map(({ host }) => host))];
-  for (const { host: written, port } of reachable) {
-    const host = written.replace(/^\[(.*)\]$/, "$1");
+  for (const { host, port } of reachable) {
     const own = host === "localhost" ? "127.0.0.1" : host;
     const isLoopback = own === "::1" || (isIP(own) === 4 && own.startsWith("127."));
     if (network && !isLoopback) continue;
     if (!isLoopback && isIP(host)) {
       refuse(
-        `A container with no network cannot reach the model at ${host}. Call that machine by a name, or set "network": true.`,
+        `a container with no network cannot reach ${host}. Call that machine by a name, or set "network": true`,
       );
     }
-    const inside = isLoopback ? own : `127.0.77.${names.indexOf(written) + 1}`;
+    const inside = isLoopback ? own : `127.0.77.${names.indexOf(host) + 1}`;
     relays.set(`${inside} ${port}`, { host, port, inside });
   }
   return [...relays.values()];

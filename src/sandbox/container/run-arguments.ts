@@ -77,14 +77,9 @@ function networkOptions({ engine, launch, confinement }: Container): string[] {
 }
 
 function mountOptions(container: Container): string[] {
-  const { engine, launch, program, confinement } = container;
+  const { engine, launch, confinement } = container;
   const runsOurs = confinement.hasTerminal || needsNode(container);
-  const home = program.env.HOME?.replace(/\/+$/, "");
-  const mounts = mountsFor(
-    confinement.mounts,
-    home ? ["/tmp", home] : ["/tmp"],
-    runsOurs ? [ownFolder()] : [],
-  );
+  const mounts = mountsFor(confinement, runsOurs ? ownFolder() : null);
   return [
     ...mounts.map((mount) => optionFor(mount, engine.name)),
     ...(runsOurs ? [bindOption(process.execPath, nodeInside)] : []),

@@ -1,5 +1,5 @@
 import type { Confinement } from "../confinement.js";
-import { isShown } from "./mounts.js";
+import { isShown, mountsFor } from "./mounts.js";
 
 /** They describe this machine, its shell or the engine, and the image has its own or none. */
 const ofThisMachine =
@@ -11,7 +11,8 @@ export const carrier = "FLICKMUX_IN_";
 
 /** The variables that mean something in a container. One that names a path out of its sight does not. */
 export function variablesFor(env: NodeJS.ProcessEnv, confinement: Confinement): NodeJS.ProcessEnv {
-  const { mounts, variables, statedVariables = [], hasTerminal } = confinement;
+  const mounts = mountsFor(confinement, null);
+  const { variables, statedVariables = [], hasTerminal } = confinement;
   const makesSense = (name: string, value = ""): boolean => {
     // The host sets it for its terminal.
     if (name === "TERM") return !hasTerminal;

@@ -1,0 +1,24 @@
+# What the guest of run.sh does: it gives Podman what a distribution would, and runs the tests
+# rootless, and those of limits as root. $1 is Node.
+set -e
+export PATH=/usr/sbin:/usr/bin
+cd "$(dirname "$0")/../../.."
+
+mkdir /dev/pts /dev/shm
+mount -t devpts -o ptmxmode=666 devpts /dev/pts
+mount -t cgroup2 cgroup2 /sys/fs/cgroup
+for folder in /dev/shm /tmp /var/tmp /var/lib; do mount -t tmpfs tmpfs "$folder"; done
+chmod 666 /dev/net/tun
+busybox ip link set lo up
+echo nobody:100000:65536 >/run/subids
+for file in /etc/subuid /etc/subgid; do mount --bind /run/subids "$file"; done
+
+node=$1
+tests() {
+  home=$(mktemp -d) && chown "$1" "$home"
+  setpriv --reuid="$1" --regid="$1" --clear-groups env HOME="$home" NO_COLOR=1 \
+    "$node" node_modules/vitest/vitest.mjs run --mode containers --configLoader runner --no-cache \
+    --reporter verbose --hookTimeout 300000 --testNamePattern "$2" test/containers/ </dev/null
+}
+tests 65534 "$(cat build/podman-guest/pattern)" && tests 0 'its memory' && echo "The guest's tests passed."
+busybox poweroff -f
