@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Profile } from "../agents/kinds/profile.js";
 import { profileOf } from "../agents/kinds/profiles.js";
 import type { AgentDefinition } from "../config/agents.js";
+import { expandHome } from "../config/home.js";
 import { Git } from "../git/git.js";
 import type { RunSpec } from "../host/protocol.js";
 import { findProgram } from "../platform/find-program.js";
@@ -25,7 +26,7 @@ export async function confineAgent(
   definition: AgentDefinition,
   parts: SandboxParts,
 ): Promise<RunSpec> {
-  const { sandbox, kind, args } = definition;
+  const { sandbox, kind } = definition;
   if (!sandbox) return spec;
   const profile = profileOf(kind);
 
@@ -48,7 +49,7 @@ export async function confineAgent(
     statedVariables: Object.keys(definition.env),
     needsHookProgram: profile !== undefined,
     hasTerminal: true,
-    programs: [await commandOf(definition, spec), ...args].filter(isFile),
+    programs: await programsOf(definition, spec),
     addTo,
   }));
   return { ...spec, ...confined };
@@ -71,13 +72,17 @@ export function modelsOf(
   return addresses;
 }
 
-/** An ACP agent's is started by the chat program. */
-async function commandOf({ command }: AgentDefinition, spec: RunSpec): Promise<string> {
-  return (await findProgram(command, spec)) ?? "";
-}
-
-function isFile(word: string): boolean {
-  return isAbsolute(word) && existsSync(word) && statSync(word).isFile();
+/** Its command and its MCP servers, with their scripts. The chat program starts some of them itself. */
+async function programsOf(definition: AgentDefinition, spec: RunSpec): Promise<string[]> {
+  const commands = [definition, ...Object.values(definition.mcpServers ?? {})];
+  const found = await Promise.all(
+    commands.map(({ command = "" }) => findProgram(expandHome(command), spec)),
+  );
+  // Any other argument may well name a secret.
+  const scripts = commands
+    .flatMap(({ args }) => args.map(expandHome))
+    .filter((word) => /^\/.*\.([cm]?[jt]s|py|rb|sh|jar)$/.test(word));
+  return [...found.filter((file) => file !== null), ...scripts];
 }
 
 function openConfiguration(layout: Layout, { configDir }: Profile, { cwd, env }: RunSpec): void {

@@ -77,7 +77,7 @@ async function tryOut(launcher: string, args: string[]): Promise<void> {
   }
 }
 
-export function adviceOn(complaint: string): string {
+function adviceOn(complaint: string): string {
   if (complaint.includes("Landlock"))
     return 'with "network": true it could reach your display, which only Linux 6.12 with Landlock can prevent. List the hosts that it needs in "reach" instead, or give it an "image"';
   if (!complaint.startsWith("bwrap:")) return complaint;

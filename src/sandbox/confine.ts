@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Sandbox } from "../config/sandbox.js";
 import { findProgram, whyNotFound } from "../platform/find-program.js";
+import { resolvePaths } from "../platform/paths.js";
 import { refuse, toFailure } from "../protocol/errors.js";
 import type { Address, Confinement, Program } from "./confinement.js";
 import { hideSurroundings, vet, withoutWaysOut } from "./hidden.js";
@@ -88,6 +89,9 @@ function layoutFor(program: Program, sandbox: Sandbox, addTo: Needs["addTo"]): L
       layout.grant(path, access);
     }
   openProject(layout, cwd);
+  // They may be links into a workspace of dotfiles.
+  const { agentsFile, gesturesFile } = resolvePaths();
+  for (const file of [agentsFile, gesturesFile]) layout.guard(trailOf(file).real, "");
   addTo(layout);
   // A resolver keeps this file in /run.
   layout.reveal("/etc/resolv.conf", { isInstallation: true });

@@ -19,7 +19,7 @@ const leadingOut = new Set<string>([...displayVariables, "TMUX", "TMUX_PANE", "G
 const realPathsOf = (paths: (string | undefined)[]): string[] =>
   paths.flatMap((path) => (path && isAbsolute(path) ? trailOf(path).real : []));
 
-const homesOf = (env: NodeJS.ProcessEnv): string[] => realPathsOf([homedir(), env.HOME]);
+const homesOf = ({ HOME = "" }: NodeJS.ProcessEnv): string[] => [homedir(), HOME].filter(isAbsolute);
 
 /** Those of this instance, of the program's, and of the user's usual one. */
 function ownFoldersOf({ FLICKMUX_CONNECTION: file }: NodeJS.ProcessEnv): string[] {
@@ -33,11 +33,12 @@ export function hideSurroundings(layout: Layout, { cwd, env }: Program): void {
   // Or a write beside a workspace in /tmp would seem to work.
   const aroundWorkspace = /^\/tmp\/[^/]+(?=\/)/.exec(cwd) ?? [];
   for (const folder of [...otherFolders, "/run", ...aroundWorkspace]) layout.hide(folder);
-  for (const folder of ["/tmp", "/var/tmp", ...realPathsOf([TMPDIR])])
-    if (!contains(cwd, folder)) layout.scratch(folder);
+  const scratch = (folder: string): void => {
+    if (!contains(cwd, trailOf(folder).real)) layout.scratch(folder);
+  };
+  for (const folder of ["/tmp", "/var/tmp", ...realPathsOf([TMPDIR])]) scratch(folder);
   for (const home of homesOf(env)) layout.hide(home);
-  for (const home of realPathsOf([env.HOME]))
-    for (const cache of caches) layout.scratch(join(home, cache));
+  for (const home of realPathsOf([env.HOME])) for (const name of caches) scratch(join(home, name));
   for (const path of [...named, ...ownFoldersOf(env)]) layout.hide(path);
 }
 
@@ -46,7 +47,7 @@ export function vet(what: string, path: string, isWritable: boolean, env: NodeJS
   const { real } = trailOf(path);
   const holdsOneOf = (folders: string[]): boolean => folders.some((one) => contains(real, one));
   const cause =
-    (isWritable && holdsOneOf(homesOf(env)) && "holds your whole home folder") ||
+    (isWritable && holdsOneOf(realPathsOf(homesOf(env))) && "holds your whole home folder") ||
     (holdsOneOf(realPathsOf(socketFolders)) && "holds other programs' sockets") ||
     (/^\/tmp\/flickmux-\d+-/.test(real) && "holds flickmux's sockets") ||
     (ownFoldersOf(env).includes(real) && "is flickmux's own folder");
