@@ -5,13 +5,15 @@ import type { Profile } from "../agents/kinds/profile.js";
 import { profileOf } from "../agents/kinds/profiles.js";
 import type { AgentDefinition } from "../config/agents.js";
 import { expandHome } from "../config/home.js";
-import { Git } from "../git/git.js";
+import { readText } from "../config/jsonc.js";
 import type { RunSpec } from "../host/protocol.js";
 import { findProgram } from "../platform/find-program.js";
 import { refuse } from "../protocol/errors.js";
+import type { AgentInstance } from "../store/instances.js";
 import { addressOf, confineWith } from "./confine.js";
 import type { Address } from "./confinement.js";
 import { type DoorParts, renewDoor } from "./door.js";
+import { withGitSettings } from "./git-settings.js";
 import { vet } from "./hidden.js";
 import type { Layout } from "./layout.js";
 import { trailOf } from "./trail.js";
@@ -22,16 +24,18 @@ export interface SandboxParts extends DoorParts {
 }
 
 export async function confineAgent(
-  spec: RunSpec,
+  given: RunSpec,
   definition: AgentDefinition,
+  { workspace }: AgentInstance,
   parts: SandboxParts,
 ): Promise<RunSpec> {
   const { sandbox, kind } = definition;
-  if (!sandbox) return spec;
+  if (!sandbox) return given;
+  const spec = await withGitSettings(given, parts.folder);
   const profile = profileOf(kind);
 
   function addTo(layout: Layout): void {
-    if (profile) openConfiguration(layout, profile, spec);
+    if (profile) openConfiguration(layout, profile, spec, workspace);
     const shellFiles = readdirSync(parts.folder)
       .filter((name) => name.startsWith("shell-"))
       .map((name) => join(parts.folder, name));
@@ -41,8 +45,7 @@ export async function confineAgent(
     if (hookProgram) layout.reveal(dirname(hookProgram));
   }
 
-  const env = { ...(await gitIdentityFor(spec)), ...spec.env };
-  const confined = await confineWith({ ...spec, env }, sandbox, async () => ({
+  const confined = await confineWith(spec, sandbox, async () => ({
     reachable: modelsOf(definition, parts),
     variables: renewDoor(parts),
     lateVariables: ["FLICKMUX_HOOK_TOKEN"],
@@ -85,8 +88,8 @@ async function programsOf(definition: AgentDefinition, spec: RunSpec): Promise<s
   return [...found.filter((file) => file !== null), ...scripts];
 }
 
-function openConfiguration(layout: Layout, { configDir }: Profile, { cwd, env }: RunSpec): void {
-  const { variable, usual, besideUsual, settings } = configDir;
+function openConfiguration(layout: Layout, { configDir }: Profile, { cwd, env }: RunSpec, workspace: string): void {
+  const { variable, usual, besideUsual, settings, trustIn } = configDir;
   const home = env.HOME ?? homedir();
   const folder = resolve(cwd, env[variable] || join(home, usual));
   vet("its configuration folder", folder, true, env);
@@ -99,19 +102,9 @@ function openConfiguration(layout: Layout, { configDir }: Profile, { cwd, env }:
   }
   for (const [name, standIn] of Object.entries(settings)) {
     const path = join(trailOf(folder).real, name);
-    layout.guard(path, standIn);
+    const isYetToTrust = name === trustIn && !readText(path)?.includes(JSON.stringify(workspace));
+    if (!isYetToTrust) layout.guard(path, standIn);
     // It may be a link to the user's dotfiles.
     layout.reveal(path);
   }
-}
-
-/** Who commits is in a file that it cannot read, and that may hold tokens too. */
-async function gitIdentityFor({ cwd, env }: RunSpec): Promise<NodeJS.ProcessEnv> {
-  const asking = new Git(cwd, env).attempt(["config", "--get-regexp", "^user\\.(name|email)$"]);
-  const { stdout } = await asking.catch(() => ({ stdout: "" }));
-  return Object.fromEntries(
-    [...stdout.matchAll(/^user\.(name|email) (.+)$/gm)].flatMap(([, field = "", value]) =>
-      ["AUTHOR", "COMMITTER"].map((role) => [`GIT_${role}_${field.toUpperCase()}`, value]),
-    ),
-  );
 }

@@ -16,6 +16,12 @@ const inGitFolder = {
   worktrees: null,
 };
 
+/** Git lists no empty folder, so one stands in for the file too. */
+export const guardedInProject: string[] = [
+  ...[projectFileName, ".flickmux"],
+  ...Object.values(profiles).flatMap(({ projectSettings = [] }) => projectSettings),
+];
+
 /** Opens a project to the program, but for what would run outside the sandbox later. */
 export function openProject(layout: Layout, folder: string): void {
   layout.grant(folder, "writable");
@@ -24,10 +30,7 @@ export function openProject(layout: Layout, folder: string): void {
   if (isRepository) guardGitFolder(layout, dotGit);
   else openWorktree(layout, dotGit);
 
-  // Git lists no empty folder, so one stands in for a file too.
-  for (const name of [projectFileName, ".flickmux"]) layout.guard(join(folder, name));
-  for (const { projectSettings = [] } of Object.values(profiles))
-    for (const name of projectSettings) layout.guard(join(folder, name));
+  for (const name of guardedInProject) layout.guard(join(folder, name));
   // A folder of this name would be an error to the programs that read it.
   if (existsSync(join(folder, ".mcp.json"))) layout.guard(join(folder, ".mcp.json"));
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { RunWrapper } from "../agents/drivers/driver.js";
 import type { AgentDefinition } from "../config/agents.js";
 import type { RunSpec } from "../host/protocol.js";
+import type { AgentInstance } from "../store/instances.js";
 import type { SandboxParts } from "./agent.js";
 
 /** What the service has of sandboxes. The rest is loaded when a sandboxed agent starts. */
@@ -17,9 +18,9 @@ export class Sandboxing implements RunWrapper {
     return Boolean(sandbox);
   }
 
-  async wrap(spec: RunSpec, definition: AgentDefinition): Promise<RunSpec> {
+  async wrap(spec: RunSpec, definition: AgentDefinition, instance: AgentInstance): Promise<RunSpec> {
     const { confineAgent } = await import("./agent.js");
-    return confineAgent(spec, definition, this.#parts);
+    return confineAgent(spec, definition, instance, this.#parts);
   }
 
   /** Lets the sandboxes that are running reach sockets that have been made anew. */

@@ -107,7 +107,8 @@ test("Codex and Pi take a turn with no network but the way to their model", asyn
   expect(stage.read("app/made")).toBe("");
   expect(escapesIn(await turn("pi", shellCall.pi(cmd)))).toEqual([]);
   await stage.restart();
-  await turn("codex");
+  const edit = { tool: "exec_command", input: { cmd: "echo >> $CODEX_HOME/config.toml" } };
+  expect(await turn("codex", edit)).toContain("Read-only file system");
 });
 
 test("a model agent with no network reaches its model and its fallback, and nothing else", async () => {

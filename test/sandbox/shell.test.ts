@@ -172,6 +172,7 @@ test("a shell's terminal, jobs and turns work as they do outside", async () => {
 
 test("an agent in a worktree commits, and has nothing else of the project or the state folder", async () => {
   const stage = setStage();
+  stage.write(".config/git/ignore", "*.env");
   await stage.start([bash("box", true)]);
   await stage.ask("box", "true");
   const cwd = stage.workspace;
@@ -186,9 +187,10 @@ test("an agent in a worktree commits, and has nothing else of the project or the
   ];
   for (const command of tries)
     expect((await stage.ask(made.id, command)).exitCode, command).toBeGreaterThan(0);
-  const commit = await stage.ask(made.id, "echo x > new && git add new && git commit -qm inside");
+  const commit = await stage.ask(made.id, "touch new a.env && git stash -qu && git stash pop -q && git add -A && git commit -qm inside");
   expect(commit).toMatchObject({ exitCode: 0, reply: "" });
-  expect(stage.repository.git("log", "--all", "--format=%an: %s")).toContain("Test: inside");
+  const log = stage.repository.git("log", "--all", "--grep=inside", "--name-only", "--format=%an");
+  expect(log).toBe("Test\n\nnew");
   expect(stage.repository.git("status", "--porcelain")).toBe("");
 });
 

@@ -15,6 +15,8 @@ export interface Profile {
      * a file that means the same as none, or null if it is a folder.
      */
     settings: Record<string, string | null>;
+    /** The one of those in which it must note that a project is trusted before it goes on. */
+    trustIn?: string;
   };
   /** The folders of a project that it takes such settings from. */
   projectSettings?: string[];

@@ -5,6 +5,7 @@ export const profile: Profile = {
   configDir: {
     variable: "CODEX_HOME",
     usual: ".codex",
+    trustIn: "config.toml",
     settings: { "config.toml": "", "hooks.json": "{}\n", ".env": "", packages: null, rules: null },
   },
   projectSettings: [".codex"],
