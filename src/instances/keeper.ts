@@ -148,13 +148,16 @@ export class InstanceKeeper {
   async #giveWorktree(
     workspace: Workspace,
     instance: AgentInstance,
-    { skipSetUp }: Order,
+    { skipSetUp, madeBy }: Order,
     source: Agent | undefined,
     cancel: AbortSignal | undefined,
   ): Promise<void> {
     // Read once, so that what runs is what was found to be approved.
     const { copy, setUp } = loadProjectFile(workspace.folder);
     const command = skipSetUp ? undefined : setUp;
+    // It would run what that agent has committed.
+    if (command && madeBy && workspace.instance(madeBy).agent?.running?.sandbox)
+      refuse("The project's set-up command would run outside your sandbox. Ask the user for this worktree.");
     if (command && !this.approvals.has(workspace.folder, command)) {
       throw new FlickmuxError(
         "needs_approval",

@@ -8,6 +8,7 @@ import { expandHome } from "../config/home.js";
 import { readText } from "../config/jsonc.js";
 import type { RunSpec } from "../host/protocol.js";
 import { findProgram } from "../platform/find-program.js";
+import { resolvePaths } from "../platform/paths.js";
 import { refuse } from "../protocol/errors.js";
 import type { AgentInstance } from "../store/instances.js";
 import { addressOf, confineWith } from "./confine.js";
@@ -41,6 +42,7 @@ export async function confineAgent(
       .map((name) => join(parts.folder, name));
     for (const path of [parts.door, ...shellFiles, ...Object.keys(spec.files)])
       layout.grant(path, "readable");
+    layout.reveal(resolvePaths().toolsDir);
     const { FLICKMUX_HOOK_PROGRAM: hookProgram } = spec.env;
     if (hookProgram) layout.reveal(dirname(hookProgram));
   }

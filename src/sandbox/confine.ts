@@ -90,8 +90,9 @@ function layoutFor(program: Program, sandbox: Sandbox, addTo: Needs["addTo"]): L
     }
   openProject(layout, cwd);
   // They may be links into a workspace of dotfiles.
-  const { agentsFile, gesturesFile } = resolvePaths();
+  const { agentsFile, gesturesFile, toolsDir } = resolvePaths();
   for (const file of [agentsFile, gesturesFile]) layout.guard(trailOf(file).real, "");
+  layout.guard(trailOf(toolsDir).real);
   addTo(layout);
   // A resolver keeps this file in /run.
   layout.reveal("/etc/resolv.conf", { isInstallation: true });

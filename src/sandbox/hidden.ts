@@ -22,7 +22,8 @@ const realPathsOf = (paths: (string | undefined)[]): string[] =>
 const homesOf = ({ HOME = "" }: NodeJS.ProcessEnv): string[] => [homedir(), HOME].filter(isAbsolute);
 
 /** Those of this instance, of the program's, and of the user's usual one. */
-function ownFoldersOf({ FLICKMUX_CONNECTION: file }: NodeJS.ProcessEnv): string[] {
+function ownFoldersOf(env: NodeJS.ProcessEnv): string[] {
+  const file = env.FLICKMUX_CONNECTION ?? process.env.FLICKMUX_CONNECTION;
   const instances = [resolvePaths(), resolvePaths(""), resolvePaths(file ? dirname(file) : "")];
   return realPathsOf(instances.flatMap(({ configDir, stateDir }) => [configDir, stateDir]));
 }

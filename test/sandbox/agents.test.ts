@@ -1,4 +1,4 @@
-import { renameSync, symlinkSync } from "node:fs";
+import { mkdirSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { prepareCli, shellCall } from "../agents/rig/clis.js";
@@ -116,6 +116,9 @@ test("a model agent with no network reaches its model and its fallback, and noth
   const [spare, other] = [await new ModelServer().start(), await new ModelServer().start()];
   onTestFinished(() => [spare, other].forEach((server) => void server.stop()));
   const entry = { kind: "model", model: "scripted", allow: ["run"] };
+  const command = ["sh", "{manifestDir}/try.sh"];
+  mkdirSync(stage.instance.file("tools"));
+  stage.instance.write("tools/try.json", { name: "try", description: "Tries.", command, readOnly: true });
   await stage.start([
     { ...entry, id: "first", baseUrl: `${model.url}/v1`, fallback: ["spare"], sandbox: true },
     { ...entry, id: "spare", baseUrl: `${spare.url.replace("127.0.0.1", "localhost")}/v1` },
@@ -125,6 +128,8 @@ test("a model agent with no network reaches its model and its fallback, and noth
   const output = await turn("first", run);
   expect(escapesIn(output)).toEqual([]);
   expect(output).not.toContain("DIALLED");
+  stage.instance.write("tools/try.sh", attempts(stage));
+  expect(escapesIn(await turn("first", { tool: "try", input: {} }))).toEqual([]);
 
   await stage.killService();
   await stage.serve();

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmdirSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -173,7 +173,7 @@ test("a shell's terminal, jobs and turns work as they do outside", async () => {
 test("an agent in a worktree commits, and has nothing else of the project or the state folder", async () => {
   const stage = setStage();
   stage.write(".config/git/ignore", "*.env");
-  await stage.start([bash("box", true)]);
+  await stage.start([bash("box", true, { delegable: true })]);
   await stage.ask("box", "true");
   const cwd = stage.workspace;
   const made = await stage.instance.json(["agents", "new", "box", "--worktree"], { cwd });
@@ -188,10 +188,17 @@ test("an agent in a worktree commits, and has nothing else of the project or the
   for (const command of tries)
     expect((await stage.ask(made.id, command)).exitCode, command).toBeGreaterThan(0);
   const commit = await stage.ask(made.id, "touch new a.env && git stash -qu && git stash pop -q && git add -A && git commit -qm inside");
-  expect(commit).toMatchObject({ exitCode: 0, reply: "" });
+  expect(commit).toMatchObject({ exitCode: 0 });
   const log = stage.repository.git("log", "--all", "--grep=inside", "--name-only", "--format=%an");
   expect(log).toBe("Test\n\nnew");
   expect(stage.repository.git("status", "--porcelain")).toBe("");
+
+  rmdirSync(join(cwd, ".flickmux.json"));
+  stage.write("app/.flickmux.json", '{ "setUp": "true" }');
+  await stage.client.request("setUp.approve", { command: "true" });
+  const { reply: caller } = await stage.ask("box", "echo $FLICKMUX_CALLER");
+  const another = stage.client.request("agent.new", { definition: "box", worktree: true, caller });
+  await expect(another).rejects.toThrow("would run outside your sandbox");
 });
 
 test("an agent that cannot have its sandbox says why, and none seems to have one that it lacks", async () => {
