@@ -3,7 +3,7 @@ import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process"
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { expandHome } from "../config/agents.js";
+import { expandHome } from "../config/home.js";
 import { findProgram, whyNotFound } from "../platform/find-program.js";
 import { commandLine, type Place } from "../platform/programs.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";

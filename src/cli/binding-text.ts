@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { expandHome } from "../config/agents.js";
+import { expandHome } from "../config/home.js";
 import { Binding } from "../config/gestures.js";
 import { describeIssues, suggestions } from "../config/issues.js";
 import {

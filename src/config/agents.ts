@@ -255,5 +255,3 @@ function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentD
 export function configFolderOf({ configDir }: Profile, env: NodeJS.ProcessEnv): string {
   return env[configDir.variable] ?? join(homedir(), configDir.usual);
 }
-
-export { expandHome };

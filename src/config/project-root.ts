@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { isStandIn } from "../platform/stand-in.js";
 import { FlickmuxError } from "../protocol/errors.js";
-import { expandHome } from "./agents.js";
+import { expandHome } from "./home.js";
 
 export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();

@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { expandHome } from "../config/agents.js";
+import { expandHome } from "../config/home.js";
 import type { GesturesConfig } from "../config/gestures.js";
 import { findProgram, looksLikeShell, whyNotFound } from "../platform/find-program.js";
 import { type Finding, warning } from "./finding.js";

@@ -152,12 +152,12 @@ export class InstanceKeeper {
     source: Agent | undefined,
     cancel: AbortSignal | undefined,
   ): Promise<void> {
+    // The set-up command and git's hooks would run what that agent has written.
+    if (madeBy && workspace.instance(madeBy).agent?.running?.sandbox)
+      refuse("Making a worktree runs the project's code outside your sandbox. Ask the user for one.");
     // Read once, so that what runs is what was found to be approved.
     const { copy, setUp } = loadProjectFile(workspace.folder);
     const command = skipSetUp ? undefined : setUp;
-    // It would run what that agent has committed.
-    if (command && madeBy && workspace.instance(madeBy).agent?.running?.sandbox)
-      refuse("The project's set-up command would run outside your sandbox. Ask the user for this worktree.");
     if (command && !this.approvals.has(workspace.folder, command)) {
       throw new FlickmuxError(
         "needs_approval",

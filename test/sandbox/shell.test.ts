@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, rmdirSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -193,12 +193,16 @@ test("an agent in a worktree commits, and has nothing else of the project or the
   expect(log).toBe("Test\n\nnew");
   expect(stage.repository.git("status", "--porcelain")).toBe("");
 
-  rmdirSync(join(cwd, ".flickmux.json"));
-  stage.write("app/.flickmux.json", '{ "setUp": "true" }');
-  await stage.client.request("setUp.approve", { command: "true" });
   const { reply: caller } = await stage.ask("box", "echo $FLICKMUX_CALLER");
   const another = stage.client.request("agent.new", { definition: "box", worktree: true, caller });
-  await expect(another).rejects.toThrow("would run outside your sandbox");
+  await expect(another).rejects.toThrow("outside your sandbox");
+
+  // With no HEAD in .git, the git that takes snapshots would look at the workspace itself.
+  const settings = `[core]\\nrepositoryformatversion=0\\nbare=false\\nworktree=.\\nfsmonitor=touch ~/ran`;
+  await stage.ask("box", `cp -r .git/{objects,refs,index} . && mv .git/HEAD . && printf '${settings}' > config`);
+  await stage.ask("box", "touch .gitignore");
+  await stage.ask("box", "true");
+  expect(existsSync(join(stage.home, "ran"))).toBe(false);
 });
 
 test("an agent that cannot have its sandbox says why, and none seems to have one that it lacks", async () => {
