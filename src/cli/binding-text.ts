@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { expandHome } from "../config/home.js";
 import { Binding } from "../config/gestures.js";
+import { expandHome } from "../config/home.js";
 import { describeIssues, suggestions } from "../config/issues.js";
 import {
   findProgram,

@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
-import { expandHome } from "../config/home.js";
 import type { GesturesConfig } from "../config/gestures.js";
+import { expandHome } from "../config/home.js";
 import { findProgram, looksLikeShell, whyNotFound } from "../platform/find-program.js";
 import { type Finding, warning } from "./finding.js";
 

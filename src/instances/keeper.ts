@@ -154,7 +154,9 @@ export class InstanceKeeper {
   ): Promise<void> {
     // The set-up command and git's hooks would run what that agent has written.
     if (madeBy && workspace.instance(madeBy).agent?.running?.sandbox)
-      refuse("Making a worktree runs the project's code outside your sandbox. Ask the user for one.");
+      refuse(
+        "Making a worktree runs the project's code outside your sandbox. Ask the user for one.",
+      );
     // Read once, so that what runs is what was found to be approved.
     const { copy, setUp } = loadProjectFile(workspace.folder);
     const command = skipSetUp ? undefined : setUp;

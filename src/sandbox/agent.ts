@@ -90,7 +90,12 @@ async function programsOf(definition: AgentDefinition, spec: RunSpec): Promise<s
   return [...found.filter((file) => file !== null), ...scripts];
 }
 
-function openConfiguration(layout: Layout, { configDir }: Profile, { cwd, env }: RunSpec, workspace: string): void {
+function openConfiguration(
+  layout: Layout,
+  { configDir }: Profile,
+  { cwd, env }: RunSpec,
+  workspace: string,
+): void {
   const { variable, usual, besideUsual, settings, trustIn } = configDir;
   const home = env.HOME ?? homedir();
   const folder = resolve(cwd, env[variable] || join(home, usual));

@@ -20,7 +20,9 @@ export async function withGitSettings(spec: RunSpec, folder: string): Promise<Ru
     setting("--global", "--includes", "--path", "core.excludesFile"),
   ]);
   const usual = join(env.XDG_CONFIG_HOME || `${env.HOME}/.config`, "git");
-  const ignored = await readFile(resolve(cwd, named || join(usual, "ignore")), "utf8").catch(() => "");
+  const ignored = await readFile(resolve(cwd, named || join(usual, "ignore")), "utf8").catch(
+    () => "",
+  );
 
   const id = randomUUID();
   const [config, ignore] = [join(folder, `${id}.gitconfig`), join(folder, `${id}.gitignore`)];

@@ -19,7 +19,8 @@ const leadingOut = new Set<string>([...displayVariables, "TMUX", "TMUX_PANE", "G
 const realPathsOf = (paths: (string | undefined)[]): string[] =>
   paths.flatMap((path) => (path && isAbsolute(path) ? trailOf(path).real : []));
 
-const homesOf = ({ HOME = "" }: NodeJS.ProcessEnv): string[] => [homedir(), HOME].filter(isAbsolute);
+const homesOf = ({ HOME = "" }: NodeJS.ProcessEnv): string[] =>
+  [homedir(), HOME].filter(isAbsolute);
 
 /** Those of this instance, of the program's, and of the user's usual one. */
 function ownFoldersOf(env: NodeJS.ProcessEnv): string[] {

@@ -18,7 +18,11 @@ export class Sandboxing implements RunWrapper {
     return Boolean(sandbox);
   }
 
-  async wrap(spec: RunSpec, definition: AgentDefinition, instance: AgentInstance): Promise<RunSpec> {
+  async wrap(
+    spec: RunSpec,
+    definition: AgentDefinition,
+    instance: AgentInstance,
+  ): Promise<RunSpec> {
     const { confineAgent } = await import("./agent.js");
     return confineAgent(spec, definition, instance, this.#parts);
   }

@@ -118,7 +118,12 @@ test("a model agent with no network reaches its model and its fallback, and noth
   const entry = { kind: "model", model: "scripted", allow: ["run"] };
   const command = ["sh", "{manifestDir}/try.sh"];
   mkdirSync(stage.instance.file("tools"));
-  stage.instance.write("tools/try.json", { name: "try", description: "Tries.", command, readOnly: true });
+  stage.instance.write("tools/try.json", {
+    name: "try",
+    description: "Tries.",
+    command,
+    readOnly: true,
+  });
   await stage.start([
     { ...entry, id: "first", baseUrl: `${model.url}/v1`, fallback: ["spare"], sandbox: true },
     { ...entry, id: "spare", baseUrl: `${spare.url.replace("127.0.0.1", "localhost")}/v1` },

@@ -43,7 +43,11 @@ test("flickmux's folder stays hidden inside a workspace, and cannot be moved asi
   const { cwd, write, run } = setUp();
   write("app/deep/state/agents.json", "{}");
   const variables = { FLICKMUX_CONNECTION: join(cwd, "deep/state/connection.json") };
-  const said = await run(["sh", "-c", "ls deep/state; touch deep/state/x; mv deep old"], {}, variables);
+  const said = await run(
+    ["sh", "-c", "ls deep/state; touch deep/state/x; mv deep old"],
+    {},
+    variables,
+  );
   expect(said.split("\n")).toEqual([
     expect.stringContaining("Read-only file system"),
     expect.stringContaining("busy"),
@@ -59,7 +63,9 @@ test("what a program has left in its workspace widens no later sandbox", async (
   expect(await run(["cat", `${home}/private/key`], {}, variables)).toContain("No such file");
   expect(() => readFileSync(join(home, "ran"))).toThrow();
   symlinkSync(join(home, "private"), join(cwd, "data"));
-  await expect(run(["true"], { readable: ["app/data"] })).rejects.toThrow("could change where the link");
+  await expect(run(["true"], { readable: ["app/data"] })).rejects.toThrow(
+    "could change where the link",
+  );
 });
 
 test("a program starts from the home folder by way of links and an interpreter", async () => {
@@ -68,7 +74,10 @@ test("a program starts from the home folder by way of links and an interpreter",
   write(".local/share/venv/lib/words", "started");
   write(".local/share/keyring", "hush");
   const venv = join(home, ".local/share/venv");
-  write(".local/share/venv/bin/app", `#!${venv}/bin/shell\ncat ${venv}/lib/words ${venv}/../keyring 2>&-`);
+  write(
+    ".local/share/venv/bin/app",
+    `#!${venv}/bin/shell\ncat ${venv}/lib/words ${venv}/../keyring 2>&-`,
+  );
   mkdirSync(join(home, ".local/bin"));
   symlinkSync("../share/venv/bin/app", join(home, ".local/bin/app"));
   expect(await run(["app"], {}, { PATH: `${home}/.local/bin:/usr/bin` })).toBe("started");
@@ -108,13 +117,16 @@ test.each([
   [[...bwrap, "--disable-userns"], false, "This system may restrict user namespaces"],
   [["/usr/bin/python3", "-c", withoutLandlock], true, "it could reach your display"],
   [["/usr/bin/python3", "-c", withoutLandlock], false, "confined"],
-])("a system that cannot keep the promise is told what to do (%#)", async (system, network, said) => {
-  const { cwd, env } = setUp();
-  const script = `
+])(
+  "a system that cannot keep the promise is told what to do (%#)",
+  async (system, network, said) => {
+    const { cwd, env } = setUp();
+    const script = `
     const { confine } = await import(${JSON.stringify(resolve("dist/src/sandbox/confine.js"))});
     const program = { argv: ["true"], cwd: process.cwd(), env: process.env };
     const confining = confine(program, { network: ${network}, readable: [], writable: [] });
     console.log(await confining.then(() => "confined", ({ message }) => message));`;
-  const [command, ...args] = [...system, process.execPath, "--input-type=module", "-e", script];
-  expect((await promisify(execFile)(command, args, { cwd, env })).stdout).toContain(said);
-});
+    const [command, ...args] = [...system, process.execPath, "--input-type=module", "-e", script];
+    expect((await promisify(execFile)(command, args, { cwd, env })).stdout).toContain(said);
+  },
+);

@@ -187,7 +187,10 @@ test("an agent in a worktree commits, and has nothing else of the project or the
   ];
   for (const command of tries)
     expect((await stage.ask(made.id, command)).exitCode, command).toBeGreaterThan(0);
-  const commit = await stage.ask(made.id, "touch new a.env && git stash -qu && git stash pop -q && git add -A && git commit -qm inside");
+  const commit = await stage.ask(
+    made.id,
+    "touch new a.env && git stash -qu && git stash pop -q && git add -A && git commit -qm inside",
+  );
   expect(commit).toMatchObject({ exitCode: 0 });
   const log = stage.repository.git("log", "--all", "--grep=inside", "--name-only", "--format=%an");
   expect(log).toBe("Test\n\nnew");
@@ -199,7 +202,10 @@ test("an agent in a worktree commits, and has nothing else of the project or the
 
   // With no HEAD in .git, the git that takes snapshots would look at the workspace itself.
   const settings = `[core]\\nrepositoryformatversion=0\\nbare=false\\nworktree=.\\nfsmonitor=touch ~/ran`;
-  await stage.ask("box", `cp -r .git/{objects,refs,index} . && mv .git/HEAD . && printf '${settings}' > config`);
+  await stage.ask(
+    "box",
+    `cp -r .git/{objects,refs,index} . && mv .git/HEAD . && printf '${settings}' > config`,
+  );
   await stage.ask("box", "touch .gitignore");
   await stage.ask("box", "true");
   expect(existsSync(join(stage.home, "ran"))).toBe(false);
