@@ -3,6 +3,7 @@ import { mcpOffer } from "../platform/mcp-offer.js";
 import { passedVariables } from "../platform/passed-variables.js";
 import { commandLine } from "../platform/programs.js";
 import { whyFailed } from "../platform/run-failure.js";
+import { refuse, toFailure } from "../protocol/errors.js";
 import type { ReadyTool, ToolResult } from "../protocol/tools.js";
 import type { Program } from "../sandbox/confinement.js";
 import { checkArguments } from "./arguments.js";
@@ -40,10 +41,11 @@ export function manifestCall(tool: ReadyTool, given: unknown, callerEnv: NodeJS.
 }
 
 async function inItsSandbox(
-  { sandbox, manifestDir }: ReadyTool,
+  { name, sandbox, manifestDir }: ReadyTool,
   program: Program,
 ): Promise<Program> {
   if (!sandbox) return program;
   const { confine } = await import("../sandbox/confine.js");
-  return confine(program, sandbox as Sandbox, [manifestDir]);
+  return confine(program, sandbox as Sandbox, [manifestDir]).catch((error: unknown) =>
+ refuse(`${name} was not run, as ${toFailure(error).message}`));
 }

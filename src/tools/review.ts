@@ -24,13 +24,8 @@ export async function reviewOf(manifest: ToolManifest, root: string): Promise<Re
       refuse(`with ${path}, its command names over ${limits.reviewedBytes} bytes of files`);
     contents.push([path, await digestOf(file, stats.size)]);
   }
-  // A default that a later version adds then asks for no new approval.
-  const { name, description, inputSchema, command, env, readOnly, sandbox } = manifest;
-  const { timeoutSeconds, maxOutputChars } = manifest;
-  const shown = {
-    ...{ name, description, inputSchema, command, env, timeoutSeconds, maxOutputChars, readOnly },
-    sandbox: sandbox ?? false,
-  };
+  const { $schema: _, sandbox = false, ...fields } = manifest;
+  const shown = { ...fields, sandbox };
   return {
     manifest: shown,
     files: contents.map(([path]) => path),
