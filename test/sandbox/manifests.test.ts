@@ -24,8 +24,8 @@ test("a manifest's command is held by its own sandbox, by its agent's, and by bo
   await expect(run("unmade")).rejects.toThrow("unmade was not run, as its sandbox cannot start");
   expect(stage.read("app/ran")).toBeNull();
 
-  model.when("look", [{ tool: "open", input: {} }], [{ tool: "boxed", input: {} }], ["Done."]);
-  expect(await stage.ask("local", "look")).toMatchObject({ status: "done" });
+  model.when("turn1x", [{ tool: "open", input: {} }], [{ tool: "boxed", input: {} }], ["Done."]);
+  expect(await stage.ask("local", "turn1x")).toMatchObject({ status: "done" });
   const results = model.requests.items.at(-1).messages.filter(({ role }) => role === "tool");
   const confined = expect.stringContaining('"stdout":"end\\n"');
   expect(results.map(({ text }) => text)).toEqual([confined, confined]);
