@@ -47,5 +47,6 @@ async function inItsSandbox(
   if (!sandbox) return program;
   const { confine } = await import("../sandbox/confine.js");
   return confine(program, sandbox as Sandbox, [manifestDir]).catch((error: unknown) =>
- refuse(`${name} was not run, as ${toFailure(error).message}`));
+    refuse(`${name} was not run, as ${toFailure(error).message}`),
+  );
 }

@@ -3,9 +3,9 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, onTestFinished, test } from "vitest";
-import { createMcpServer } from "../../src/frontends/mcp/server.js";
 import { McpServers } from "../../src/config/tools-servers.js";
 import { checkTools } from "../../src/doctor/tools.js";
+import { createMcpServer } from "../../src/frontends/mcp/server.js";
 import { ownServers } from "../../src/tools/own-servers.js";
 import { Feed } from "../support/feed.js";
 import { Instance, processesWith } from "../support/instance.js";
@@ -231,13 +231,20 @@ test("the user's MCP servers are tools, one that fails spoils no other, and a ba
   await client.request("action.run", { action: "tool", tool: "notes__none" });
   expect((await nextEvent("run.failed")).payload.reason).toContain("None of your MCP servers");
 
-  const entries = McpServers.parse({ kept: { url }, old: { type: "sse", url: url.replace("mcp", "sse") } });
+  const entries = McpServers.parse({
+    kept: { url },
+    old: { type: "sse", url: url.replace("mcp", "sse") },
+  });
   const kept = ownServers(entries, { cwd: instance.home, env: {} }).get("kept");
   onTestFinished(() => kept.close());
   expect(await kept.list()).toHaveLength(2);
   giveTools(instance, { name: "broken" }, { ...echo, command: ["no-such-program"] });
   const findings = [];
-  for await (const one of checkTools({ toolsDir: instance.file("tools") }, { old: entries.old }, {}))
+  for await (const one of checkTools(
+    { toolsDir: instance.file("tools") },
+    { old: entries.old },
+    {},
+  ))
     findings.push(`${one.level} ${one.message}`);
   expect(findings.join("\n")).toMatch(
     /^warning .*broken.json:1:1: .*warning no-such-program .*ok It has 2 tools/s,
