@@ -6,7 +6,8 @@ import { secret, setStage } from "./stage.js";
 test("a manifest's command is held by its own sandbox, by its agent's, and by both", async () => {
   const model = await new ModelServer().start();
   onTestFinished(() => model.stop());
-  const stage = setStage();
+  // As root, bubblewrap does not start inside itself.
+  const stage = setStage({ unprivileged: process.getuid() === 0 });
   const command = ["sh", "{manifestDir}/look.sh"];
   giveTools(
     stage.instance,
