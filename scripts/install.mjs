@@ -1,6 +1,6 @@
 // npm's install step. It keeps an addon that loads, as a prebuilt one does, and otherwise builds one.
 import { spawnSync } from "node:child_process";
-import { chmodSync } from "node:fs";
+import { chmodSync, existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { BuildSystem } from "cmake-js";
@@ -24,6 +24,8 @@ function hookProgramRuns() {
     const program = join(dirname(findAddon.path(root)), "flickmux_hook");
     // Some package managers drop the mode.
     if (process.platform !== "win32") chmodSync(program, 0o755);
+    const launcher = join(dirname(program), "flickmux_sandbox");
+    if (existsSync(launcher)) chmodSync(launcher, 0o755);
     return spawnSync(program, { env: {}, stdio: "ignore" }).status === 0;
   } catch {
     return false;
