@@ -1,18 +1,23 @@
 import { isDeepStrictEqual } from "node:util";
 import type { AgentDefinition } from "../config/agents.js";
+import { isLoopback } from "../config/local-only.js";
 import { refuse } from "../protocol/errors.js";
+import type { AgentStatus } from "../protocol/state.js";
 import type { Habitat } from "./habitat.js";
 
 interface Admitted {
   readonly definition: AgentDefinition;
+  readonly running: AgentDefinition | undefined;
+  readonly id: string;
   readonly folder: string;
   readonly isStopping: boolean;
   restart(): Promise<void>;
 }
 
 /**
- * Keeps a local-only workspace's text on this machine. Text gets out only through a running agent,
- * so it is enough that none starts, or goes on running, with a definition that leads elsewhere.
+ * Holds an agent to the limits that agents.json has now, whatever it was started with. The text of a
+ * local-only workspace gets out only through a running agent, so it is enough that none starts, or
+ * goes on running, with a definition that leads elsewhere.
  */
 export class Admission {
   #isStrict = false;
@@ -20,8 +25,6 @@ export class Admission {
   constructor(
     private readonly agent: Admitted,
     private readonly habitat: Pick<Habitat, "isLocalOnly">,
-    /** What it was started with, while it runs. */
-    private readonly running: () => AgentDefinition | undefined,
   ) {}
 
   /** Why it cannot be used in its workspace, as of the last review or start. */
@@ -35,6 +38,20 @@ export class Admission {
     if (this.refusal) refuse(this.refusal);
   }
 
+  get sandbox(): AgentStatus["sandbox"] {
+    const { definition, running = definition } = this.agent;
+    if (running.sandbox) return "on";
+    return definition.sandbox ? "missing" : undefined;
+  }
+
+  /** Throws if it may not have a prompt as it is running now. */
+  vet(): void {
+    if (this.sandbox !== "missing") return;
+    refuse(
+      `it was started before it had "sandbox", and runs without one. Run: flickmux agents restart ${this.agent.id}`,
+    );
+  }
+
   /** What it may start with. Throws if it may not start. */
   admit(): AgentDefinition {
     this.#isStrict = this.habitat.isLocalOnly(this.agent.folder);
@@ -45,7 +62,7 @@ export class Admission {
   /** Ends a run that would not be started now. The start that follows is admitted like any other. */
   review(): void {
     this.#isStrict = this.habitat.isLocalOnly(this.agent.folder);
-    const running = this.running();
+    const { running } = this.agent;
     if (!running || !this.#isStrict || this.agent.isStopping) return;
     const staysHere = isLocal(running) && isDeepStrictEqual(keptLocal(running), running);
     if (this.refusal || !staysHere) void this.agent.restart();
@@ -73,9 +90,4 @@ function keptLocal(definition: AgentDefinition): AgentDefinition {
     ...(trace && upstreams && { trace: { ...trace, upstreams } }),
     ...(mcpServers && { mcpServers: Object.fromEntries(servers) }),
   };
-}
-
-/** `URL` has already brought every way of writing an address to one form. */
-function isLoopback(url: string): boolean {
-  return URL.canParse(url) && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 }

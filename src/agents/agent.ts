@@ -17,7 +17,7 @@ import { identityOf } from "./folder-identity.js";
 import type { Habitat } from "./habitat.js";
 import { lastOutputOf } from "./last-output.js";
 import { type News, newsOf, noNews } from "./news.js";
-import { stateOf, statusOf, unconfined } from "./status.js";
+import { stateOf, statusOf } from "./status.js";
 import type { Ask, AskOptions } from "./turns/ask.js";
 import { TurnMachine } from "./turns/turn-machine.js";
 import { TurnRunner } from "./turns/turn-runner.js";
@@ -85,7 +85,7 @@ export class Agent extends EventEmitter<AgentEvents> {
     this.#checkpoint = new Checkpoint(habitat.host, instance, () => this.#memo());
     this.turns = new TurnRunner(instance, this.conversation, this.#checkpoint, () => this.#vet());
     this.#folderCheck = new FolderCheck(instance, this);
-    this.admission = new Admission(this, habitat, () => this.#life?.definition);
+    this.admission = new Admission(this, habitat);
     this.turns.observers.push(...habitat.observers);
     this.turns.on("changed", () => this.emit("changed"));
     this.turns.on("progressed", () => this.#checkpoint.soon());
@@ -291,7 +291,7 @@ export class Agent extends EventEmitter<AgentEvents> {
   /** Why it must not have a prompt now, though its input is ready. Throws if it never can. */
   #vet(): Obstacle {
     if (this.isStopping) return "it is restarting";
-    if (this.status.sandbox === "missing") throw new Error(unconfined(this.id));
+    this.admission.vet();
     return this.#folderCheck.obstacle(this.#life?.identity ?? null);
   }
 

@@ -3,6 +3,7 @@ import type { AgentDefinition } from "../config/agents.js";
 import { limits } from "../protocol/limits.js";
 import type { AgentState, AgentStatus } from "../protocol/state.js";
 import type { AgentInstance } from "../store/instances.js";
+import type { Admission } from "./admission.js";
 import type { Conversation } from "./conversation.js";
 import type { Driver } from "./drivers/driver.js";
 import type { News } from "./news.js";
@@ -11,12 +12,11 @@ import type { TurnRunner } from "./turns/turn-runner.js";
 interface Reported extends Pick<Driver, "terminal" | "requests"> {
   instance: AgentInstance;
   definition: AgentDefinition;
-  running: AgentDefinition | undefined;
   state: AgentState;
   conversation: Conversation;
   turns: TurnRunner;
   news: News;
-  admission: { refusal: string | null };
+  admission: Admission;
 }
 
 /** Null while it is not running. */
@@ -28,14 +28,6 @@ export function stateOf({ machine, currentTurn, isClosing }: TurnRunner): AgentS
   return currentTurn || isClosing || !isResting ? "working" : "idle";
 }
 
-export const unconfined = (id: string): string =>
-  `it was started before it had "sandbox", and runs without one. Run: flickmux agents restart ${id}`;
-
-function sandboxOf({ definition, running = definition }: Reported): AgentStatus["sandbox"] {
-  if (running.sandbox) return "on";
-  return definition.sandbox ? "missing" : undefined;
-}
-
 export function statusOf(agent: Reported, exit: AgentStatus["exit"]): AgentStatus {
   const { news, turns } = agent;
   const { name, kind, delegable } = agent.definition;
@@ -43,12 +35,12 @@ export function statusOf(agent: Reported, exit: AgentStatus["exit"]): AgentStatu
   const steps = turns.currentTurn?.steps;
   // An answer is recorded as a step, so there has to be a turn with room for one.
   const request = steps && steps.length < limits.steps ? agent.requests?.offered : null;
-  const sandbox = sandboxOf(agent);
+  const { sandbox, refusal } = agent.admission;
   return {
     id,
     name,
     kind,
-    delegable: delegable && !agent.admission.refusal,
+    delegable: delegable && !refusal,
     state: agent.state,
     pid: agent.terminal?.pid ?? null,
     exit,

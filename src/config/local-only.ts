@@ -37,3 +37,8 @@ function repositoryOf(workspace: string): string {
     return workspace;
   }
 }
+
+/** `URL` has already brought every way of writing an address to one form. */
+export function isLoopback(url: string): boolean {
+  return URL.canParse(url) && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+}

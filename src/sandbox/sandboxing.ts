@@ -18,6 +18,10 @@ export class Sandboxing implements RunWrapper {
     return Boolean(sandbox);
   }
 
+  findsProgram({ sandbox }: AgentDefinition): boolean {
+    return Boolean(sandbox?.image);
+  }
+
   async wrap(
     spec: RunSpec,
     definition: AgentDefinition,

@@ -118,6 +118,8 @@ export interface Driver {
 /** Changes how an agent's program is started, as tracing does. */
 export interface RunWrapper {
   appliesTo(definition: AgentDefinition): boolean;
+  /** Whether it looks for the command itself, somewhere else than on this machine's PATH. */
+  findsProgram?(definition: AgentDefinition): boolean;
   /** The arguments are not quoted yet. If this fails, the agent exits with its message. */
   wrap(spec: RunSpec, definition: AgentDefinition, instance: AgentInstance): Promise<RunSpec>;
 }

@@ -1,6 +1,7 @@
 import OpenAI, { type APIError, type ClientOptions } from "openai";
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch } from "undici";
 import { through } from "../../agents/kinds/redirect.js";
+import { isLoopback } from "../../config/local-only.js";
 import { doorVariable, type Endpoint } from "../../config/model.js";
 import { manifest } from "../../platform/installation.js";
 import { keyOf } from "./keys.js";
@@ -53,8 +54,7 @@ function dispatcherFor(baseUrl: string, env: NodeJS.ProcessEnv): Dispatcher {
   const timeout = { timeout: connectMs };
   // No connection is kept: one that died in a tunnel would pass for a silent model.
   const options = { pipelining: 0, connect: timeout, headersTimeout: 0, bodyTimeout: 0 };
-  if (/^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(baseUrl).hostname))
-    return new Agent(options);
+  if (isLoopback(baseUrl)) return new Agent(options);
   const read = (name: string): string => env[name] || env[name.toUpperCase()] || "";
   return new EnvHttpProxyAgent({
     ...options,

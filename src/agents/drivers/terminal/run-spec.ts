@@ -44,8 +44,8 @@ export function runSpecOf(
   });
 
   const located = basename(command) === command ? command : resolve(cwd, command);
-  // An image has programs of its own, and a PATH of its own to find them by.
-  const program = definition.sandbox?.image
+  const applying = wrappers.filter((wrapper) => wrapper.appliesTo(definition));
+  const program = applying.some((wrapper) => wrapper.findsProgram?.(definition))
     ? located
     : which.sync(located, { path: env.PATH, nothrow: true });
   if (!program) throw new Error(`command not found: ${command}`);
@@ -58,7 +58,6 @@ export function runSpecOf(
     files: launch.files ?? {},
     traits,
   };
-  const applying = wrappers.filter((wrapper) => wrapper.appliesTo(definition));
   if (applying.length === 0) return quoted(spec);
   return applying
     .reduce(
