@@ -23,6 +23,8 @@ export function preparePodman() {
   const settings = (cgroups) =>
     `[containers]\ncgroups = "${cgroups}"\n[engine]\ncgroup_manager = "cgroupfs"\nevents_logger = "none"\ntmp_dir = "${folder}/tmp"\n`;
   const env = {
+    // Or Podman would start a session bus, and leave it running.
+    DBUS_SESSION_BUS_ADDRESS: "disabled:",
     CONTAINERS_CONF: file("containers.conf", settings("enabled")),
     CONTAINERS_STORAGE_CONF: file(
       "storage.conf",

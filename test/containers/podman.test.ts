@@ -15,7 +15,7 @@ import { scratchFolder } from "../support/instance.js";
 import { bare, full, preparePodman } from "./images.js";
 
 const isRoot = process.getuid() === 0;
-const patiently = { timeout: 60_000, interval: 500 };
+const patiently = { timeout: 60_000, interval: 200 };
 
 describe("Podman", { timeout: 900_000 }, () => {
   let podman: ReturnType<typeof preparePodman>;

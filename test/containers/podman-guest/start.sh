@@ -14,11 +14,17 @@ echo nobody:100000:65536 >/run/subids
 for file in /etc/subuid /etc/subgid; do mount --bind /run/subids "$file"; done
 
 node=$1
+# Not to a terminal, where drawing the progress would take much of the emulator's time.
 tests() {
   home=$(mktemp -d) && chown "$1" "$home"
   setpriv --reuid="$1" --regid="$1" --clear-groups env HOME="$home" NO_COLOR=1 \
     "$node" node_modules/vitest/vitest.mjs run --mode containers --configLoader runner --no-cache \
-    --reporter verbose --hookTimeout 300000 --testNamePattern "$2" test/containers/ </dev/null
-}
-tests 65534 "$(cat build/podman-guest/pattern)" && tests 0 'its memory' && echo "The guest's tests passed."
+    --exclude '**/node_modules/**' --reporter verbose --testNamePattern "$2" test/containers/ ||
+    touch /run/failed
+} </dev/null
+{
+  tests 65534 "$(cat build/podman-guest/pattern)"
+  tests 0 'its memory'
+} 2>&1 | cat
+[ -e /run/failed ] || echo "The guest's tests passed."
 busybox poweroff -f
