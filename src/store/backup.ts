@@ -12,27 +12,22 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import Sqlite from "libsql";
-import { AgentsFile } from "../config/agents.js";
-import { parseJsonc, readText } from "../config/jsonc.js";
-import { JsoncDocument } from "../config/jsonc-document.js";
+import { readText } from "../config/jsonc.js";
 import { tryLock } from "../platform/lock.js";
 import type { Paths } from "../platform/paths.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import { Connection, filesOf, isDamage, roomAdvice } from "./connection.js";
 import { finishAtOnce } from "./deletions.js";
+import { withoutLogins } from "./logins.js";
 import { migrations } from "./migrations.js";
-
-const secretName = /KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|AUTH|COOKIE/i;
-/** An MCP server's value that only names a variable. */
-const reference = /^(Bearer )?\$\{(env:)?\w+\}$/;
 
 /**
  * Writes one SQLite file: the history, and a table `backup_files` with the configuration.
- * Returns the variables that it left out of agents.json because they look like logins.
+ * Returns what it left out of agents.json because they look like logins.
  */
 export function backUp(paths: Paths, file: string): string[] {
   if (existsSync(file)) throw new FlickmuxError("refused", `${file} exists. Choose another name.`);
-  const agents = withoutSecrets(paths.agentsFile);
+  const agents = withoutLogins(paths.agentsFile);
   const files = { "agents.json": agents.text, "gestures.json": readText(paths.gesturesFile) };
 
   const history = openHistory(paths);
@@ -179,31 +174,4 @@ function withAttached<T>(file: string, use: (sqlite: Sqlite.Database) => T): T {
   } finally {
     memory.exec("DETACH backup");
   }
-}
-
-function withoutSecrets(file: string): { text: string | null; leftOut: string[] } {
-  const text = readText(file);
-  if (text === null) return { text, leftOut: [] };
-  const document = new JsoncDocument(text);
-  const { agents = [], mcpServers } = parseJsonc(file, text, AgentsFile);
-  const leftOut: string[] = [];
-  const strip = (owner: string, path: (string | number)[], names: string[]): void => {
-    for (const name of names.filter((one) => secretName.test(one))) {
-      document.remove([...path, name]);
-      leftOut.push(`${name} of ${owner}`);
-    }
-  };
-  for (const [index, { id, env = {} }] of agents.entries())
-    strip(id, ["agents", index, "env"], Object.keys(env));
-  for (const [id, server] of Object.entries(mcpServers)) {
-    for (const field of ["env", "headers"] as const) {
-      const spelt = Object.entries(server[field]).filter(([, value]) => !reference.test(value));
-      strip(
-        id,
-        ["mcpServers", id, field],
-        spelt.map(([name]) => name),
-      );
-    }
-  }
-  return { text: document.text, leftOut };
 }
