@@ -52,7 +52,7 @@ export const allowedImports = {
   doctor: "protocol platform agents/kinds config proxy/grant.js sandbox tools chat/model chat/acp/peer.js input autostart | openai which",
   // The single files are for what must work with no service, and for starting one.
   cli: `protocol platform screen client frontends/mcp frontends/terminal frontends/panel config autostart doctor
-    agents/kinds/profile.js agents/kinds/profiles.js gestures/recognizer.js host/address.js host/reach.js store/backup.js tasks/mail.js tools/manifests.js tools/user-call.js
+    agents/kinds/profile.js agents/kinds/profiles.js gestures/recognizer.js host/address.js host/reach.js store/backup.js tasks/mail.js tools/manifests.js tools/names.js tools/user-call.js
     service/in-process.js service/service.js
     | @clack/prompts @exodus/bytes atomically commander diff`,
 };

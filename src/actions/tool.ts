@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { lastOf } from "../platform/run-failure.js";
 import { toFailure } from "../protocol/errors.js";
 import type { EventPayload } from "../protocol/events.js";
@@ -17,8 +16,7 @@ export const tool: ActionDefinition<"tool"> = {
     const toolbox = await context.tools();
     const call = await toolbox.prepare({ root: folder, workspace: folder }, name, args);
     const run = { runId: randomUUID(), command: [name] };
-    // Its end must not be reported before its start.
-    const ended = nextTurn().then(() => call(context.shutdown).catch(notStarted));
+    const ended = call(context.shutdown).catch(notStarted);
     const failed = new Promise<EventPayload<"run.failed">>((resolve) => {
       void ended.then((result) => report(context, run, result, resolve));
     });

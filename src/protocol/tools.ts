@@ -52,3 +52,15 @@ export const ToolResult = z.object({
   json: z.unknown().optional().describe("`stdout` as data, if it is a JSON object or list."),
 });
 export type ToolResult = z.infer<typeof ToolResult>;
+
+/** Anthropic and OpenAI refuse a whole request for one of these at the top of a tool's schema. */
+export function schemaForModels({
+  anyOf,
+  oneOf,
+  allOf,
+  ...schema
+}: Record<string, unknown>): Record<string, unknown> {
+  if (!anyOf && !oneOf && !allOf) return schema;
+  const rule = `The arguments must also fit ${JSON.stringify({ anyOf, oneOf, allOf })}`;
+  return { properties: {}, ...schema, description: `${schema.description ?? ""} ${rule}`.trim() };
+}

@@ -1,7 +1,8 @@
+import { runInNewContext } from "node:vm";
 import { Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
-import { FlickmuxError } from "../protocol/errors.js";
+import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import { limits } from "../protocol/limits.js";
 
 type Schema = Record<string, unknown>;
@@ -15,30 +16,32 @@ const options: Options = {
   logger: false,
 };
 
-/** Every manifest is read before each run. */
-const compiled = new Map<string, ValidateFunction | Error>();
+/** A `pattern` can take years over one line, and no timer would fire meanwhile. */
+const checkMs = 2000;
 
-/** Throws what is wrong with the schema. */
-export function compile(schema: Schema): ValidateFunction {
-  const key = JSON.stringify(schema);
-  if (compiled.size > 4 * limits.manifests) compiled.clear();
-  try {
-    if (!compiled.has(key)) compiled.set(key, compileAnew(schema));
-  } catch (error) {
-    compiled.set(key, error as Error);
-  }
-  const outcome = compiled.get(key);
-  if (typeof outcome === "function") return outcome;
-  throw outcome;
-}
+const ajvFor = ({ $schema }: Schema): typeof Ajv =>
+  /draft-0[67]/.test(String($schema)) ? Ajv : Ajv2020;
 
 /** An Ajv keeps all that it has compiled, so none is used twice. */
-function compileAnew(schema: Schema): ValidateFunction {
+function compile(schema: Schema): ValidateFunction {
   if ("$async" in schema) throw new Error('unknown keyword: "$async"');
-  const { $schema, ...rest } = schema;
-  const isOld = /draft-0[67]/.test(String($schema));
-  const ajv = new (isOld ? Ajv : Ajv2020)({ ...options, meta: false, validateSchema: false });
-  return formats.default(ajv).compile(rest);
+  const ajv = new (ajvFor(schema))({ ...options, meta: false, validateSchema: false });
+  return formats.default(ajv).compile(schema);
+}
+
+/** What is wrong with each. A model's API refuses the whole request for one invalid schema. */
+export function schemaProblems(schemas: Schema[]): (string | null)[] {
+  const judges = new Map([Ajv, Ajv2020].map((Kind) => [Kind, new Kind(options)]));
+  return schemas.map((schema) => {
+    try {
+      compile(schema);
+      const judge = judges.get(ajvFor(schema));
+      judge?.validateSchema({ ...schema, $schema: undefined });
+      return judge?.errors?.[0] ? describe(judge.errors[0]) : null;
+    } catch (error) {
+      return toFailure(error).message.replace(/^strict mode: | ignored(?= in)/g, "");
+    }
+  });
 }
 
 /** A copy of the arguments, with the schema's defaults. Throws if they do not fit. */
@@ -50,7 +53,12 @@ export function checkArguments(name: string, schema: Schema, given: unknown): Sc
     throw invalid(`they are over the limit of ${limits.promptBytes} bytes`);
   const args: Schema = JSON.parse(text);
   const validate = compile(schema);
-  if (validate(args)) return args;
+  try {
+    if (runInNewContext("validate(args)", { validate, args }, { timeout: checkMs })) return args;
+  } catch (error) {
+    if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    throw invalid(`checking them took over ${checkMs / 1000} s; simplify the schema's "pattern"`);
+  }
   throw invalid((validate.errors ?? []).map(describe).join("; "));
 }
 

@@ -9,7 +9,7 @@ import { FlickmuxError, refuse, toFailure } from "../protocol/errors.js";
 import type { ResponseOf } from "../protocol/methods.js";
 import type { ListedTool, ReadyTool } from "../protocol/tools.js";
 import type { Approvals } from "../store/approvals.js";
-import { readManifests, repositoryToolsDir } from "./manifests.js";
+import { readManifests, repositoryToolsDir, type SchemaCheck } from "./manifests.js";
 import { watchPaths } from "./path-watch.js";
 import { reviewOf } from "./review.js";
 
@@ -29,6 +29,10 @@ interface Reading {
   broken: { file: string; problem: string }[];
 }
 
+/** Whether a repository's tool is worth hashing its files for. One that is not counts as not ready. */
+type Reviews = (name: string, wasApproved: boolean) => boolean;
+const ifApproved: Reviews = (_, wasApproved) => wasApproved;
+
 /** Editors save in several steps. */
 const quietMs = 100;
 /** A caller that waits is not pinged, so one that has gone is kept this long. */
@@ -44,10 +48,11 @@ export class Catalog {
   constructor(
     private readonly toolsDir: string,
     private readonly approvals: Approvals,
+    private readonly check: SchemaCheck,
   ) {}
 
   async list(checkout: Checkout): Promise<ResponseOf<"tool.list">> {
-    const { entries, broken } = await this.#read(checkout);
+    const { entries, broken } = await this.#read(checkout, () => true);
     return {
       tools: entries.map(({ listed }) => listed),
       problems: broken.map(({ problem }) => problem),
@@ -87,7 +92,7 @@ export class Catalog {
       // The watch comes first, or a change during the reading would be missed.
       const { changed, stop } = this.#watch(watched, giveUpAt - performance.now());
       try {
-        const reading = await this.#read(checkout);
+        const reading = await this.#read(checkout, ifApproved);
         const tools = reading.entries.flatMap((one) =>
           one.listed.state === "ready" ? one.tool : [],
         );
@@ -133,9 +138,10 @@ export class Catalog {
   }
 
   async #find(checkout: Checkout, name: string): Promise<Entry> {
-    const { entries, broken } = await this.#read(checkout);
-    const entry = entries.find(({ listed }) => listed.name === name);
+    const found = await this.#read(checkout, (one) => one === name);
+    const entry = found.entries.find(({ listed }) => listed.name === name);
     if (entry) return entry;
+    const { entries, broken } = await this.#read(checkout, ifApproved);
     const ready = entries.filter(({ listed }) => listed.state === "ready");
     const names = ready.map(({ listed }) => listed.name);
     // What is wrong with a manifest quotes it, and this may be read by a model.
@@ -148,12 +154,13 @@ export class Catalog {
     );
   }
 
-  async #read(checkout: Checkout): Promise<Reading> {
+  async #read(checkout: Checkout, reviews: Reviews): Promise<Reading> {
     const reading: Reading = { entries: [], broken: [] };
-    const files = await readManifests(this.toolsDir, checkout.root);
+    const files = await readManifests(this.toolsDir, checkout.root, this.check);
     for (const { file, source, manifest, problem } of files) {
       try {
-        if (manifest) reading.entries.push(await this.#entryOf(checkout, file, source, manifest));
+        if (manifest)
+          reading.entries.push(await this.#entryOf(checkout, file, source, manifest, reviews));
         else reading.broken.push({ file, problem });
       } catch (error) {
         reading.broken.push({ file, problem: `${file}: ${toFailure(error).message}` });
@@ -167,6 +174,7 @@ export class Catalog {
     file: string,
     source: ListedTool["source"],
     manifest: ToolManifest,
+    reviews: Reviews,
   ): Promise<Entry> {
     const { $schema: _, sandbox, ...fields } = manifest;
     const manifestDir = dirname(file);
@@ -175,10 +183,11 @@ export class Catalog {
     const listed = { name, source, description, inputSchema, readOnly, file };
     if (source === "user") return { tool, listed: { ...listed, state: "ready" } };
 
-    const review = await reviewOf(manifest, root);
     const given = this.approvals.startingWith(workspace, approvalPrefix(name));
+    const review = reviews(name, given.length > 0) ? await reviewOf(manifest, root) : undefined;
     const otherwise = given.length > 0 ? "changed" : "unapproved";
-    const state = given.includes(approvalPrefix(name) + review.digest) ? "ready" : otherwise;
+    const state =
+      review && given.includes(approvalPrefix(name) + review.digest) ? "ready" : otherwise;
     return { tool, listed: { ...listed, state, review } };
   }
 }

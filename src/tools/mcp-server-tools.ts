@@ -2,6 +2,7 @@ import type { CallToolResult, Tool as ListedTool } from "@modelcontextprotocol/c
 import type { McpServerEntry } from "../config/tools-servers.js";
 import { toFailure } from "../protocol/errors.js";
 import { limits } from "../protocol/limits.js";
+import { schemaForModels } from "../protocol/tools.js";
 import { CappedOutput } from "./capped-output.js";
 import { McpConnection } from "./mcp-connection.js";
 import type { Tool } from "./tool.js";
@@ -50,7 +51,7 @@ export class McpServerTools {
     return {
       name: this.nameOf(name),
       description,
-      inputSchema,
+      inputSchema: schemaForModels(inputSchema),
       readOnly: annotations?.readOnlyHint === true,
       call: async (args, signal) => {
         try {

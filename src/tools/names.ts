@@ -14,3 +14,7 @@ export function validName(name: string, most = nameChars): string {
 export function prefixOf(server: string): string {
   return `${validName(server, nameChars / 2)}__`;
 }
+
+export function isServerTool(name: string): boolean {
+  return name.includes("__");
+}

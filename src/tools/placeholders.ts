@@ -39,7 +39,7 @@ export function templateProblems(command: string[], schema: InputSchema): [numbe
     if (word.startsWith("-") && !/^(-[^{]+=|-[A-Za-z0-9])/.test(word))
       return `{${name}} cannot choose an option. Write it as a value, as in --name={${name}}`;
     const isOptional = !required.includes(name) && properties[name]?.default === undefined;
-    if (isOptional && !word.startsWith("-") && at < command.length - 1)
+    if (isOptional && !mayBeLeftOut(word, at, command))
       return `without {${name}}, the next word would take its place. Make it required, give it a default, or write --name={${name}}`;
     return null;
   }
@@ -52,15 +52,21 @@ export function templateProblems(command: string[], schema: InputSchema): [numbe
   );
 }
 
+function mayBeLeftOut(word: string, at: number, command: string[]): boolean {
+  return word.startsWith("-") || at === command.length - 1;
+}
+
 /** The words to run. One whose argument was not given is left out. */
 export function fillCommand(
   command: string[],
   folder: string,
   args: Record<string, unknown>,
 ): string[] {
-  const isGiven = (name: string): boolean => Object.hasOwn(args, name);
+  // Models and generated schemas say "none" with null, which counts where no word takes its place.
+  const isGiven = (name: string, word: string, at: number): boolean =>
+    Object.hasOwn(args, name) && (args[name] !== null || !mayBeLeftOut(word, at, command));
   return command
-    .filter((word) => namesIn(word).every(isGiven))
+    .filter((word, at) => namesIn(word).every((name) => isGiven(name, word, at)))
     .map((word) => {
       const filled = fillWord(word, folder, (name) => asText(args[name]));
       const [name] = namesIn(word);

@@ -22,11 +22,25 @@ export function typedBy(
   schema: Record<string, unknown>,
   args: Record<string, unknown>,
 ): Record<string, unknown> {
-  const properties = schema.properties as Record<string, { type?: unknown }> | undefined;
+  const properties = schema.properties as Record<string, Property> | undefined;
   return Object.fromEntries(
-    Object.entries(args).map(([name, value]) => {
-      const takesText = [properties?.[name]?.type ?? "string"].flat().includes("string");
-      return [name, typeof value === "string" && !takesText ? parsed(value) : value];
-    }),
+    Object.entries(args).map(([name, value]) => [
+      name,
+      typeof value === "string" && !takesText(properties?.[name] ?? {}) ? parsed(value) : value,
+    ]),
+  );
+}
+
+interface Property {
+  type?: string | string[];
+  enum?: unknown[];
+  anyOf?: Property[];
+  oneOf?: Property[];
+}
+
+function takesText({ type, enum: values, anyOf, oneOf }: Property): boolean {
+  if (type) return [type].flat().includes("string");
+  return (
+    values?.some((one) => typeof one === "string") ?? (anyOf ?? oneOf)?.some(takesText) ?? true
   );
 }

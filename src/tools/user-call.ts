@@ -3,63 +3,54 @@ import type { McpServers } from "../config/tools-servers.js";
 import type { Place } from "../platform/programs.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import type { ResponseOf } from "../protocol/methods.js";
-import type { ListedTool, ReadyTool } from "../protocol/tools.js";
-import type { Call } from "./manifest-call.js";
+import type { ListedTool, ReadyTool, ToolResult } from "../protocol/tools.js";
 import type { McpServerTools } from "./mcp-server-tools.js";
 import { prefixOf } from "./names.js";
 import { structureIn, typedBy } from "./structure.js";
 
-export interface ToolSources extends Place {
-  manifest(name: string): Promise<ReadyTool>;
-  servers(): McpServers;
+/** A call, with its manifest, or else with the servers that may have the tool. */
+export interface Order extends Place {
+  name: string;
+  args: Record<string, unknown>;
+  manifest?: ReadyTool;
+  servers?: McpServers;
 }
 
-/** Throws what can be known before anything is started. */
+/** It rejects if the tool could not be started, and after an abort. */
 export async function userCall(
-  sources: ToolSources,
-  name: string,
-  args: Record<string, unknown>,
-): Promise<Call> {
-  if (name.includes("__")) return serverCall(sources, name, args);
-  const tool = await sources.manifest(name);
+  order: Order,
+  signal: AbortSignal = new AbortController().signal,
+): Promise<ToolResult> {
+  const { manifest, args, env } = order;
+  if (!manifest) return serverCall(order, signal);
   const { manifestCall } = await import("./manifest-call.js");
-  return manifestCall(tool, typedBy(tool.inputSchema, args), sources.env);
+  return manifestCall(manifest, typedBy(manifest.inputSchema, args), env)(signal);
 }
 
 async function serverCall(
-  sources: ToolSources,
-  name: string,
-  args: Record<string, unknown>,
-): Promise<Call> {
+  { name, args, servers = {}, ...place }: Order,
+  signal: AbortSignal,
+): Promise<ToolResult> {
   const missing = new FlickmuxError(
     "not_found",
     `None of your MCP servers has the tool "${name}". See: flickmux tools`,
   );
-  const [, server] =
-    [...(await open(sources.servers(), sources))].find(([id]) => name.startsWith(prefixOf(id))) ??
-    [];
+  const all = [...(await open(servers, place))];
+  const [, server] = all.find(([id]) => name.startsWith(prefixOf(id))) ?? [];
   if (!server) throw missing;
-  return async (signal) => {
-    const close = (): void => void server.close();
-    signal.throwIfAborted();
-    signal.addEventListener("abort", close);
-    try {
-      const tool = (await server.list()).find((one) => one.name === name);
-      if (!tool) throw missing;
-      const {
-        text,
-        isError,
-        cut = false,
-      } = await tool.call(typedBy(tool.inputSchema, args), signal);
-      const ended = { exitCode: null, timedOut: false, cut };
-      return isError
-        ? { ...ended, failure: `${name} failed`, stdout: "", stderr: text }
-        : { ...ended, failure: null, stdout: text, stderr: "", ...structureIn(text) };
-    } finally {
-      signal.removeEventListener("abort", close);
-      await server.close();
-    }
-  };
+  signal.throwIfAborted();
+  signal.addEventListener("abort", () => void server.close());
+  try {
+    const tool = (await server.list()).find((one) => one.name === name);
+    if (!tool) throw missing;
+    const { text, isError, cut = false } = await tool.call(typedBy(tool.inputSchema, args), signal);
+    const ended = { exitCode: null, timedOut: false, cut };
+    return isError
+      ? { ...ended, failure: `${name} failed`, stdout: "", stderr: text }
+      : { ...ended, failure: null, stdout: text, stderr: "", ...structureIn(text) };
+  } finally {
+    await server.close();
+  }
 }
 
 /** Adds the tools of the user's servers to a list, and what is wrong with those that give none. */

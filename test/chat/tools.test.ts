@@ -53,8 +53,14 @@ test("one manifest serves an MCP client, a gesture and the command line", async 
     shellTool("waits", lingering, { timeoutSeconds: 300 }),
     { ...shellTool("missing", ""), command: ["no-such-program"] },
     { name: "broken" },
+    shellTool("either", "", { inputSchema: { type: "object", anyOf: [{ required: ["a"] }] } }),
+    shellTool("picky", "", {
+      inputSchema: { type: "object", properties: { a: { pattern: "^(\\w+ ?)*$" } } },
+    }),
   );
-  await mcp.has("The tool missing.");
+  await mcp.has("The tool picky.");
+  const either = JSON.parse(mcp.lists.items.at(-1)).tools.find(({ name }) => name === "either");
+  expect(Object.keys(either.inputSchema)).not.toContain("anyOf");
 
   const json = { words: [text], stdin: { text, count: 1 }, cwd: instance.home, NAMED: "yes" };
   const plain = { exitCode: 0, stderr: "", timedOut: false, cut: false };
@@ -72,6 +78,8 @@ test("one manifest serves an MCP client, a gesture and the command line", async 
   for (const [name, args, why] of [
     ["echo", { text: 5 }, "text must be string"],
     ["echo", { text: "--version" }, "taken for an option"],
+    ["either", {}, "must match a schema in anyOf"],
+    ["picky", { a: `${"a".repeat(99)}!` }, "took over 2 s"],
     ["missing", {}, "no-such-program is not on the PATH"],
     ["hangs", {}, "hangs timed out after 0.5 s"],
   ]) {
@@ -88,6 +96,11 @@ test("one manifest serves an MCP client, a gesture and the command line", async 
   const waiting = instance.spawnCli(["tools", "run", "waits"]);
   await expect.poll(lingerers).not.toEqual([]);
   waiting.child.kill("SIGINT");
+  await expect.poll(lingerers).toEqual([]);
+  const leaver = (await instance.observe(instance.home)).client;
+  leaver.request("tool.run", { name: "waits" }).catch(() => {});
+  await expect.poll(lingerers).not.toEqual([]);
+  leaver.close();
   await expect.poll(lingerers).toEqual([]);
 
   const counted = { ...json, stdin: { text, count: 2 } };
@@ -256,4 +269,25 @@ test("the user's MCP servers are tools, one that fails spoils no other, and a ba
   expect(leftOut).toEqual(["API_KEY of notes", "Authorization of web notes"]);
   const saved = readFileSync(instance.file("saved"), "latin1");
   expect([saved.includes("hunter2"), saved.includes("UNSET")]).toEqual([false, true]);
+});
+
+test("the service itself loads neither Ajv nor the MCP client", async () => {
+  const moduleOf = (code) => `data:text/javascript,${encodeURIComponent(code)}`;
+  const forbid = moduleOf(`export function resolve(name, context, next) {
+    if (/^(ajv|@modelcontextprotocol.client)/.test(name)) throw new Error("It loaded " + name);
+    return next(name, context);
+  }`);
+  const NODE_OPTIONS = `--import=${moduleOf(`import { register } from "node:module";
+    if (process.argv.includes("serve")) register("${forbid}");`)}`;
+  const instance = new Instance({ env: { NODE_OPTIONS } });
+  instance.write("agents.json", { agents: [{ id: "cat" }], mcpServers: { notes: notesServer } });
+  giveTools(instance, echo);
+  const { client } = await instance.serve();
+  const run = (name, args) => client.request("tool.run", { name, arguments: args });
+  const [listed, echoed, added] = await Promise.all([
+    client.request("tool.list", { servers: true }),
+    run("echo", { text: "a" }),
+    run("notes__add", { a: 1, b: 2 }),
+  ]);
+  expect([listed.tools.length, echoed.json.words, added.json.sum]).toEqual([3, ["a"], 3]);
 });

@@ -135,6 +135,22 @@ test("a binding keeps its options through each action, and a disabled one can be
     },
     { action: "agent.rename", name: "审查", ...kept },
   );
+  await edit(
+    async () => {
+      await choose("Action", "tool");
+      await page.getByLabel("The tool's name").fill("lint");
+      const box = page.getByLabel("Its arguments as JSON");
+      await box.fill('{ "text": ');
+      await button("Save").click();
+      await box.fill('{ "text": "{selection}" }');
+    },
+    { action: "tool", tool: "lint", arguments: { text: "{selection}" }, ...kept },
+  );
+  await edit(() => page.getByLabel("Its arguments as JSON").fill(""), {
+    action: "tool",
+    tool: "lint",
+    ...kept,
+  });
   for (const action of ["agent.approve", "workspace.next"])
     await edit(() => choose("Action", action), { action, ...kept });
 });

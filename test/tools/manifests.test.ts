@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { manifestCall } from "../../src/tools/manifest-call.js";
 import { readManifests, repositoryToolsDir } from "../../src/tools/manifests.js";
 import { reviewOf } from "../../src/tools/review.js";
+import { typedBy } from "../../src/tools/structure.js";
 import { scratchFolder } from "../support/instance.js";
 
 const fixture = resolve("test/fixtures/tools-1");
@@ -49,6 +50,7 @@ test("a broken manifest says why, and spoils only itself", async () => {
     keyword: [schema({ requird: ["a"] }), 'unknown keyword: "requird"'],
     type: [schema({ properties: { a: { type: "text" } } }), "type must be"],
     remote: [schema({ $ref: "other.json" }), "can't resolve reference"],
+    invalid: [schema({ properties: { a: { description: 5 } } }), "a.description must be string"],
     async: [schema({ $async: true }), "$async"],
     shell: [{ ...schema({ properties: { a: {} } }), command: ["sh", "-c", "{a}"] }, "sh would run"],
     large: [{ description: "a".repeat(40_000) }, "over 32768 bytes"],
@@ -80,4 +82,18 @@ test("an approval covers each of the repository's files that the command names",
     command: ["sh", "-c", "./a.sh|'./b c.sh'", "--config=d.js", "e f.js", "{file}", "/bin/sh", "."],
   };
   expect((await reviewOf(manifest, root)).files).toEqual(named);
+});
+
+test("a generated schema takes typed words, and its null leaves an option out", async () => {
+  const properties = {
+    n: { anyOf: [{ type: "integer" }, { type: "null" }], default: null },
+    level: { enum: [1, 2] },
+  };
+  const inputSchema = { type: "object", properties };
+  const command = ["echo", "--n={n}", "{level}"];
+  const tool = { inputSchema, command, env: [], cwd: "/", timeoutSeconds: 30, maxOutputChars: 99 };
+  const run = (args) =>
+    manifestCall(tool, typedBy(inputSchema, args), process.env)(new AbortController().signal);
+  expect((await run({ n: "3", level: "1" })).stdout).toBe("--n=3 1\n");
+  expect((await run({ level: "2" })).stdout).toBe("2\n");
 });

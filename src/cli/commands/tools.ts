@@ -8,8 +8,9 @@ import { resolvePaths } from "../../platform/paths.js";
 import type { Place } from "../../platform/programs.js";
 import { argumentsFromWords } from "../../protocol/action-words.js";
 import { FlickmuxError } from "../../protocol/errors.js";
-import { type ListedTool, type ReadyTool, ToolArguments } from "../../protocol/tools.js";
+import { type ListedTool, ToolArguments } from "../../protocol/tools.js";
 import { oneLine, printable } from "../../screen/sequences.js";
+import { isServerTool } from "../../tools/names.js";
 import { userCall, withServerTools } from "../../tools/user-call.js";
 import { confirm, mayAsk } from "../confirm.js";
 import { connectOrStart, using } from "../connection.js";
@@ -39,11 +40,15 @@ export function define(command: Command): void {
     .option(...jsonFlag)
     .action(async (name: string, words: string[], options: JsonOption & { input?: string }) => {
       const input = parseJsonc("--input", await promptText(options.input ?? ""), ToolArguments);
-      const manifest = (): Promise<ReadyTool> =>
-        using(connectOrStart(), (client) => client.request("tool.get", { name }));
       const args = { ...input, ...argumentsFromWords(words) };
-      const call = await userCall({ ...here(), manifest, servers }, name, args);
-      const result = await call(new AbortController().signal);
+      const source = isServerTool(name)
+        ? { servers: servers() }
+        : {
+            manifest: await using(connectOrStart(), (client) =>
+              client.request("tool.get", { name }),
+            ),
+          };
+      const result = await userCall({ ...here(), ...source, name, args });
       if (result.failure) process.exitCode = 1;
       if (options.json) return report(options, result, "");
       const ended = (text: string): string => printable(text).replace(/(?<=[^\n])$/, "\n");

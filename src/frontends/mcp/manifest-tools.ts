@@ -5,7 +5,7 @@ import {
   type McpServer,
   type RegisteredTool,
 } from "@modelcontextprotocol/server";
-import type { ReadyTool } from "../../protocol/tools.js";
+import { type ReadyTool, schemaForModels } from "../../protocol/tools.js";
 import { text } from "./result.js";
 import type { ServiceLink } from "./service-link.js";
 
@@ -37,7 +37,7 @@ export class ManifestTools {
         name,
         {
           description,
-          inputSchema: fromJsonSchema(inputSchema, unchecked),
+          inputSchema: fromJsonSchema(schemaForModels(inputSchema), unchecked),
           annotations: { readOnlyHint: readOnly },
         },
         (args, { mcpReq }) => this.#call(name, args, mcpReq.signal),

@@ -18,7 +18,7 @@ export const toolMethods = {
     }),
   },
   "tool.run": {
-    summary: "Runs a tool in the service, and answers at its end. It is not for agents.",
+    summary: "Runs a tool, and answers at its end. It is not for agents.",
     request: request({ name, arguments: ToolArguments.nullish(), caller }),
     response: ToolResult,
   },
