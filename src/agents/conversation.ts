@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { type Attachment, attachmentStart, latestAttachments } from "../protocol/attachments.js";
 import type { Publish } from "../protocol/events.js";
 import { limits } from "../protocol/limits.js";
 import type { Session, Step, Turn } from "../protocol/turns.js";
@@ -80,6 +81,12 @@ export class Conversation {
   /** One more than a model is told of, which shows whether any are left out. */
   lastRounds(): Round[] {
     return this.history.lastRounds(this.#session.id, limits.rounds + 1, limits.roundChars);
+  }
+
+  lastAttachments(): Attachment[] {
+    return this.history
+      .promptsFrom(attachmentStart, this.#session.id, limits.attachingTurns, limits.roundChars)
+      .reduce(latestAttachments, []);
   }
 
   /** Makes `session` current, by default a new one. */

@@ -26,6 +26,9 @@ export const limits = {
   /** The earlier turns that a model agent is told of, and how much of each prompt and reply after a new start. */
   rounds: 6,
   roundChars: 100_000,
+  /** What was attached and stays in its context, and the turns in which a new start looks for that. */
+  attachments: 12,
+  attachingTurns: 100,
   /** Of one turn of a model agent: its responses that call tools, and what it gets of each result. */
   modelRequests: 100,
   toolResultTokens: 16_000,

@@ -30,6 +30,9 @@ const keptOf = (session: string): string =>
   `sessionId = ${session}
    AND number > coalesce((SELECT through FROM deleted_sessions WHERE id = ${session}), 0)`;
 const inSession = keptOf(":sessionId");
+/** The turns whose prompt the agent got, and that have ended. */
+const isRound = `${inSession} AND startedAt IS NOT NULL AND endedAt IS NOT NULL
+  AND coalesce(message, '') NOT LIKE 'not sent:%'`;
 const sessionWalk = {
   table: "turns",
   where: inSession,
@@ -180,14 +183,23 @@ export class History {
     return rows.map(({ prompt }) => prompt).reverse();
   }
 
-  /** The last turns of a session that began and ended, oldest first. A longer text is cut, with a mark. */
+  /** The last turns of a session that were sent and ended, oldest first. A longer text is cut, with a mark. */
   lastRounds(sessionId: string, count: number, chars: number): Round[] {
     const cut = (text: string): string =>
       `substr(${text}, 1, :chars) || iif(length(${text}) > :chars, ' [cut]', '') AS ${text}`;
-    const sql = `SELECT ${cut("prompt")}, ${cut("reply")}, status FROM turns
-      WHERE ${inSession} AND startedAt IS NOT NULL AND endedAt IS NOT NULL
+    const sql = `SELECT ${cut("prompt")}, ${cut("reply")}, status FROM turns WHERE ${isRound}
       ORDER BY number DESC LIMIT :count`;
     return this.database.all<Round>(sql, { sessionId, count, chars }).reverse();
+  }
+
+  /** Of those turns' prompts that hold `mark`, so many characters from there on. Oldest first. */
+  promptsFrom(mark: string, sessionId: string, count: number, chars: number): string[] {
+    const sql = `SELECT substr(prompt, instr(prompt, :mark), :chars) AS rest
+      FROM (SELECT prompt, number FROM turns WHERE ${isRound} ORDER BY number DESC LIMIT :count)
+      WHERE instr(prompt, :mark) ORDER BY number`;
+    return this.database
+      .all<{ rest: string }>(sql, { mark, sessionId, count, chars })
+      .map(({ rest }) => rest);
   }
 
   /** What the user last sent an agent, latest first and with no repeats. */

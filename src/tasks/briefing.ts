@@ -2,11 +2,11 @@
 import { runsWhatItGets } from "../agents/drivers/shell/interpreters.js";
 import type { AgentDefinition } from "../config/agents.js";
 import { within } from "../files/budget.js";
+import { attached } from "../protocol/attachments.js";
 import type { Changes } from "../protocol/changes.js";
 import type { Card } from "../protocol/tasks.js";
 import { fenced } from "../protocol/words.js";
 import type { CardOutline, Cards } from "../store/cards.js";
-import { attached } from "./context.js";
 import { noChanges } from "./uncommitted.js";
 
 /** What a turn did to the files, or why that is not known. Null if there is nothing to tell. */

@@ -7,20 +7,16 @@ import { locate } from "../files/inside.js";
 import type { Place } from "../platform/programs.js";
 import { nextSlice, pace } from "../platform/slices.js";
 import { textInSlices, utf8Advice } from "../platform/text.js";
+import { attached } from "../protocol/attachments.js";
 import { FlickmuxError, refuse } from "../protocol/errors.js";
 import { limits } from "../protocol/limits.js";
 import { placeFromWords } from "../protocol/line-words.js";
-import { fenced } from "../protocol/words.js";
 import type { Workspace } from "../workspaces/workspace.js";
 import { uncommitted } from "./uncommitted.js";
 
 const tokenBudgets = { file: 3000, diff: 1500, tree: 1500, screen: 1500 };
 const treeDepth = 3;
 const treeEntries = 2000;
-
-export function attached(spec: string, text: string): string {
-  return `Context (${spec}):\n${fenced(text)}`;
-}
 
 /** The prompt, followed by each of `diff`, `tree`, `file:PATH[:LINES]` and `screen:AGENT` asked for. */
 export async function withContext(

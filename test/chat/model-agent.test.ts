@@ -10,7 +10,7 @@ test("a conversation keeps six rounds and its pins, through an interrupt, a rest
   const server = await scriptedServer();
   const p = await openProject([modelAgent("local", server, { tools: false })]);
   const say = async (word: string) => {
-    const prompt = `${script(server, ["re: ", word])} ${word}`;
+    const prompt = `${script(server, ["<think>Hm.</think>", "re: ", word])} ${word}`;
     const result = await p.ask("local", prompt);
     expect(result).toMatchObject({ status: "done", evidence: "hook", reply: `re: ${word}` });
     expect(result.message).toBeNull();
@@ -57,7 +57,6 @@ test("a conversation keeps six rounds and its pins, through an interrupt, a rest
   await say("nine");
   expect(textsOf(server).slice(1, -1)).toEqual([...beforeStop.slice(3), "before, after"]);
   expect(textsOf(server)[0]).toContain("[cut: earlier rounds]");
-  expect(textsOf(server)[0]).toContain("[cut: earlier rounds]");
 
   await p.request("action.run", { action: "session.clear" });
   await say("ten");
@@ -66,6 +65,38 @@ test("a conversation keeps six rounds and its pins, through an interrupt, a rest
   expect(sessions.map(({ turns }) => turns)).toEqual([1, 11]);
   const { hits } = await p.request("history.search", { text: "re: three" });
   expect(hits[0]).toMatchObject({ agentId: "local", sessionId: sessions[1].id });
+});
+
+test("an attachment outlasts six rounds and a new start, and a prompt that was not sent stays so", async () => {
+  const server = await scriptedServer();
+  const p = await openProject([modelAgent("local", server, { tools: false })]);
+  const mentions = async (text: string) => {
+    await p.ask("local", "And now?");
+    return textsOf(server).join().split(text).length - 1;
+  };
+  writeFileSync(join(p.folder, "notes.txt"), "attached words\n");
+  await p.ask("local", "Read this.", { with: ["file:notes.txt"] });
+  for (let round = 0; round < 8; round++) expect(await mentions("attached words")).toBe(1);
+
+  // Stopped, it cannot show the paste, so no Enter follows.
+  const { pid } = await p.status("local");
+  const { sessions } = await p.request("history.list");
+  process.kill(pid, "SIGSTOP");
+  const withheld = p.ask("local", "Never mind this.");
+  await expect
+    .poll(
+      async () => (await p.request("history.get", { session: sessions[0].id })).turns.at(-1).status,
+    )
+    .toBe("running");
+  await p.request("agent.interrupt", { agent: "local" });
+  expect((await withheld).message).toMatch(/^not sent:/);
+  process.kill(pid, "SIGCONT");
+
+  await p.request("agent.restart", { agent: "local" });
+  expect(await mentions("attached words")).toBe(1);
+  expect(await mentions("Never mind")).toBe(0);
+  await p.request("agent.restart", { agent: "local", fresh: true });
+  expect(await mentions("attached words")).toBe(0);
 });
 
 test("model agents keep drafts, relay, delegate to each other, and have changes, usage and traces", async () => {

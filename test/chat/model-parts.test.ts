@@ -12,6 +12,7 @@ import { readTool } from "../../src/chat/model/tools/read.js";
 import { searchTool } from "../../src/chat/model/tools/search.js";
 import { parseAgentsFile } from "../../src/config/agents.js";
 import { tokensOf } from "../../src/files/budget.js";
+import { attached, latestAttachments } from "../../src/protocol/attachments.js";
 import { scratchFolder } from "../support/instance.js";
 
 describe("context", () => {
@@ -25,9 +26,15 @@ describe("context", () => {
     system: "Help.",
     tools: [],
     rounds: [],
+    attachments: [],
     prompt: { text: "Now this.", context: null },
     exchanges: [],
     ...more,
+  });
+  const attaching = (spec, text) => `See this.\n\n${attached(spec, text)}`;
+  const past = (rounds) => ({
+    rounds,
+    attachments: rounds.map(({ prompt }) => prompt).reduce(latestAttachments, []),
   });
   const told = (fitted) => fitted.messages.map(({ content }) => content);
 
@@ -40,7 +47,11 @@ describe("context", () => {
       const fitted = fitRequest(
         transcript({
           prompt: { text: `start${prompt}end`, context },
-          rounds: rounds.map(([asked, reply]) => round(asked, reply)),
+          ...past(
+            rounds.map(([asked, reply], at) =>
+              round(at % 2 ? asked : attaching(`file:${at}`, asked), reply),
+            ),
+          ),
           exchanges: results.map(([result, text], index) => exchange(result, index, text)),
         }),
         budget,
@@ -73,6 +84,29 @@ describe("context", () => {
   test("one huge round does not push out those before it", () => {
     const rounds = [round("Remember 42."), round("log ".repeat(9000))];
     expect(told(fitRequest(transcript({ rounds }), 1000))).toContain("Remember 42.");
+  });
+
+  test("a huge round gets the room that those before it leave", () => {
+    const fitted = fitRequest(transcript({ rounds: [round("log ".repeat(9000))] }), 1000);
+    expect(tokensOf(told(fitted)[1])).toBeGreaterThan(850);
+  });
+
+  test("an attachment outlasts its round, once, and as it was last attached", () => {
+    const inner = `new\n\n${attached("diff", "quoted")}`;
+    const talk = Array.from({ length: 4 }, (_, at) => round(`Question ${at}`, "so ".repeat(400)));
+    const rounds = [round(attaching("file:a", "old")), round(attaching("file:a", inner)), ...talk];
+    const tight = fitRequest(transcript(past(rounds)), 1000);
+    expect(told(tight)[1]).toBe(
+      `The user attached this earlier. It may have changed since.\n\n${attached("file:a", inner)}\n\nQuestion 1`,
+    );
+    expect(tight?.cuts).toEqual(["3 earlier rounds"]);
+    const roomy = fitRequest(transcript(past(rounds)), 9000);
+    expect(told(roomy).slice(1, -1)).toEqual(rounds.flatMap((one) => [one.prompt, one.reply]));
+
+    const long = [round(attaching("file:a", `top${" x".repeat(1400)} end`)), ...talk];
+    const cut = fitRequest(transcript(past(long)), 1000);
+    expect(told(cut)[1]).toMatch(/top.*\[cut: \d+ characters\].*end\n```\n\nQuestion 3$/s);
+    expect(cut?.cuts).toContain("some of what was attached earlier");
   });
 
   test("tools take half of a small window at most, and instructions are never cut", () => {
@@ -140,6 +174,36 @@ test.each([
   ]);
   expect(first.id).not.toBe(second.id);
 });
+
+test.each([
+  ["\n<think>\nIs a < b?\n</think>\n\n    Yes, </think>", "Is a < b?", "    Yes, </think>"],
+  ["<think>\n\n</think>\n\nHello", "", "Hello"],
+  ["<think>Cut short </thi", "Cut short </thi", ""],
+  ["<thi", "", "<thi"],
+  ["Use <think>a\n</think>\nthere", "", "Use <think>a\n</think>\nthere"],
+  ["```\n</think>\n```", "", "```\n</think>\n```"],
+  ["The template opened it.\n</think>\n\nHello", "", "Hello", "all is drawn"],
+])(
+  "reasoning in tags is no part of the reply, however %j is split",
+  (text, thought, reply, all) => {
+    for (let size = 1; size <= text.length; size++) {
+      const shown = { say: "", think: "" };
+      const completion = new Completion("model", {
+        say: (more) => (shown.say += more),
+        think: (more) => (shown.think += more),
+      });
+      for (let at = 0; at < text.length; at += size)
+        completion.add({ choices: [{ delta: { content: text.slice(at, at + size) } }] });
+      completion.end();
+      expect([completion.reply, shown.think.trim(), shown.say, completion.text]).toEqual([
+        reply,
+        thought,
+        all ? text : reply,
+        text,
+      ]);
+    }
+  },
+);
 
 describe("built-in tools", () => {
   function project() {

@@ -1,6 +1,7 @@
 import type { AgentDefinition } from "../../config/agents.js";
 import type { Host } from "../../host/host.js";
 import type { RunSpec } from "../../host/protocol.js";
+import type { Attachment } from "../../protocol/attachments.js";
 import type { PermissionRequest } from "../../protocol/attention.js";
 import type { Traits } from "../../protocol/traits.js";
 import type { Turn } from "../../protocol/turns.js";
@@ -127,7 +128,7 @@ export interface RunWrapper {
 export interface DriverContext {
   definition: AgentDefinition;
   instance: AgentInstance;
-  conversation: { lastRounds(): Round[] };
+  conversation: { lastRounds(): Round[]; lastAttachments(): Attachment[] };
   host: Host;
   /** The innermost first. */
   wrappers: readonly RunWrapper[];

@@ -2,6 +2,7 @@ import { randomBytes, randomUUID } from "node:crypto";
 import * as z from "zod";
 import { type SpentRequest, tokens } from "../../agents/kinds/spending.js";
 import type { Stage } from "../engine.js";
+import { ThinkTags } from "./think-tags.js";
 
 export interface Call {
   id: string;
@@ -44,6 +45,7 @@ const Chunk = z.object({
 
 /** One response, put together from its chunks. */
 export class Completion {
+  /** With any reasoning in tags, which its model wants back along with the results of its calls. */
   text = "";
   /** Its `reasoning_content`, which DeepSeek wants back along with the results of its calls. */
   reasoning = "";
@@ -53,12 +55,15 @@ export class Completion {
   chars = 0;
   readonly calls: Call[] = [];
   readonly #byIndex = new Map<number, Call>();
+  readonly #tags: ThinkTags;
   #usage: z.infer<typeof Usage> | null = null;
 
   constructor(
     private model: string,
     private readonly stage: Pick<Stage, "say" | "think">,
-  ) {}
+  ) {
+    this.#tags = new ThinkTags(stage);
+  }
 
   add(data: unknown): void {
     const chunk = Chunk.safeParse(data).data;
@@ -72,11 +77,21 @@ export class Completion {
     const thought = delta.reasoning_content || delta.reasoning;
     const said = delta.content || delta.refusal;
     if (thought) this.stage.think(thought);
-    if (said) this.stage.say(said);
+    if (said) this.#tags.add(said);
     this.reasoning += delta.reasoning_content;
     this.text += said;
     this.chars += thought.length + said.length;
     for (const piece of delta.tool_calls ?? []) this.#addToCall(piece);
+  }
+
+  /** No more will come. */
+  end(): void {
+    this.#tags.end();
+  }
+
+  /** Its text without reasoning. */
+  get reply(): string {
+    return this.#tags.reply;
   }
 
   /** Null if the server did not say. */

@@ -5,6 +5,7 @@ import type {
 } from "openai/resources/chat/completions";
 import type { Round } from "../../agents/drivers/chat/settings.js";
 import { tokensOf } from "../../files/budget.js";
+import type { Attachment } from "../../protocol/attachments.js";
 import { limits } from "../../protocol/limits.js";
 import type { Prompt } from "../engine.js";
 import type { Call } from "./completion.js";
@@ -27,6 +28,8 @@ export interface Transcript {
   tools: Described[];
   /** Oldest first. */
   rounds: Round[];
+  /** Of the whole conversation, oldest first. */
+  attachments: Attachment[];
   prompt: Prompt;
   exchanges: Exchange[];
 }
@@ -45,6 +48,7 @@ const framing = 4;
 const reserve = 32;
 /** With less than this of a text, nothing of use is left. */
 const least = 24;
+const attachedOpening = "The user attached this earlier. It may have changed since.";
 
 /** Null if not even a part of the prompt fits. */
 export function fitRequest(transcript: Transcript, budget: number): Fitted | null {
@@ -61,7 +65,8 @@ export function fitRequest(transcript: Transcript, budget: number): Fitted | nul
   const exchanges = fitExchanges(transcript.exchanges, forExchanges);
   const left = room - tokensOf(text) - tokensOf(context) - exchangesCost(exchanges);
   const recent = transcript.rounds.slice(-limits.rounds).map(pairOf);
-  const pairs = fitRounds(recent, left);
+  const earlier = notIn([prompt.text], transcript.attachments);
+  const { pairs, apart, carried } = fitPast(recent, earlier, left);
 
   const lostCalls = callsIn(transcript.exchanges) - callsIn(exchanges);
   const lostRounds = pairs.length < transcript.rounds.length;
@@ -77,15 +82,20 @@ export function fitRequest(transcript: Transcript, budget: number): Fitted | nul
     },
     ...exchanges.flatMap(messagesOf),
   ];
+  // Where its round was, and in no message of its own, as some chat templates insist on turns.
+  const [, first] = messages;
+  if (first && carried) first.content = `${carried}\n\n${first.content}`;
   const cuts = [
     counted(transcript.tools.length - tools.length, "tool"),
     counted(recent.length - pairs.length, "earlier round"),
     pairs.some((pair) => !recent.includes(pair)) && "the middle of a long round",
+    carried !== textOf(apart) && "some of what was attached earlier",
     exchangesCost(exchanges) < exchangesCost(transcript.exchanges) && "some tool results",
     context !== given && "the middle of what is pinned or handed over",
     text !== prompt.text && "the middle of the prompt",
   ].filter((cut) => cut !== false);
-  return { messages, tools, cuts, tokens: budget - left + sum(pairs.map(pairCost)) };
+  const tokens = budget - left + sum(pairs.map(pairCost)) + tokensOf(carried);
+  return { messages, tools, cuts, tokens };
 }
 
 function joined(...paragraphs: (string | false)[]): string {
@@ -133,13 +143,55 @@ function pairCost(pair: string[]): number {
   return sum(pair.map((text) => tokensOf(text) + framing));
 }
 
+function notIn(prompts: string[], attachments: Attachment[]): Attachment[] {
+  return attachments.filter(
+    ({ heading }) => !prompts.some((one) => one.includes(`\n${heading}\n`)),
+  );
+}
+
+function textOf(attachments: Pick<Attachment, "text">[]): string {
+  return attachments.length > 0
+    ? joined(attachedOpening, ...attachments.map(({ text }) => text))
+    : "";
+}
+
+/** An attachment outlasts its round. Those that are `apart` from theirs may take half of the room. */
+function fitPast(
+  recent: string[][],
+  attachments: Attachment[],
+  room: number,
+): { pairs: string[][]; apart: Attachment[]; carried: string } {
+  const apartFrom = (pairs: string[][]): Attachment[] =>
+    notIn(
+      pairs.map(([asked = ""]) => asked),
+      attachments,
+    );
+  const forRounds = (apart: Attachment[]): number =>
+    Math.max(room / 2, room - tokensOf(textOf(apart)));
+  let apart: Attachment[] = [];
+  let pairs = fitRounds(recent, room);
+  // The room that one takes can push out the round of another.
+  while (apartFrom(pairs).length > apart.length) {
+    apart = apartFrom(pairs);
+    pairs = fitRounds(recent, forRounds(apart));
+  }
+  apart = apartFrom(pairs);
+  const left = room - sum(pairs.map(pairCost));
+  if (tokensOf(textOf(apart)) <= left) return { pairs, apart, carried: textOf(apart) };
+  const fitting = Math.floor(left / (2 * least));
+  const texts = fitting > 0 ? apart.slice(-fitting).map(({ text }) => text) : [];
+  const cut = cutAllTo(left - least - texts.length, texts).map((text) => ({ text }));
+  return { pairs, apart, carried: textOf(cut) };
+}
+
 /** The newest that fit. One that could never fit is shortened, or it would push out all before it. */
 function fitRounds(pairs: string[][], room: number): string[][] {
   const kept: string[][] = [];
   let left = room;
-  for (const whole of pairs.toReversed()) {
+  for (const [at, whole] of [...pairs.entries()].reverse()) {
     const isHuge = pairCost(whole) > room && left > 4 * least;
-    const pair = isHuge ? cutAllTo(left / 2, whole) : whole;
+    const forOlder = Math.min(left / 2, sum(pairs.slice(0, at).map(pairCost)));
+    const pair = isHuge ? cutAllTo(left - forOlder - 2 * framing, whole) : whole;
     left -= pairCost(pair);
     if (left < 0) break;
     kept.unshift(pair);

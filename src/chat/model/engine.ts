@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Round } from "../../agents/drivers/chat/settings.js";
 import { doorVariable } from "../../config/model.js";
+import { latestAttachments } from "../../protocol/attachments.js";
 import { refuse } from "../../protocol/errors.js";
 import { limits } from "../../protocol/limits.js";
 import type { OpenEngine, Prompt, Reply, Stage } from "../engine.js";
@@ -20,7 +21,7 @@ export const open: OpenEngine = async (settings, surface) => {
   const offersNow = endpoints.some(({ tools }) => tools)
     ? toolbox(settings, secrets, onProblem)
     : async () => [];
-  let rounds = settings.rounds;
+  let { rounds, attachments } = settings;
   let hasToldLimit = false;
 
   const answer = async (prompt: Prompt, stage: Stage): Promise<Reply> => {
@@ -32,12 +33,14 @@ export const open: OpenEngine = async (settings, surface) => {
     const before = rounds;
     // One more than is sent, by which to know that some are left out.
     rounds = [...before.slice(-limits.rounds), round];
+    attachments = latestAttachments(attachments, prompt.text);
     try {
       const reply = await new ModelTurn({
         instructions,
         allow,
         offers: await offersNow(stage.signal),
         rounds: before,
+        attachments,
         redact,
         prompt,
         stage,

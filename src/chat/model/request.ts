@@ -46,6 +46,7 @@ export async function request(
   } finally {
     clearTimeout(silence);
     stage.signal.removeEventListener("abort", end);
+    completion.end();
     const { spent } = completion;
     if (spent) stage.spent(spent);
   }

@@ -8,7 +8,7 @@ import { RequestFailure } from "./failure.js";
 import type { Model } from "./model.js";
 import { systemPrompt } from "./system-prompt.js";
 
-export interface TurnParts extends Workshop, Pick<Transcript, "rounds" | "prompt"> {
+export interface TurnParts extends Workshop, Pick<Transcript, "rounds" | "attachments" | "prompt"> {
   instructions: string | null;
   stage: Stage;
 }
@@ -49,7 +49,7 @@ export class ModelTurn {
   }
 
   async #converse(model: Model, hasNext: boolean): Promise<Reply> {
-    const { stage, rounds, prompt, instructions } = this.parts;
+    const { stage, rounds, attachments, prompt, instructions } = this.parts;
     const { id } = model.endpoint;
     const offers = model.endpoint.tools ? this.parts.offers : [];
     const system = systemPrompt(offers.length > 0, instructions);
@@ -66,7 +66,7 @@ export class ModelTurn {
       if (exchanges.length === limits.modelRequests)
         throw new Error(`${id} was stopped after ${exchanges.length} rounds of tool calls.`);
       const completion = await model.complete(
-        { system, tools: offers, rounds, prompt, exchanges },
+        { system, tools: offers, rounds, attachments, prompt, exchanges },
         { stage, hasFallback: hasNext && !this.#hasToolRun, onCuts },
       );
       if (completion.calls.length === 0) return this.#replyOf(completion, model, cutNote);
@@ -85,7 +85,7 @@ export class ModelTurn {
     );
   }
 
-  #replyOf({ text, finish }: Completion, model: Model, cutNote: string): Reply {
+  #replyOf({ reply: text, finish }: Completion, model: Model, cutNote: string): Reply {
     const ending = endings[finish] ?? (text.trim() ? "" : "The model gave no text.");
     if (ending) this.parts.stage.note(ending);
     const fallback = this.#passed.length > 0 && `The fallback ${nameOf(model)} answered.`;

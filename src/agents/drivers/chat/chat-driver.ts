@@ -15,7 +15,8 @@ export function chatDriver(context: DriverContext, origin: Origin): Driver {
   const adapter: Adapter = {
     launch({ resumeId, mcp, privateFile }) {
       const rounds = resumeId ? conversation.lastRounds() : [];
-      const settings: ChatSettings = { definition, resumeId, rounds, mcp };
+      const attachments = resumeId ? conversation.lastAttachments() : [];
+      const settings: ChatSettings = { definition, resumeId, rounds, attachments, mcp };
       return {
         command: process.execPath,
         args: [program, privateFile],

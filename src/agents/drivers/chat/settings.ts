@@ -2,6 +2,7 @@
 // so a field is only ever added.
 import type { AgentDefinition } from "../../../config/agents.js";
 import type { McpOffer } from "../../../platform/mcp-offer.js";
+import type { Attachment } from "../../../protocol/attachments.js";
 import type { Round } from "../../../store/history.js";
 import type { HookCall } from "../../kinds/adapter.js";
 
@@ -15,6 +16,8 @@ export interface ChatSettings {
   resumeId: string | null;
   /** That conversation's last turns in the history, oldest first. */
   rounds: Round[];
+  /** What was attached to its prompts, oldest first. */
+  attachments: Attachment[];
   mcp: McpOffer;
 }
 
