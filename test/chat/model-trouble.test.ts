@@ -67,6 +67,13 @@ test("whatever the server does, the turn's outcome is true, and the next turn wo
   expect(await after(streams(events([{ content: "Half" }], null)))).toMatchObject(
     failed("broke off"),
   );
+  const noReason = `${events([{ content: "Whole" }], null)}data: [DONE]\n\n`;
+  expect(await after(streams(noReason))).toMatchObject({ status: "done", reply: "Whole" });
+  let isClosed = false;
+  const endless = (response) =>
+    response.on("close", () => (isClosed = true)).write('data: {"choices":7}\n\n');
+  expect(await after(endless)).toMatchObject(failed("other than a Chat Completions chunk"));
+  await expect.poll(() => isClosed).toBe(true);
   expect(await after(streams('data: {"error":{"message":"Gone"}}\n\n'))).toMatchObject(
     failed("Gone"),
   );

@@ -60,6 +60,21 @@ test("Esc interrupts, and what was to come next goes back to the box", async () 
   expect(model.requests.items).toHaveLength(1);
 });
 
+test("interrupts in quick succession each end their turn, and none passes for a no", async () => {
+  const { model, terminal, turnWhere, client } = await openChat();
+  const run = [{ tool: "run", input: { command: "true" } }];
+  model.when("alpha", run);
+  model.when("beta", run);
+  for (const word of ["alpha", "beta"]) {
+    terminal.type(`${word}\r`);
+    await turnWhere(({ prompt, message }) => prompt === word && /approve/.test(message));
+    await client.request("agent.interrupt", { agent: "m" });
+    await turnWhere(({ prompt, status }) => prompt === word && status === "interrupted");
+  }
+  await terminal.shows("Interrupted.");
+  expect(terminal.screen.text()).not.toContain("did not allow");
+});
+
 test("a question takes no letter of what the user is writing, and is offered again after keys", async () => {
   const { model, terminal, instance, status, client } = await openChat();
   const run = (name) => [{ tool: "run", input: { command: `touch ${name}` } }];

@@ -101,6 +101,8 @@ export interface Adapter {
   /** It says `idle` before it can take a prompt, and calls its first hook once it can. */
   readyAtFirstHook?: boolean;
   interruptKeys: string;
+  /** Those keys mean nothing else when they come twice in quick succession. */
+  takesRepeatedInterrupts?: boolean;
   /** Sent until the box is empty, so they must do no harm in an empty one. */
   clearInputKeys: string;
 }

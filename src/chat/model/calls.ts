@@ -61,6 +61,7 @@ export async function make(
     if (question && !allow.some((pattern) => covers(pattern, offer.name))) {
       const input = JSON.parse(redact(JSON.stringify(question)));
       const isAllowed = await stage.ask({ tool: offer.name, input, title: step.title });
+      stage.signal.throwIfAborted();
       if (!isAllowed) return end("stopped", refusal, true);
     }
     stage.signal.throwIfAborted();

@@ -38,6 +38,7 @@ export function chatDriver(context: DriverContext, origin: Origin): Driver {
     },
     // Esc, in the form that cannot be the start of another key.
     interruptKeys: "\x1b[27u",
+    takesRepeatedInterrupts: true,
     clearInputKeys: "\x15",
   };
   const listener: DriverListener = {

@@ -173,7 +173,10 @@ export class CodingDriver extends TerminalDriver<CodingMemo> implements Driver, 
     } else if (this.#state.starting) {
       this.#enter?.stop();
       this.#state.starting.interrupt = true;
-    } else if (this.now - (this.#state.interruptedAt ?? -Infinity) >= doubleInterruptMs) {
+    } else if (
+      this.adapter.takesRepeatedInterrupts ||
+      this.now - (this.#state.interruptedAt ?? -Infinity) >= doubleInterruptMs
+    ) {
       this.#state.interruptedAt = this.now;
       this.write(this.adapter.interruptKeys);
       this.#requests.onKeys();
