@@ -1,15 +1,18 @@
 #include <fcntl.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <array>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <optional>
+#include <thread>
 
 #include "launcher.h"
 
@@ -52,6 +55,21 @@ std::optional<pid_t> awaitInside(const Descriptor& handshake) {
   return sender.pid;
 }
 
+// After hangUpGraceMs (src/platform/processes.ts) this process is killed too, and could not remove
+// its stand-ins. So it ends the sandbox a little sooner. No other thread may have been started.
+void endAfterHangUp(pid_t bubblewrap) {
+  sigset_t hangUp;
+  sigemptyset(&hangUp);
+  sigaddset(&hangUp, SIGHUP);
+  pthread_sigmask(SIG_BLOCK, &hangUp, nullptr);
+  std::thread([hangUp, bubblewrap] {
+    int received = 0;
+    sigwait(&hangUp, &received);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1500));
+    kill(bubblewrap, SIGKILL);
+  }).detach();
+}
+
 }  // namespace
 
 void closeInherited() {
@@ -74,6 +92,8 @@ int runOutside(const Options& options) {
   const pid_t bubblewrap = startBubblewrap(options, Descriptor(ends[1], "socketpair"));
 
   if (const auto inside = awaitInside(handshake)) {
+    checked(prctl(PR_SET_CHILD_SUBREAPER, 1), "adopting the sandbox's first process");
+    endAfterHangUp(bubblewrap);
     guards.keepUp(*inside, [bubblewrap](const std::exception& error) {
       std::fprintf(stderr, "flickmux: the sandbox was ended: %s\n", error.what());
       kill(bubblewrap, SIGKILL);
@@ -84,6 +104,8 @@ int runOutside(const Options& options) {
   }
   int status = 0;
   checked(waitpid(bubblewrap, &status, 0), "waitpid");
+  // What is in there outlives bubblewrap by a moment, in which it must still find its guards.
+  waitpid(-1, nullptr, __WNOTHREAD);
   constexpr int bySignal = 128;
   return WIFEXITED(status) ? WEXITSTATUS(status) : bySignal + WTERMSIG(status);
 }

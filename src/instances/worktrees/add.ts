@@ -4,6 +4,7 @@ import { cp, mkdir, realpath } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { projectFileName } from "../../config/project.js";
 import { type Git, nameFiles } from "../../git/git.js";
+import { isStandIn } from "../../platform/stand-in.js";
 import { refuse } from "../../protocol/errors.js";
 import { limits } from "../../protocol/limits.js";
 
@@ -19,7 +20,8 @@ export async function addWorktree(
   id: string,
   base: Git,
 ): Promise<Worktree> {
-  if (!existsSync(join(main.folder, ".git")))
+  const dotGit = join(main.folder, ".git");
+  if (!existsSync(dotGit) || isStandIn(dotGit))
     refuse(`A worktree needs a git repository, and ${main.folder} is none.`);
   // This one says why, where git distrusts the folder.
   await base.run(["rev-parse", "--git-dir"]);
