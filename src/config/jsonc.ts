@@ -48,6 +48,11 @@ export function readText(file: string): string | null {
   }
 }
 
+/** For a name that an agent can write to. A pipe there would stop the service, so it counts as none. */
+export function readPlainFile(file: string): string | null {
+  return statSync(file, { throwIfNoEntry: false })?.isFile() ? readText(file) : null;
+}
+
 /** Parses JSON with comments and checks it. Every problem is reported as `file:line:column: cause`. */
 export function parseJsonc<T>(file: string, text: string, schema: z.ZodType<T>): T {
   const fail = (problems: [offset: number, cause: string][]): never => {

@@ -1,23 +1,18 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import ignore from "ignore";
-import { readText } from "../config/jsonc.js";
+import { readPlainFile } from "../config/jsonc.js";
 import { refuse } from "../protocol/errors.js";
 
 /** So many names are held against the rules of .gitignore in a slice. */
 export const sliceNames = 100;
-
-/** Reading a pipe of that name would stop the service. */
-function rulesText(file: string): string {
-  return (statSync(file, { throwIfNoEntry: false })?.isFile() && readText(file)) || "";
-}
 
 /** Applies the `.gitignore` of every folder on a path, the innermost last. It needs no repository. */
 export function ignorer(folder: string): (path: string[], isFolder: boolean) => boolean {
   const rules = new Map<string, ignore.Ignore>();
   const rulesIn = (parents: string[]): ignore.Ignore => {
     const file = join(folder, ...parents, ".gitignore");
-    const known = rules.get(file) ?? ignore({ allowRelativePaths: true }).add(rulesText(file));
+    const known =
+      rules.get(file) ?? ignore({ allowRelativePaths: true }).add(readPlainFile(file) ?? "");
     rules.set(file, known);
     return known;
   };

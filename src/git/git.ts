@@ -5,6 +5,8 @@ import { type GitCall, type GitOutput, runGit } from "./process.js";
 
 /** A flickmux that was started from a git hook would otherwise work on that hook's repository. */
 const redirecting = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|\w+_PATHSPECS)$/;
+/** With a broken `.git`, git would take settings from the folder's own files, and run what they name. */
+const onlyDotGit = ["-c", "safe.bareRepository=explicit"];
 const namedFiles = 20;
 
 export interface GitResult {
@@ -32,7 +34,8 @@ export class Git {
   async bytes(args: string[], call: Partial<GitCall> = {}): Promise<GitOutput> {
     // A `status` that took the index's lock could fail a command that an agent runs meanwhile.
     const env = { ...this.env, GIT_OPTIONAL_LOCKS: "0", ...call.env };
-    const output = await runGit(["-C", this.folder, ...args], { maxBytes: 64 << 20, ...call, env });
+    const words = ["-C", this.folder, ...onlyDotGit, ...args];
+    const output = await runGit(words, { maxBytes: 64 << 20, ...call, env });
     if (output.code === "missing") refuse("This needs git, which is not on the PATH.");
     return output;
   }

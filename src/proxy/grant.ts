@@ -9,7 +9,7 @@ import {
   through,
 } from "../agents/kinds/redirect.js";
 import type { AgentDefinition } from "../config/agents.js";
-import { parseJsonc, readText } from "../config/jsonc.js";
+import { parseJsonc, readPlainFile, readText } from "../config/jsonc.js";
 import { doorVariable, type ModelSettings } from "../config/model.js";
 import { BaseUrl } from "../config/tracing.js";
 import { withUsualNames } from "../platform/programs.js";
@@ -68,7 +68,7 @@ export async function planFor(
     folder: cwd,
     workspace,
     configFolder,
-    readText,
+    readText: readPlainFile,
     parseJsonc,
   });
   const { upstreams, env, secretIn } = redirection;

@@ -5,7 +5,7 @@ import type { Profile } from "../agents/kinds/profile.js";
 import { profileOf } from "../agents/kinds/profiles.js";
 import type { AgentDefinition } from "../config/agents.js";
 import { expandHome } from "../config/home.js";
-import { readText } from "../config/jsonc.js";
+import { readPlainFile } from "../config/jsonc.js";
 import type { RunSpec } from "../host/protocol.js";
 import { findProgram } from "../platform/find-program.js";
 import { resolvePaths } from "../platform/paths.js";
@@ -109,7 +109,8 @@ function openConfiguration(
   }
   for (const [name, standIn] of Object.entries(settings)) {
     const path = join(trailOf(folder).real, name);
-    const isYetToTrust = name === trustIn && !readText(path)?.includes(JSON.stringify(workspace));
+    const isYetToTrust =
+      name === trustIn && !readPlainFile(path)?.includes(JSON.stringify(workspace));
     if (!isYetToTrust) layout.guard(path, standIn);
     // It may be a link to the user's dotfiles.
     layout.reveal(path);

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { profiles } from "../agents/kinds/profiles.js";
+import { readPlainFile } from "../config/jsonc.js";
 import { projectFileName } from "../config/project.js";
 import type { Layout } from "./layout.js";
 import { contains, targetOf, trailOf } from "./trail.js";
@@ -58,7 +59,6 @@ function openWorktree(layout: Layout, dotGit: string): void {
 
 /** The real path that one of git's one-line files names. */
 function pathIn(file: string): string | null {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return null;
-  const named = readFileSync(file, "utf8").replace(/^gitdir: /, "");
-  return trailOf(resolve(dirname(file), named.trim())).real;
+  const named = readPlainFile(file)?.replace(/^gitdir: /, "");
+  return named ? trailOf(resolve(dirname(file), named.trim())).real : null;
 }

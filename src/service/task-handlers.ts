@@ -1,7 +1,7 @@
 import type { Agent } from "../agents/agent.js";
 import { type Ask, type AskOptions, resultOf } from "../agents/turns/ask.js";
 import { nextSlice } from "../platform/slices.js";
-import { FlickmuxError } from "../protocol/errors.js";
+import { FlickmuxError, refuse } from "../protocol/errors.js";
 import type { Method, ParsedRequestOf } from "../protocol/methods.js";
 import type { Card, Hop } from "../protocol/tasks.js";
 import type { AskResult, Turn } from "../protocol/turns.js";
@@ -90,6 +90,9 @@ export function taskHandlers({
   ): Promise<string> {
     const workspace = workspaces.find(target.folder);
     const asker = askerOf(workspaces, request.caller);
+    // It could swap a file for a link as that is read, or point git at another repository's objects.
+    if (asker?.running?.sandbox && request.with?.length)
+      refuse('"with" would read outside your sandbox. Put the text in the prompt instead.');
     const { cwd } = (asker?.folder === target.folder ? asker : target).instance;
     return withContext(request.prompt, request.with ?? [], workspace, workspace.env, cwd);
   }

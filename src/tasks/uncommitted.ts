@@ -11,6 +11,8 @@ const mostNewFiles = 50;
 const bounds = { maxBytes: 1 << 20, timeoutMs: 10_000 };
 /** `diff` refreshes the index even when told to take no optional locks. */
 const settings = ["-c", "core.quotePath=false", "-c", "diff.autoRefreshIndex=false"];
+/** An agent may have made a repository inside, with settings that name programs. */
+const staysOut = ["--ignore-submodules=dirty", "--submodule=short"];
 
 /** The lines of a repository's diff from its last commit, new files included. It only reads. */
 export async function uncommitted({ cwd, env }: Place): Promise<string[]> {
@@ -23,7 +25,7 @@ export async function uncommitted({ cwd, env }: Place): Promise<string[]> {
     return code === 0 || code === "cut" || differs ? stdout : null;
   };
   const diff = (...what: string[]): Promise<Buffer | null> =>
-    read("diff", "--no-color", "--no-ext-diff", "--no-textconv", ...what);
+    read("diff", "--no-color", "--no-ext-diff", "--no-textconv", ...staysOut, ...what);
   const fail = (): never => refuse(`There is no diff: git cannot read ${cwd} as a repository.`);
 
   // Before the first commit there is no HEAD, and what is staged is all the change.

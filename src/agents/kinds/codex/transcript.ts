@@ -1,5 +1,5 @@
 // What Codex leaves out of its hooks. The format is its own affair, so nothing may depend on it.
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
 import type { Permission } from "../adapter.js";
@@ -61,7 +61,8 @@ export function folderOf(hook: unknown, { input, folder }: Permission): string |
 }
 
 function readTail(file: string): Buffer {
-  const descriptor = openSync(file, "r");
+  // The agent names it, and it may be a pipe.
+  const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     const { size } = fstatSync(descriptor);
     const tail = Buffer.allocUnsafe(Math.min(size, tailBytes));
