@@ -1,6 +1,6 @@
 import { symlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { seeded } from "../../bench/recognition/random.js";
 import { loadAgentsFile, parseAgentsFile } from "../../src/config/agents.js";
@@ -21,6 +21,31 @@ const agentsIn = (content) => loadAgents(fileWith("agents.json", content), {});
 const gesturesIn = (content) => loadGestures(fileWith("gestures.json", content));
 
 describe("agents.json", () => {
+  test("a stored file with models, sandboxes, servers and routes keeps its meaning", () => {
+    const fixture = (name) => resolve("test/fixtures/models-1", name);
+    const { agents, delegation, localOnly, mcpServers } = loadAgentsFile(
+      fixture("agents.json"),
+      {},
+    );
+    const endpoints = [
+      { id: "cloud", model: "large", apiKeyEnv: "MY_KEY", contextTokens: 32768, timeoutMs: 30_000 },
+      { id: "local", baseUrl: "http://127.0.0.1:9/v1", timeoutMs: 120_000, tools: false },
+    ];
+    const reach = ["models.example:443"];
+    expect(agents).toMatchObject([
+      { kind: "model", sandbox: null },
+      {
+        model: { endpoints, instructions: "Be brief.", allow: ["edit", "ask_*"] },
+        sandbox: { network: false },
+      },
+      { command: "other", local: true, sandbox: { reach, writable: [fixture("state")] } },
+      { sleep: "never", sandbox: { image: "agents", engine: "podman", memory: "4g", cpus: 2 } },
+    ]);
+    expect(localOnly).toEqual([join(homedir(), "secret")]);
+    expect(delegation.routes).toMatchObject([{ minChars: 2000 }, { maxChars: 300 }]);
+    expect(mcpServers).toMatchObject({ notes: { args: ["--stdio"] }, wiki: { disabled: true } });
+  });
+
   test("kind, command and name default from the id, and ~ is the home folder", () => {
     const agents = agentsIn(`{ "agents": [
       { "id": "claude", "configDir": "~/agents/claude", "env": { "X": "~/y" } },
