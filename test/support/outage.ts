@@ -1,6 +1,9 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { reconnect } from "../../src/client/index.js";
+import { isSuspended } from "../../src/platform/processes.js";
+import { scratchFolder } from "./instance.js";
 
 /** Waits until a status agent has stopped at a `gate` prompt. Returns its pid, and the way on. */
 export async function atGate(instance, client, agent) {
@@ -28,9 +31,13 @@ export const outages = {
   },
 
   async restart(instance, { service, client }, meanwhile = () => {}) {
-    await client.request("service.restart", {});
+    // A signal from here could catch the old service with some clients still on, or the new one up.
+    const node = join(scratchFolder(), "stopping-node");
+    const script = `#!/bin/sh\nkill -STOP $$\nexec "${process.execPath}" "$@"\n`;
+    writeFileSync(node, script, { mode: 0o755 });
+    await client.request("service.restart", { node });
     await client.closed;
-    service.child.kill("SIGSTOP");
+    await expect.poll(() => isSuspended(service.child.pid)).toBe(true);
     await Promise.resolve(meanwhile()).finally(() => service.child.kill("SIGCONT"));
     (await reconnect({ home: instance.home })).close();
     return { service, ...(await instance.observe()) };
