@@ -8,6 +8,8 @@ mkdir /dev/pts /dev/shm
 mount -t devpts -o ptmxmode=666 devpts /dev/pts
 mount -t cgroup2 cgroup2 /sys/fs/cgroup
 for folder in /dev/shm /tmp /var/tmp /var/lib; do mount -t tmpfs tmpfs "$folder"; done
+# The checkout may be in one of those.
+mkdir -p "$PWD" && mount --no-canonicalize --bind . "$PWD" && cd "$PWD"
 chmod 666 /dev/net/tun
 busybox ip link set lo up
 echo nobody:100000:65536 >/run/subids
