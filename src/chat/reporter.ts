@@ -2,6 +2,7 @@ import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import type { ChatReport } from "../agents/drivers/chat/settings.js";
+import { oneAtATime } from "../platform/one-at-a-time.js";
 import { limits } from "../protocol/limits.js";
 import { statusCode } from "../screen/status-sequence.js";
 
@@ -17,7 +18,7 @@ export interface HookAnswer {
 
 /** Tells the service of turns, by the hook socket and OSC 7501. Whatever has happened to it, the agent goes on. */
 export class Reporter {
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #inOrder = oneAtATime();
 
   /** `write` puts its text behind all that is to be drawn. */
   constructor(private readonly write: (data: string) => void) {}
@@ -29,14 +30,13 @@ export class Reporter {
 
   /** Reports arrive in order. */
   tell(report: ChatReport): Promise<HookAnswer> {
-    const answer = this.#last.then(() => call(report));
-    this.#last = answer;
-    return answer;
+    return this.#inOrder(() => call(report));
   }
 
   /** For one whose answer may take days, and which later ones do not wait for. */
-  ask(report: ChatReport, signal: AbortSignal): Promise<HookAnswer> {
-    return this.#last.then(() => call(report, signal));
+  async ask(report: ChatReport, signal: AbortSignal): Promise<HookAnswer> {
+    await this.#inOrder(async () => {});
+    return call(report, signal);
   }
 }
 

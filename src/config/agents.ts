@@ -146,7 +146,7 @@ export interface AgentDefinition {
   byMail: boolean;
   window: WindowRule | null;
   model: ModelSettings | null;
-  /** The user's. Only a model agent has any. */
+  /** The user's. Only a model or an ACP agent has any. */
   mcpServers: McpServers;
   sandbox: Sandbox | null;
   trace: Trace | null;
@@ -216,6 +216,7 @@ function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentD
   const kind = kindOf(entry);
   const byMail = isByMail(kind);
   const coding = isCodingKind(kind) || isChatKind(kind);
+  const sandbox = sandboxOf(entry.sandbox, folder);
   const env = { ...entry.env };
   const variable = profileOf(kind)?.configDir.variable;
   const configDir =
@@ -232,9 +233,7 @@ function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentD
     silenceMs: entry.silenceMs ?? 2000,
     shellIntegration: entry.shellIntegration ?? true,
     // In a shell, a quiet build looks idle.
-    sleep:
-      entry.sleep ??
-      (coding && canSuspend && !sandboxOf(entry.sandbox)?.image ? "suspend" : "never"),
+    sleep: entry.sleep ?? (coding && canSuspend && !sandbox?.image ? "suspend" : "never"),
     sleepAfterMs: (entry.sleepAfterSeconds ?? 300) * 1000,
     // A shell has no dialogs: whatever reaches it, it runs.
     delegable: entry.delegable ?? kind !== "terminal",
@@ -243,7 +242,7 @@ function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentD
     window: entry.window ?? null,
     model: modelSettingsOf(entry, settings.agents ?? []),
     mcpServers: isChatKind(kind) ? settings.mcpServers : {},
-    sandbox: sandboxOf(entry.sandbox, folder),
+    sandbox,
     trace: traceOf(entry.trace, settings.upstreams),
     handOff: settings.handOff && coding,
     notify: settings.notifications,

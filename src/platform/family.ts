@@ -1,5 +1,5 @@
 import { inSlices, listProcesses, type ProcessRow, rowOf, ticksNow } from "./process-table.js";
-import { signal, signalGroup } from "./processes.js";
+import { killTree, signal, signalGroup } from "./processes.js";
 import { type Gap, straysIn } from "./strays.js";
 
 /** How to find what a session's leader has started, also once it has gone. It is plain data. */
@@ -106,4 +106,10 @@ function signalAll(family: ProcessRow[], name: NodeJS.Signals): Promise<void> {
     // The listing took a while, so the id may be another's by now.
     if (process.platform !== "linux" || rowOf(pid)?.startedAt === startedAt) signal(pid, name);
   });
+}
+
+/** Ends a program with all that it started, as far as this system can tell what that is. */
+export async function killAll(lineage: Lineage): Promise<void> {
+  if (process.platform === "win32") killTree(lineage.leader);
+  else await killFamily(lineage).catch(() => killTree(lineage.leader));
 }

@@ -2,9 +2,8 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
-import { killFamily, type Lineage, lineageOf } from "../platform/family.js";
+import { killAll, lineageOf } from "../platform/family.js";
 import { findProgram, whyNotFound } from "../platform/find-program.js";
-import { killTree } from "../platform/processes.js";
 import { commandLine, type Place } from "../platform/programs.js";
 import { endWithThisProcess } from "../platform/reaper.js";
 import { lastOutputMs } from "../platform/run-failure.js";
@@ -87,9 +86,4 @@ async function start({ argv, cwd, env }: Job): Promise<ChildProcess> {
     if (!(await findProgram(program, { cwd, env }))) cannotRun(whyNotFound(argv));
     return cannotRun(toFailure(error).message);
   }
-}
-
-export async function killAll(lineage: Lineage): Promise<void> {
-  if (process.platform === "win32") killTree(lineage.leader);
-  else await killFamily(lineage).catch(() => killTree(lineage.leader));
 }

@@ -1,7 +1,6 @@
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { familyOf, type Lineage, lineageOf, startTimesOf } from "../platform/family.js";
+import { familyOf, killAll, type Lineage, lineageOf, startTimesOf } from "../platform/family.js";
 import { endWithThisProcess, type ReaperOrder } from "../platform/reaper.js";
-import { killAll } from "./process.js";
 
 /** The SDK ends only the program that it started, and behind `npx` or `uvx` that is not the server. */
 export class ServerProcess extends StdioClientTransport {

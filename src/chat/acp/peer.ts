@@ -4,10 +4,9 @@ import { Readable, Writable } from "node:stream";
 import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
 import * as acp from "@agentclientprotocol/sdk/unstable";
 import type { AgentDefinition } from "../../config/agents.js";
-import { killFamily, lineageOf } from "../../platform/family.js";
+import { killAll, lineageOf } from "../../platform/family.js";
 import { findProgram, whyNotFound } from "../../platform/find-program.js";
 import { manifest } from "../../platform/installation.js";
-import { killTree } from "../../platform/processes.js";
 import { commandLine, type Place } from "../../platform/programs.js";
 import { lastOf, lastOutputMs, whyFailed } from "../../platform/run-failure.js";
 import { refuse, toFailure } from "../../protocol/errors.js";
@@ -157,8 +156,7 @@ export class Peer {
   async #killProgram(): Promise<boolean> {
     const { pid, exitCode, signalCode } = this.child;
     if (!pid || exitCode !== null || signalCode !== null) return false;
-    if (process.platform === "win32") killTree(pid);
-    else await killFamily(lineageOf(pid));
+    await killAll(lineageOf(pid));
     return true;
   }
 

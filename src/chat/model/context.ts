@@ -7,6 +7,7 @@ import type { Round } from "../../agents/drivers/chat/settings.js";
 import { tokensOf } from "../../files/budget.js";
 import type { Attachment } from "../../protocol/attachments.js";
 import { limits } from "../../protocol/limits.js";
+import { counted } from "../../protocol/words.js";
 import type { Prompt } from "../engine.js";
 import type { Call } from "./completion.js";
 import { cutAllTo, cutTo, shares, sum } from "./cutting.js";
@@ -85,9 +86,11 @@ export function fitRequest(transcript: Transcript, budget: number): Fitted | nul
   // Where its round was, and in no message of its own, as some chat templates insist on turns.
   const [, first] = messages;
   if (first && carried) first.content = `${carried}\n\n${first.content}`;
+  const lostTools = transcript.tools.length - tools.length;
+  const lostPairs = recent.length - pairs.length;
   const cuts = [
-    counted(transcript.tools.length - tools.length, "tool"),
-    counted(recent.length - pairs.length, "earlier round"),
+    lostTools > 0 && counted(lostTools, "tool"),
+    lostPairs > 0 && counted(lostPairs, "earlier round"),
     pairs.some((pair) => !recent.includes(pair)) && "the middle of a long round",
     carried !== textOf(apart) && "some of what was attached earlier",
     exchangesCost(exchanges) < exchangesCost(transcript.exchanges) && "some tool results",
@@ -100,10 +103,6 @@ export function fitRequest(transcript: Transcript, budget: number): Fitted | nul
 
 function joined(...paragraphs: (string | false)[]): string {
   return paragraphs.filter(Boolean).join("\n\n");
-}
-
-function counted(count: number, thing: string): string | false {
-  return count > 0 && `${count} ${thing}${count > 1 ? "s" : ""}`;
 }
 
 function toolCost(tool: ChatCompletionFunctionTool): number {
