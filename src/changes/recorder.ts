@@ -1,4 +1,4 @@
-import { namesFrom } from "../files/inside.js";
+import { namesFrom } from "../platform/paths.js";
 import { toFailure } from "../protocol/errors.js";
 import type { Publish } from "../protocol/events.js";
 import { limits } from "../protocol/limits.js";

@@ -1,7 +1,7 @@
 import { constants, type Stats } from "node:fs";
 import { access, lstat } from "node:fs/promises";
 import { join } from "node:path";
-import { namesFrom } from "../files/inside.js";
+import { namesFrom } from "../platform/paths.js";
 import { refuse } from "../protocol/errors.js";
 import { limits } from "../protocol/limits.js";
 import type { IgnoreRules } from "./ignore-rules.js";

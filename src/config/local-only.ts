@@ -1,6 +1,7 @@
 // Which workspaces keep their text on this machine.
 import { readFileSync, realpathSync } from "node:fs";
-import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
+import { namesFrom } from "../platform/paths.js";
 import { isFolder, rootOf } from "./project-root.js";
 
 /** Whether a workspace lies in a marked folder, is the repository around one, or is a worktree of either. */
@@ -9,13 +10,8 @@ export function isLocalOnly(workspace: string, marked: string[]): boolean {
   const places = [workspace, repositoryOf(workspace)].map(real);
   return marked.some((folder) => {
     const around = isFolder(folder) ? real(rootOf(folder)) : null;
-    return places.some((place) => place === around || isWithin(real(folder), place));
+    return places.some((place) => place === around || namesFrom(real(folder), place) !== null);
   });
-}
-
-function isWithin(folder: string, place: string): boolean {
-  const way = relative(folder, place);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
 /** The native call also gives the letter case that the disk has. */

@@ -1,6 +1,7 @@
 import { lstat, realpath } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
+import { namesFrom } from "../platform/paths.js";
 import { hasCode, refuse } from "../protocol/errors.js";
 
 /** A path that is known to be inside its root. There need be nothing at it. */
@@ -13,13 +14,6 @@ export interface Located {
 
 export function isMissing(error: unknown): boolean {
   return hasCode(error, "ENOENT") || hasCode(error, "ENOTDIR");
-}
-
-/** Null if `path` is not under `root`. No link is followed. */
-export function namesFrom(root: string, path: string): string[] | null {
-  const way = relative(root, path);
-  const names = way.split(sep).filter(Boolean);
-  return names[0] === ".." || isAbsolute(way) ? null : names;
 }
 
 /** Follows every link, and refuses a path that ends up outside `root`. */

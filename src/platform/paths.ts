@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import envPaths from "env-paths";
 
 export const hookProgramName: string =
@@ -57,4 +57,11 @@ export function resolvePaths(home: string | undefined = process.env.FLICKMUX_HOM
 /** A folder as the user typed it, for a request's `workspace`. The service expands `~`. */
 export function typedFolder(given: string, from: string = process.cwd()): string {
   return /^~([/\\]|$)/.test(given) ? given : resolve(from, given);
+}
+
+/** Null if `path` is not under `root`. No link is followed. */
+export function namesFrom(root: string, path: string): string[] | null {
+  const way = relative(root, path);
+  const names = way.split(sep).filter(Boolean);
+  return names[0] === ".." || isAbsolute(way) ? null : names;
 }

@@ -1,4 +1,5 @@
 import { isAbsolute } from "node:path";
+import { namesFrom } from "../platform/paths.js";
 import type { fileMethods } from "../protocol/methods/files.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
@@ -52,7 +53,6 @@ export function fileHandlers({
     },
 
     "pins.add": async ({ workspace, agent, path, lines }) => {
-      const { namesFrom } = await import("../files/inside.js");
       // A command that is run in a worktree gives a whole path, and knows of no agent.
       const holder = workspaces
         .find(workspace)

@@ -1,8 +1,9 @@
 import { createHash, hash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { resolve, sep } from "node:path";
 import type { ToolManifest } from "../config/tools.js";
+import { namesFrom } from "../platform/paths.js";
 import { refuse } from "../protocol/errors.js";
 import { limits } from "../protocol/limits.js";
 import type { ListedTool } from "../protocol/tools.js";
@@ -46,8 +47,8 @@ function pathsNamed({ command, inputSchema }: ToolManifest, root: string): strin
   // Windows adds the ending by itself.
   const endings = process.platform === "win32" ? [".cmd", ".bat", ".exe", ".com"] : [];
   const paths = [...parts, ...endings.map((ending) => words[0] + ending)]
-    .map((part) => relative(root, resolve(root, part.replaceAll("\0", repositoryToolsDir(root)))))
-    .filter((path) => path && !isAbsolute(path) && path.split(sep)[0] !== "..");
+    .map((part) => resolve(root, part.replaceAll("\0", repositoryToolsDir(root))))
+    .flatMap((path) => namesFrom(root, path)?.join(sep) || []);
   return [...new Set(paths)].sort();
 }
 
