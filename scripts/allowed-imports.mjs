@@ -30,7 +30,7 @@ export const allowedImports = {
   instances: "protocol platform screen/sequences.js git agents/kinds/profiles.js config store agents workspaces",
   files: "protocol platform config/jsonc.js | @exodus/bytes diff ignore",
   pins: "protocol platform git store files",
-  changes: "protocol platform screen/sequences.js git files/inside.js config store agents workspaces",
+  changes: "protocol platform screen/sequences.js git config store agents workspaces",
   sandbox: "protocol platform git host agents/kinds config store agents | which",
   tools: "protocol platform config store/approvals.js sandbox/confine.js sandbox/confinement.js | @modelcontextprotocol/client ajv ajv-formats",
   "frontends/mcp": "client protocol/errors.js protocol/tools.js tools/manifest-call.js | @modelcontextprotocol/server zod",
