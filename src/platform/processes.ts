@@ -51,8 +51,11 @@ export async function untilEnded(pid: number, waitMs: number): Promise<boolean> 
 
 export function isRunning(pid: number): boolean {
   try {
-    // In a container an orphan may never be reaped.
-    return process.platform === "linux" ? statFields(pid)[0] !== "Z" : process.kill(pid, 0);
+    if (process.platform !== "linux") return process.kill(pid, 0);
+    // In a container an orphan may never be reaped. It shows as a zombie once its first thread has
+    // gone, but holds its locks and sockets until the last has.
+    const fields = statFields(pid);
+    return fields[0] !== "Z" || Number(fields[17]) > 1;
   } catch {
     return false;
   }
