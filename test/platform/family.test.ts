@@ -17,6 +17,7 @@ async function parentOf(words) {
   const env = { PATH: "/usr/bin:/bin", [markName]: cwd };
   const pty = spawnInPty(parentAgent.command, parentAgent.args, { cwd, env });
   endWithTest(pty.pid);
+  const reaped = new Promise((done) => pty.onExit(done));
   const output = new Feed();
   pty.onData(output.push);
   pty.write(`${words.join(" ")}\r`);
@@ -31,7 +32,11 @@ async function parentOf(words) {
     cwd,
     pids: pidsIn(output.items.join("")),
     lineage: { ...lineageOf(pty.pid), gap },
-    kill: () => new Promise((done) => pty.onExit(done) && pty.kill("SIGKILL")),
+    reaped,
+    kill() {
+      pty.kill("SIGKILL");
+      return reaped;
+    },
   };
 }
 
@@ -56,11 +61,11 @@ test("a daemon that no census saw is spared, and so are the orphans that it make
 });
 
 test("a stop spares what was let go of after the last census", async () => {
-  const { pids, lineage } = await parentOf(["loose", "bare"]);
+  const { pids, lineage, reaped } = await parentOf(["loose", "bare"]);
   const { startedAt } = rowOf(pids.loose);
   await expect.poll(ticksNow).toBeGreaterThan(startedAt);
   const noted = await hangUp({ ...lineage, known: { [pids.loose]: startedAt } });
-  await expect.poll(() => isRunning(lineage.leader)).toBe(false);
+  await reaped;
   expect(idsOf(await familyOf(noted))).toEqual(new Set([pids.bare]));
 });
 

@@ -4,6 +4,8 @@ import { createInterface } from "node:readline";
 
 const stubborn = ["-c", 'trap "" HUP TERM; exec sleep 600'];
 const child = (options) => spawn("sh", stubborn, { detached: true, ...options }).pid;
+// It tells its id itself, so that it is in its own session by then.
+const apart = "setsid sh -c 'echo $$; exec sleep 600 >/dev/null'";
 const run = (...words) => execFileSync(words[0], words.slice(1), { encoding: "utf8" });
 const tmux = (...args) => run("tmux", "-S", "tmux.socket", "-f", "/dev/null", ...args);
 
@@ -14,13 +16,13 @@ const orders = {
   bare: () => child({ stdio: "ignore", env: {} }),
   nested: () =>
     new Promise((resolve) => {
-      const script = "setsid env -i sleep 600 >/dev/null 2>&1 & echo $!; wait";
+      const script = `env -i ${apart} 2>/dev/null & wait`;
       spawn("sh", ["-c", script]).stdout.once("data", resolve);
     }),
   tmux: () => tmux("new", "-d", "-P", "-F", "#{pid}", "sleep 600"),
   // It keeps the agent's terminal as its standard error.
   loose: () =>
-    execFileSync("sh", ["-c", "setsid sleep 600 >/dev/null & echo $!"], {
+    execFileSync("sh", ["-c", `${apart} &`], {
       stdio: ["ignore", "pipe", "inherit"],
     }),
   exit: () => process.exit(),
