@@ -73,7 +73,7 @@ test("tools follow the agents, also through a restart, and a client changes only
 });
 
 test("the delegation socket allows its ten methods, as one agent and in its workspace", async () => {
-  const { instance, client } = await startTeam();
+  const { instance, client, stateWhere } = await startTeam();
   const other = instance.file("other");
   mkdirSync(other);
   // As a cleaner of /tmp might.
@@ -115,6 +115,8 @@ test("the delegation socket allows its ten methods, as one agent and in its work
     await expect(a("task.cancel", { task })).rejects.toThrow("no work with that id");
     await expect(a("task.start", { ...order, cardId: id })).rejects.toThrow("no work with that id");
   }
+  // What it hands out joins the task of its turn, so that turn must have begun.
+  await stateWhere(({ agents }) => agents[0].state === "blocked");
   const card = await a("task.start", { ...order, from: "user" });
   const { cards } = await a("task.wait", { task: card.taskId, card: card.id });
   expect(cards).toMatchObject([{ taskId: theirs.taskId, from: "a", reply: "b: hi" }]);
