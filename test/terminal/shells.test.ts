@@ -15,7 +15,7 @@ const startUp = {
 };
 
 async function start(id, more = {}, files = {}) {
-  const instance = new Instance({ agents: [{ id, silenceMs: 200, ...more }] });
+  const instance = new Instance({ agents: [{ id, silenceMs: 1000, ...more }] });
   for (const folder of ["zsh", ".config/fish"])
     mkdirSync(instance.file(folder), { recursive: true });
   // Without this, fish builds completions from every manual page.
@@ -32,7 +32,7 @@ describe.each(["bash", "zsh", "fish"])("%s", (shell) => {
     const { instance, ask, screen } = await start(shell);
     const foreign = String.raw`printf '\033]133;D;9;flickmux=1\007\033]133;D;9\007'`;
     const turns = [
-      ["sleep 0.6; echo late; false", { ...done("late", 1), message: "exit status 1" }],
+      ["sleep 1.4; echo late; false", { ...done("late", 1), message: "exit status 1" }],
       ["mine", { ...done("from rc"), message: null }],
       ["printf 'a\\tb'; sh -c 'exit 7'", done("a\tb", 7)],
       ["echo one\necho two", done("one\ntwo")],
@@ -90,6 +90,17 @@ describe.each(["bash", "zsh", "fish"])("%s", (shell) => {
     expect(turns.filter(({ origin }) => origin === "typed")).toMatchObject(
       Array(4).fill({ prompt: "echo early", reply: "early", exitCode: 0 }),
     );
+  });
+
+  test("a prompt waits for start-up files that are silent for long", async () => {
+    const wait = "sh -c 'until [ -e ~/go ]; do sleep 0.05; done'";
+    const files = [".bashrc", "zsh/.zshrc", ".config/fish/config.fish"];
+    const slow = Object.fromEntries(files.map((file) => [file, `${wait}\n${startUp[file]}`]));
+    const { instance, ask, turnWhere } = await start(shell, {}, slow);
+    const asked = ask("mine; false");
+    await turnWhere(({ message }) => message?.includes("start-up files"));
+    instance.write("go", "");
+    expect(await asked).toMatchObject(done("from rc", 1));
   });
 
   test("a command is interrupted, and one that outlasts a restart keeps its status", async () => {
@@ -155,7 +166,7 @@ test.each([
   ["bash", ".bashrc", "PROMPT_COMMAND='PS0='"],
 ])("%s: marks outlast a %s that replaces its hooks", async (shell, file, text) => {
   const { ask } = await start(shell, {}, { [file]: text });
-  expect(await ask("sleep 0.5; echo late; sh -c 'exit 4'")).toMatchObject(done("late", 4));
+  expect(await ask("sleep 1.4; echo late; sh -c 'exit 4'")).toMatchObject(done("late", 4));
 });
 
 test("bash: one that marks no beginnings, as before 4.4, still gives the right status", async () => {
@@ -227,8 +238,8 @@ test("bash: where no mark comes, silence still ends the turn", async () => {
 });
 
 test("bash: with no bracketed paste, a prompt of several lines is still one turn", async () => {
-  const { ask } = await start("bash", { args: ["--norc", "--noediting"], silenceMs: 700 });
-  expect(await ask("echo a\nsleep 1; echo b; false")).toMatchObject({
+  const { ask } = await start("bash", { args: ["--norc", "--noediting"] });
+  expect(await ask("echo a\nsleep 1.4; echo b; false")).toMatchObject({
     exitCode: 1,
     reply: expect.stringMatching(/a\n.*b$/s),
   });
@@ -239,7 +250,7 @@ test.each([
   ["it is turned off", { shellIntegration: false }],
   ["it runs a script", { args: ["-c", "exec bash --norc"] }],
 ])("a shell is left alone if %s, and --exit-status then fails", async (_, more) => {
-  const { instance } = await start("bash", { ...more, silenceMs: 700 });
+  const { instance } = await start("bash", more);
   const { code, stdout, stderr } = await instance.cli([
     "ask",
     "bash",

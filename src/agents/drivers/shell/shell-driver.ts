@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { now } from "../../../platform/clock.js";
 import type { Obstacle, Printed, Prompt } from "../driver.js";
 import { secretOrConsent } from "../terminal/own-prompt.js";
 import { PlainDriver, type PlainMemo } from "../terminal/plain-driver.js";
@@ -10,6 +11,8 @@ import { marksIn, ownerIn } from "./marks.js";
 /** Time for a shell to draw its prompt, during which it is looked for often. */
 const promptMs = 500;
 const lookMs = 5;
+/** Time for its start-up files. One that replaces the shell never marks a first prompt. */
+const startUpMs = 30_000;
 /** Time for the user to press the second key of a pair. */
 const chordMs = 1000;
 /** Of a prompt and the line at it. */
@@ -43,6 +46,7 @@ export class ShellDriver extends PlainDriver {
   };
   /** The prompt and what was typed at it, in case that turns out to be a command. */
   #sinceEnd = "";
+  readonly #startedAt = now();
   #resetAt = Number.NEGATIVE_INFINITY;
   #silence: NodeJS.Timeout | undefined;
 
@@ -66,6 +70,9 @@ export class ShellDriver extends PlainDriver {
   protected override ownObstacle(): Obstacle {
     const { now } = this;
     const state = this.#state;
+    const mayBeStarting = state.since === 0 && now - this.#startedAt < startUpMs;
+    if (mayBeStarting && this.screen.aroundCursor().cue === "")
+      return "it is still reading its start-up files";
     if (state.stage === "prompt") {
       if (state.mayHaveMore && now - this.outputAt < echoMs) return delay(20);
       state.mayHaveMore = false;
