@@ -40,3 +40,13 @@ test.each([[["yes\r", "ahead\r"]], [["yes\rahead\r"]]])(
     expect(await queued).toMatchObject({ status: "done", reply: "got second" });
   },
 );
+
+test("a prompt waits for an answer that came too late for a dialog that was interrupted", async () => {
+  const { first, ask, type } = await askAtDialog(`
+    printf '${status("idle")}'
+    sleep 0.3; printf '${status("working")}got %s\\n${status("done")}' "$answer"`);
+  const queued = ask("second");
+  await type("yes\r");
+  expect((await first).status).toBe("interrupted");
+  expect(await queued).toMatchObject({ status: "done", reply: "got second" });
+});

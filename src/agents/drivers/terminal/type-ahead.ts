@@ -42,6 +42,9 @@ export class TypeAhead {
   follow({ state, id }: StatusSignal, now: number): void {
     if (state === "blocked") this.state.dialogAnswered = false;
     if (id !== "") return;
+    // A dialog that was interrupted leaves its answer to be read as a prompt.
+    if (state === "idle" && this.state.dialogAnswered) this.state.lines += 1;
+    this.state.dialogAnswered = false;
     const busy = state === "working" || state === "blocked";
     if (busy && !this.state.busy) this.state.lines = Math.max(0, this.state.lines - 1);
     this.state.busy = busy;
