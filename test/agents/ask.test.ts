@@ -131,8 +131,9 @@ describe("a program that speaks OSC 7501", () => {
   });
 
   test("nothing answers a dialog but the user, and a prompt that timed out is never sent", async () => {
-    const { ask, type, screen, client } = await start(statusAgent("talker"));
+    const { ask, type, screen, client, stateWhere } = await start(statusAgent("talker"));
     const first = ask("dialog", { waitOnDialog: true });
+    await stateWhere(({ agents }) => agents[0].state === "blocked");
     const late = await ask("late", { timeoutSeconds: 1.5 });
     expect(late).toMatchObject({ status: "timeout", message: expect.stringContaining("not sent") });
     await expect(client.request("action.run", { action: "panel.submit" })).rejects.toThrow(

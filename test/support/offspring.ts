@@ -5,7 +5,6 @@ import { birthMark, signal } from "../../src/platform/processes.js";
 
 export const parentAgent = {
   id: "parent",
-  silenceMs: 500,
   command: process.execPath,
   args: [resolve("test/support/parent-agent.mjs")],
 };

@@ -1,6 +1,7 @@
 // An agent that starts what it is told to, in a session of its own, and prints the process id.
 import { execFileSync, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
+import { setTimeout as delay } from "node:timers/promises";
 
 const stubborn = ["-c", 'trap "" HUP TERM; exec sleep 600'];
 const child = (options) => spawn("sh", stubborn, { detached: true, ...options }).pid;
@@ -28,7 +29,13 @@ const orders = {
   exit: () => process.exit(),
 };
 
-console.log("ready");
+const status = (state) => process.stdout.write(`\x1b]7501;state=${state}\x1b\\`);
+
+status("idle");
 for await (const line of createInterface(process.stdin)) {
+  status("working");
   for (const word of line.split(" ")) console.log(`${word}=${Number(await orders[word]())}`);
+  // Nothing tells when the host has counted them, and some cannot be traced without that.
+  await delay(700);
+  status("done");
 }
