@@ -264,29 +264,31 @@ test("the recorder says that gestures are off, and gives them back when the user
   const { page, button, onPad, client, gestures } = await openGesturePage();
   const recorder = page.getByRole("complementary", { name: "Record a gesture" });
   const points = pathOf("swipe-right").map(([x, y], index) => [x, y, index * 20]);
+  const sample = (number) => page.getByRole("img", { name: `Sample ${number}`, exact: true });
   async function strokesBecome(topic, words) {
     await shows(recorder, words);
     await expect
       .poll(async () => {
         await client.request("stroke.submit", { points });
-        return gestures.items.at(-1)?.topic;
+        return (await gestures.next()).topic;
       })
       .toContain(topic);
-    gestures.items.length = 0;
   }
   await page.clock.install();
   await button("Record a gesture").click();
   await onPad("up-right-down");
   await strokesBecome("recorded", "Gestures are off");
+  await sample(2).waitFor();
 
   // A headless page never loses the focus by itself.
   await page.evaluate(() => dispatchEvent(new FocusEvent("blur")));
   await strokesBecome("recognized", "Gestures are on again");
   await page.getByLabel("Name").click();
   await strokesBecome("recorded", "Gestures are off");
+  await sample(3).waitFor();
   await page.clock.fastForward(61_000);
   await strokesBecome("recognized", "Gestures are on again");
-  await page.getByRole("img", { name: "Sample 3" }).waitFor();
+  expect(await sample(3).isVisible()).toBe(true);
 });
 
 test("a miss can be taught to the recorded gesture that it was nearest to", async () => {
