@@ -186,7 +186,9 @@ describe("control", () => {
     const { client, events, stateWhere } = await new Instance().serve();
     const { epoch, seq } = await client.request("state.get", {});
     await client.request("agent.switch", { agent: "two" });
-    const followed = await stateWhere(({ agents }) => agents[1].state === "idle");
+    const followed = await stateWhere(
+      ({ activeAgent, agents }) => activeAgent === "two" && agents[1].state === "idle",
+    );
     expect(followed).toEqual(await client.request("state.get", {}));
     expect(await client.request("events.since", { epoch, seq })).toEqual({ events: events.items });
     expect(await client.request("events.since", { epoch: "old", seq })).toEqual({

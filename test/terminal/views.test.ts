@@ -45,10 +45,10 @@ test("panes: each has its size, gestures and clicks move the focus, and the layo
   await outer.shows("a: 12 60");
   await instance.cli(["draw", "swipe-right"]);
   await outer.shows("[2 two]");
-  outer.type("b\r");
+  outer.type("b\r\x1dnc");
   // An agent tells the size that it has when it reads the line.
   await outer.shows("b: 12 59");
-  outer.type("\x1dnc\r\x1d|");
+  outer.type("\r\x1d|");
   await outer.shows("I am three");
   await outer.until(() => /^a: 12 60 +│b: 12 59 +│$/m.test(outer.text()));
 
