@@ -7,17 +7,27 @@ export interface CommandEntry {
   load(): Promise<{ define(command: Command, program: Program): void }>;
 }
 
+export interface ListedCommand extends CommandEntry {
+  /** Null for a command that only flickmux itself runs. */
+  heading: string | null;
+}
+
 /** The command line, on which every command is listed and only those that were loaded are defined. */
 export class Program extends Command {
   readonly #undefined: Map<string, CommandEntry>;
 
-  constructor(entries: Record<string, CommandEntry>) {
+  constructor(entries: Record<string, ListedCommand>) {
     super("flickmux");
     this.description(manifest.description)
       .version(manifest.version)
       .addHelpText("after", listed(firstSteps));
     this.#undefined = new Map(Object.entries(entries));
-    for (const [name, { summary }] of this.#undefined) this.command(name).description(summary);
+    for (const [name, { summary, heading }] of Object.entries(entries)) {
+      if (heading) this.commandsGroup(`${heading}:`);
+      this.command(name, { hidden: !heading }).description(summary);
+    }
+    // Named here so that it joins the last group.
+    this.helpCommand("help [command]", "show a command's options and examples");
   }
 
   /** Gives the command of this name, if there is one, its arguments, options and action. */

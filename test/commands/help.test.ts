@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { spawn } from "node-pty";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { candidates } from "../../src/cli/candidates.js";
 import { setCommandApart } from "../../src/cli/command-words.js";
 import { commands } from "../../src/cli/commands.js";
@@ -32,6 +32,30 @@ test.each(lines)("the example `%s` is accepted", async (line) => {
 test("each example binds a gesture that can be bound", () => {
   const keys = examples.bind.map((line) => line.split(" ")[2]);
   expect(keys.filter((key) => bindingKeyProblem(key, []))).toEqual([]);
+});
+
+test("help lists each command once, in a group of a readable size", async () => {
+  const { stdout } = await new Instance().cli(["--help"]);
+  const sections = stdout.split("\n\n").map((text) => ({
+    heading: text.split("\n")[0],
+    names: text.match(/(?<=^ {2})[a-z]+/gm) ?? [],
+  }));
+  const groups = sections.filter(({ heading, names }) => heading !== "Examples:" && names[0]);
+  const shown = Object.keys(commands).filter((name) => commands[name].heading);
+  expect(groups.flatMap(({ names }) => names)).toEqual([...shown, "help"]);
+  expect(groups.map(({ heading }) => heading)).not.toContain("Commands:");
+  expect(groups.filter(({ names }) => names.length > 10)).toEqual([]);
+});
+
+test("a command with no heading runs, but is neither listed nor completed", async () => {
+  const action = vi.fn();
+  const define = (command) => command.action(action);
+  const inner = { summary: "", heading: null, load: async () => ({ define }) };
+  const program = await new Program({ ...commands, inner }).load("inner");
+  expect(program.helpInformation()).not.toContain("inner");
+  expect(await candidates(program, ["inn"])).toEqual([]);
+  await program.parseAsync(["inner"], { from: "user" });
+  expect(action).toHaveBeenCalledOnce();
 });
 
 test("help ends with examples", async () => {
