@@ -1,4 +1,3 @@
-import type { Agent } from "../agents/agent.js";
 import type { ChangesFeature } from "../changes/feature.js";
 import type { Scene } from "../gestures/bindings.js";
 import type { Sight } from "../input/messages.js";
@@ -10,9 +9,9 @@ import type { Publish } from "../protocol/events.js";
 import type { Window } from "../protocol/gestures.js";
 import type { Tasks } from "../tasks/tasks.js";
 import type { Toolbox } from "../tools/toolbox.js";
-import type { Workspace } from "../workspaces/workspace.js";
 import type { Workspaces } from "../workspaces/workspaces.js";
 import type { FrontEndWindows } from "./front-end-windows.js";
+import type { Aim, Places } from "./places.js";
 import type { Selections } from "./selections.js";
 import type { Effect, UndoStack } from "./undo-stack.js";
 
@@ -23,6 +22,7 @@ export interface Surroundings {
   undo: UndoStack;
   tasks: Tasks;
   workspaces: Workspaces;
+  places: Places;
   frontEnds: FrontEndWindows;
   selections: Selections;
   pins(): Promise<Pins>;
@@ -35,10 +35,7 @@ export interface Surroundings {
   shutdown: AbortSignal;
 }
 
-export interface ActionContext extends Surroundings {
-  workspace: Workspace;
-  /** The agent that it is about, where it names none. */
-  subject: Agent;
+export interface ActionContext extends Surroundings, Aim {
   /** It was asked for in this workspace by name, and looks at no other. */
   confined?: boolean;
   /** The connection that a request came on. */
@@ -47,10 +44,16 @@ export interface ActionContext extends Surroundings {
   window: Window | null;
   /** Absent for a request or a submitted stroke, which mean whatever has the focus. */
   scene?: Scene;
+  /** For a template, if the desktop is that of another machine. */
+  fields?: Record<string, string | undefined> | null;
   /** Present for a drawn stroke that answers a permission request. */
   sight?: Sight | undefined;
 }
 
 export interface ActionDefinition<Name extends ActionName = ActionName> {
+  /** It is done on this machine, wherever the workspace is. */
+  isAtDesk?: true;
+  /** All of its text that may have placeholders. */
+  templateOf?(action: Action & { action: Name }): string;
   run(context: ActionContext, action: Action & { action: Name }): Effect | Promise<Effect>;
 }

@@ -9,20 +9,25 @@ import { delegateReply } from "./delegate.js";
 import { closeAgent, newAgent, renameAgent } from "./instances.js";
 import { launch } from "./launch.js";
 import { answerPermission } from "./permission.js";
-import { prompt } from "./prompt.js";
+import { fieldsOf, prompt } from "./prompt.js";
 import { revert } from "./revert.js";
 import { run } from "./run.js";
 import { changeSelection, explainSelection, pinSelection } from "./selection.js";
-import { step, switchTo } from "./switching.js";
+import { switchTo } from "./switching.js";
 import { tool } from "./tool.js";
 import type { Effect } from "./undo-stack.js";
 
 /** After most drawn gestures, the input process does it unasked. */
 const onDesktop: ActionDefinition<DesktopAction["action"]> = {
+  isAtDesk: true,
   run: async ({ input, scene }, action) => ({
     message: await input.process.call("act", action, scene),
   }),
 };
+
+const step = (steps: number): ActionDefinition => ({
+  run: ({ workspace }) => switchTo(workspace, workspace.neighbour(steps)),
+});
 
 const actions: { [Name in ActionName]: ActionDefinition<Name> } = {
   "agent.next": step(1),
@@ -47,8 +52,14 @@ const actions: { [Name in ActionName]: ActionDefinition<Name> } = {
   "reply.copy": copyReply,
   "reply.delegate": delegateReply,
   revert,
-  undo: { run: async ({ undo }) => ({ message: `Undone: ${await undo.reverse()}` }) },
-  pause: { run: ({ input }) => input.update({ paused: true }).then(() => ({ message: "paused" })) },
+  undo: {
+    isAtDesk: true,
+    run: async ({ undo }) => ({ message: `Undone: ${await undo.reverse()}` }),
+  },
+  pause: {
+    isAtDesk: true,
+    run: ({ input }) => input.update({ paused: true }).then(() => ({ message: "paused" })),
+  },
   prompt,
   "selection.explain": explainSelection,
   "selection.change": changeSelection,
@@ -64,18 +75,28 @@ const actions: { [Name in ActionName]: ActionDefinition<Name> } = {
 /** Runs an action, and remembers it for `undo` if it can be reversed. */
 export async function perform(context: ActionContext, action: Action): Promise<Effect> {
   const definition = actions[action.action] as ActionDefinition;
-  const effect = await definition.run({ ...context, env: context.workspace.env }, action);
+  const { place, seat, askedBy, workspace } = context;
+  let effect: Effect;
+  if (place.perform && !definition.isAtDesk) {
+    // The selection and the clipboard are on this desktop, and the reply is there.
+    const template = definition.templateOf?.(action).replaceAll("{reply}", "") ?? "";
+    const fields = await fieldsOf(template, context);
+    effect = await place.perform(action, { agentId: seat.agentId, askedBy, fields });
+  } else {
+    effect = await definition.run({ ...context, env: workspace.env }, action);
+  }
   context.undo.push(effect);
   return effect;
 }
 
 /** Raises the window that shows what an action did. */
 export function raiseFor(
-  { frontEnds, input, workspaces, ...context }: Surroundings & Partial<ActionContext>,
+  { frontEnds, input, places, ...context }: Surroundings & Partial<ActionContext>,
   { bringsUp }: Effect,
 ): void {
-  const workspace = context.confined ? context.workspace : workspaces.current;
-  const shown = bringsUp === undefined && workspace ? frontEnds.showing(workspace.subject) : null;
+  const place = context.confined ? context.place : places.current;
+  const seat = place && { workspace: place.folder, agentId: place.subjectId };
+  const shown = bringsUp === undefined && seat ? frontEnds.showing(seat) : null;
   frontEnds.raise(bringsUp ?? shown ?? {}).catch((error: unknown) => {
     const message = `Cannot raise the terminal. ${toFailure(error).message}`;
     // The hint is brief, and may be turned off.

@@ -1,39 +1,40 @@
-import { basename } from "node:path";
-import type { Agent } from "../agents/agent.js";
+import { projectOf } from "../protocol/addresses.js";
 import { refuse } from "../protocol/errors.js";
-import type { Workspace } from "../workspaces/workspace.js";
+import type { Seat } from "../store/seats.js";
 import type { ActionContext, ActionDefinition, Surroundings } from "./action.js";
 import type { FrontEnd } from "./front-end-windows.js";
-import { switchTo } from "./switching.js";
 import type { Effect } from "./undo-stack.js";
 
-type Bringing = Pick<Surroundings, "workspaces" | "frontEnds"> &
+type Bringing = Pick<Surroundings, "places" | "frontEnds"> &
   Pick<ActionContext, "confined" | "askedBy">;
+
+export const isSeat = (one: Seat, other: Seat): boolean =>
+  one.workspace === other.workspace && one.agentId === other.agentId;
 
 /** Goes to the head of the queue. From a blocked agent that the user is at, it goes to the next. */
 export const attend: ActionDefinition = {
+  isAtDesk: true,
   run(context) {
-    const { workspaces, workspace, subject, confined } = context;
-    const waiting = workspaces.queue.agents.filter(
-      ({ folder }) => !confined || folder === workspace.folder,
+    const { workspaces, seat, confined } = context;
+    const waiting = workspaces.queue.entries.filter(
+      ({ workspace }) => !confined || workspace === seat.workspace,
     );
-    const blocked = waiting.filter(({ state }) => state === "blocked");
+    const blocked = waiting.filter(({ reason }) => reason === "blocked");
     const isThere = confined || workspaces.focus !== "none";
-    const next = isThere ? blocked[blocked.indexOf(subject) + 1] : undefined;
+    const next = isThere ? blocked[blocked.findIndex((one) => isSeat(one, seat)) + 1] : undefined;
     return bringUp(context, next ?? waiting[0] ?? refuse("No agent needs you"));
   },
 };
 
 /** Makes an agent the active one, whatever its workspace, in a window that the caller then raises. */
-export function bringUp(context: Bringing, agent: Agent): Effect {
-  const { workspaces, frontEnds, confined, askedBy } = context;
-  const [before, workspace] = [workspaces.current, workspaces.find(agent.folder)];
+export async function bringUp(context: Bringing, seat: Seat): Promise<Effect> {
+  const { places, frontEnds, confined, askedBy } = context;
+  const isAbroad = !confined && seat.workspace !== places.current.folder;
   const own = askedBy && !confined ? frontEnds.movable(askedBy) : undefined;
-  const frontEnd = own ?? (confined ? frontEnds.showing(agent) : frontEnds.choose(agent));
-  const switched = switchTo(workspace, agent);
-  const back = visit(context, workspace, frontEnd);
-  const isAbroad = !confined && workspace !== before;
-  const where = isAbroad ? ` in ${basename(workspace.folder)}` : "";
+  const frontEnd = own ?? (confined ? frontEnds.showing(seat) : frontEnds.choose(seat));
+  const switched = await places.find(seat.workspace).switchTo(seat.agentId);
+  const back = visit(context, seat.workspace, frontEnd);
+  const where = isAbroad ? ` in ${projectOf(seat.workspace)}` : "";
   const unshown = isAbroad && !frontEnd ? ", which no window shows" : "";
   const undo = async (): Promise<string> => {
     const [message, place] = [await switched.undo?.(), back?.()];
@@ -48,32 +49,39 @@ export function bringUp(context: Bringing, agent: Agent): Effect {
 
 export function stepWorkspace(steps: number): ActionDefinition {
   return {
+    isAtDesk: true,
     run(context) {
-      const { workspaces, frontEnds, workspace, askedBy } = context;
-      const { all } = workspaces;
-      const to = all.at((all.indexOf(workspace) + steps) % all.length) ?? workspace;
-      if (to === workspace) refuse("No other workspace is open");
+      const { places, frontEnds, place, askedBy } = context;
+      const all = places.all.filter((one) => one.isReachable || one.folder === place.folder);
+      const at = all.findIndex(({ folder }) => folder === place.folder);
+      const { folder, activeId } = all.at((at + steps) % all.length) ?? place;
+      if (folder === place.folder) refuse("No other workspace is open");
       const own = frontEnds.movable(askedBy) ?? frontEnds.movable();
-      const frontEnd = own ?? frontEnds.choose(to.active);
+      const frontEnd = own ?? frontEnds.choose({ workspace: folder, agentId: activeId });
       if (!frontEnd && !frontEnds.isEmpty) refuse("No open window can change its workspace");
-      const undo = visit(context, to, frontEnd);
-      return { message: arrow(to), ...(!own && { bringsUp: frontEnd }), ...(undo && { undo }) };
+      const undo = visit(context, folder, frontEnd);
+      return {
+        message: arrow(folder),
+        ...(!own && { bringsUp: frontEnd }),
+        ...(undo && { undo }),
+      };
     },
   };
 }
 
-const arrow = ({ folder }: Workspace): string => `→ ${basename(folder)}`;
+const arrow = (folder: string): string => `→ ${projectOf(folder)}`;
 
 /** Takes the user to a workspace, in this front end. Returns the way back, if anything moved. */
 function visit(
-  { workspaces, frontEnds }: Bringing,
-  workspace: Workspace,
+  { places, frontEnds }: Bringing,
+  workspace: string,
   frontEnd: FrontEnd | undefined,
 ): (() => string) | undefined {
-  const from = frontEnd?.workspace ?? workspaces.current;
-  const goTo = (to: Workspace): string => {
-    if (!workspaces.all.includes(to)) return `nothing, as ${basename(to.folder)} is closed`;
-    workspaces.use(to.folder);
+  const from = frontEnd?.workspace ?? places.current.folder;
+  const goTo = (to: string): string => {
+    if (!places.all.some(({ folder }) => folder === to))
+      return `nothing, as ${projectOf(to)} is closed`;
+    places.use(to);
     if (frontEnd) frontEnds.move(frontEnd, to);
     return arrow(to);
   };

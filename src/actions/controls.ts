@@ -5,12 +5,13 @@ import type { ActionDefinition } from "./action.js";
 
 export function toggle(part: "menu" | "sidebar"): ActionDefinition {
   return {
-    run({ workspace }) {
+    isAtDesk: true,
+    run({ place }) {
       const set = (open: boolean): string => {
-        workspace.setControl(part, open);
+        place.setControl(part, open);
         return `${part === "menu" ? "Menu" : "Sidebar"} ${open ? "open" : "closed"}`;
       };
-      const before = workspace.controls[part];
+      const before = place.controls[part];
       return { message: set(!before), undo: () => set(before) };
     },
   };

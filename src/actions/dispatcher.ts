@@ -38,13 +38,13 @@ export class Dispatcher {
     if (message.topic !== "gesture.recognized") return;
     // One that was left waiting by an input process that died must not take this one's answer.
     if (message.payload.source === "hook") this.#settle = (): void => {};
-    if (!message.payload.direct) void this.#dispatch(message, sight);
+    if (!message.payload.direct) this.#dispatch(message, sight).catch(console.error);
   }
 
   /** Reports what the input process has done by itself. */
   record({ gesture, binding, outcome }: Reflex): void {
-    const workspace = this.surroundings.workspaces.current;
-    const context = { ...this.surroundings, workspace, subject: workspace.subject, window: null };
+    const { places } = this.surroundings;
+    const context = { ...this.surroundings, ...places.aimAt(places.current), window: null };
     this.#report(gesture, context, binding, outcome);
   }
 
@@ -55,7 +55,8 @@ export class Dispatcher {
   async #dispatch(gesture: Recognized, sight: Sight | undefined): Promise<void> {
     const { name, modifiers, cancellable, source } = gesture.payload;
     const { bindings, target, cooldownMs } = this.config();
-    const workspace = this.surroundings.workspaces.find(gesture.payload.workspace);
+    const { places } = this.surroundings;
+    const place = places.find(gesture.payload.workspace);
     const key = keyOf(name, modifiers);
     const candidates = bindings.get(key) ?? [];
     const scene: Scene = {
@@ -67,8 +68,7 @@ export class Dispatcher {
     const window = binding ? targetOf(binding, scene) : null;
     const context: ActionContext = {
       ...this.surroundings,
-      workspace,
-      subject: workspace.subject,
+      ...places.aimAt(place),
       confined: Boolean(gesture.payload.workspace),
       window,
       ...(source === "hook" && { scene, sight }),
@@ -94,7 +94,7 @@ export class Dispatcher {
       if (escaped && !rollsBack(binding)) {
         if (await escaped) return takeBack();
         // What was meant for one agent must not reach another.
-        if (!sight && workspace.subject !== context.subject)
+        if (!sight && place.subjectId !== context.seat.agentId)
           return report({ outcome: "refused", message: "the agent changed" });
       }
       const effect = await perform(context, binding);
@@ -124,7 +124,8 @@ export class Dispatcher {
   ): void {
     const gesture = keyOf(payload.name, payload.modifiers);
     const handled = { gesture, action: binding?.action ?? null, ...outcome };
-    context.publish("gesture.handled", handled, context.workspace.scope());
+    const { folder: workspace, activeId: agentId } = context.place;
+    context.publish("gesture.handled", handled, { workspace, agentId });
     this.#recent.push({ epoch, seq, handled });
     // Chords are handled too, and must not push out the outcomes of the strokes that are kept.
     if (this.#recent.length > 10 * limits.recentStrokes) this.#recent.shift();

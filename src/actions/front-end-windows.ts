@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Agent } from "../agents/agent.js";
 import type { Supervisor } from "../input/supervisor.js";
 import { refuse } from "../protocol/errors.js";
 import type { Publish } from "../protocol/events.js";
 import type { RequestOf } from "../protocol/methods.js";
-import type { Workspace } from "../workspaces/workspace.js";
+import type { Seat } from "../store/seats.js";
 import type { Workspaces } from "../workspaces/workspaces.js";
 
 /** Time for the news that the focus had already moved on when the desktop was asked. */
@@ -12,7 +11,7 @@ const lagMs = 50;
 
 export interface FrontEnd {
   id: string;
-  workspace: Workspace;
+  workspace: string;
   /** The agent that it stays on. */
   pinned?: string | null | undefined;
   /** Only one that has a name can be sent to another workspace. */
@@ -35,7 +34,7 @@ export class FrontEndWindows {
     private readonly publish: Publish,
   ) {}
 
-  note(id: string, workspace: Workspace, report: RequestOf<"focus.set">): void {
+  note(id: string, workspace: string, report: RequestOf<"focus.set">): void {
     const { focus, opening, focusedAt, windowId, agent: pinned, name } = report;
     const known = this.#frontEnds.get(id);
     const frontEnd = Object.assign(known ?? { id, reports: 0 }, { workspace, pinned, name });
@@ -59,6 +58,11 @@ export class FrontEndWindows {
     return this.#frontEnds.size === 0;
   }
 
+  /** Those that show a workspace. The last had the focus most recently. */
+  at(folder: string): FrontEnd[] {
+    return [...this.#frontEnds.values()].filter(({ workspace }) => workspace === folder);
+  }
+
   /** The one that a request came from, or with none the one used last, if it can change workspace. */
   movable(id?: string): FrontEnd | undefined {
     const frontEnd = id ? this.#frontEnds.get(id) : [...this.#frontEnds.values()].at(-1);
@@ -66,30 +70,30 @@ export class FrontEndWindows {
   }
 
   /** The one that shows an agent once that is active. One with a window to raise goes first. */
-  showing(agent: Agent): FrontEnd | undefined {
+  showing(agent: Seat): FrontEnd | undefined {
     return this.#best((one) => shows(one, agent));
   }
 
   /** The same or, failing that, one that can be sent there. */
-  choose(agent: Agent): FrontEnd | undefined {
+  choose(agent: Seat): FrontEnd | undefined {
     const [showing, movable] = [this.showing(agent), this.#best(isMovable)];
     const isOutOfReach = !showing || (showing.claimed === null && movable && hasWindow(movable));
     return isOutOfReach ? movable : showing;
   }
 
   /** Has a front end show a workspace's agents. One that is there already may be showing something else. */
-  move(frontEnd: FrontEnd, workspace: Workspace): void {
+  move(frontEnd: FrontEnd, workspace: string): void {
     const { id, name } = frontEnd;
     if (!name) return;
     // Or a gesture that follows at once would act on the workspace that it is leaving.
     if (frontEnd.workspace !== workspace) this.workspaces.moveFrontEnd(id, workspace);
     frontEnd.workspace = workspace;
-    this.publish("frontEnd.moved", { name, to: workspace.folder });
+    this.publish("frontEnd.moved", { name, to: workspace });
   }
 
   /** Sends the front ends of a workspace that is closing to another. */
-  evacuate(from: Workspace, to: Workspace): void {
-    const there = [...this.#frontEnds.values()].filter(({ workspace }) => workspace === from);
+  evacuate(from: string, to: string): void {
+    const there = this.at(from);
     if (!there.every(isMovable))
       refuse("A front end there cannot change workspace. Detach it first.");
     for (const frontEnd of there) this.move(frontEnd, to);
@@ -119,6 +123,6 @@ const isMovable = ({ name, pinned }: FrontEnd): boolean => Boolean(name) && !pin
 
 const hasWindow = ({ claimed, seen }: FrontEnd): boolean => Boolean(claimed || seen);
 
-function shows({ workspace, pinned }: FrontEnd, agent: Agent): boolean {
-  return workspace.folder === agent.folder && (pinned ?? agent.id) === agent.id;
+function shows({ workspace, pinned }: FrontEnd, seat: Seat): boolean {
+  return workspace === seat.workspace && (pinned ?? seat.agentId) === seat.agentId;
 }

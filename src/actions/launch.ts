@@ -15,6 +15,7 @@ const ofService = /^FLICKMUX_(CONNECTION|NODE)$/;
 
 /** Opens a program and leaves it running. An end within its first seconds is reported as `run`'s. */
 export const launch: ActionDefinition<"launch"> = {
+  isAtDesk: true,
   async run(context, action): Promise<Started> {
     const { workspace, publish, shutdown } = context;
     const passed = Object.entries(context.env).filter(([name]) => !ofService.test(name));

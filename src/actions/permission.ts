@@ -1,57 +1,60 @@
-import { basename } from "node:path";
-import type { Agent } from "../agents/agent.js";
-import { answerRequest } from "../agents/permissions/answer.js";
 import { visible } from "../agents/permissions/request-text.js";
 import type { Question } from "../input/messages.js";
+import { projectOf } from "../protocol/addresses.js";
+import type { AttentionEntry } from "../protocol/attention.js";
 import { hasCode, refuse } from "../protocol/errors.js";
-import type { Workspaces } from "../workspaces/workspaces.js";
-import type { ActionContext, ActionDefinition } from "./action.js";
-import { bringUp } from "./attention.js";
+import type { Seat } from "../store/seats.js";
+import type { ActionContext, ActionDefinition, Surroundings } from "./action.js";
+import { bringUp, isSeat } from "./attention.js";
 import type { Effect } from "./undo-stack.js";
 
+type Looking = Pick<Surroundings, "workspaces" | "places">;
+
 /** The agent that the user is at, if it is blocked, and otherwise the first that is. */
-function askingAgent(workspaces: Workspaces, within?: string): Agent | undefined {
-  const blocked = workspaces.queue.agents.filter(
-    ({ state, folder }) => state === "blocked" && (!within || folder === within),
+function askingAgent({ workspaces, places }: Looking, within?: string): AttentionEntry | undefined {
+  const blocked = workspaces.queue.entries.filter(
+    ({ reason, workspace }) => reason === "blocked" && (!within || workspace === within),
   );
-  const here = workspaces.focus === "none" ? undefined : workspaces.current.subject;
-  return blocked.find((agent) => agent === here) ?? blocked[0];
+  const here = workspaces.focus !== "none" && places.aimAt(places.current).seat;
+  return blocked.find((one) => here && isSeat(one, here)) ?? blocked[0];
 }
 
 /** What a stroke that begins now would answer. */
-export function currentQuestion(workspaces: Workspaces): Question | null {
-  const agent = askingAgent(workspaces);
-  if (!agent) return null;
-  const { id, name, request } = agent.status;
-  const who = visible(`${name} in ${basename(agent.folder)}`);
-  return { workspace: agent.folder, agentId: id, who, request };
+export function currentQuestion(looking: Looking): Question | null {
+  const entry = askingAgent(looking);
+  if (!entry) return null;
+  const { workspace, agentId, name, request } = entry;
+  return { workspace, agentId, who: visible(`${name} in ${projectOf(workspace)}`), request };
 }
 
 /** Answers the request that the hint showed. Failing that, it brings up the agent and says why. */
 export function answerPermission(allow: boolean): ActionDefinition {
   return {
+    isAtDesk: true,
     async run(context) {
-      const { workspaces, workspace, confined, sight } = context;
+      const { places, place, confined, sight } = context;
       const question = sight?.question;
-      const agent = question
-        ? workspaces.agentAt(question)
-        : askingAgent(workspaces, confined ? workspace.folder : undefined);
-      if (!agent) return refuse(question ? `${question.who} has gone` : "No agent is asking");
+      const asking =
+        question ??
+        askingAgent(context, confined ? place.folder : undefined) ??
+        refuse("No agent is asking");
+      const there = places.all.find(({ folder }) => folder === asking.workspace);
+      if (!there?.has(asking.agentId)) return refuse(`${question?.who ?? "The agent"} has gone`);
 
-      if (!(question ?? agent.status).request) return instead(context, agent, "Answer it there");
-      if (!question?.request || sight?.unseen)
-        return instead(context, agent, sight?.unseen ?? "No hint has shown the request");
+      if (!asking.request) return instead(context, asking, "Answer it there");
+      if (!question || sight?.unseen)
+        return instead(context, asking, sight?.unseen ?? "No hint has shown the request");
       try {
-        return { message: await answerRequest(agent, question.request.id, allow) };
+        return { message: await there.answer(asking.agentId, asking.request.id, allow) };
       } catch (error) {
         if (!hasCode(error, "refused")) throw error;
-        return instead(context, agent, "The request has changed");
+        return instead(context, asking, "The request has changed");
       }
     },
   };
 }
 
-function instead(context: ActionContext, agent: Agent, why: string): Effect {
-  const effect = bringUp(context, agent);
+async function instead(context: ActionContext, seat: Seat, why: string): Promise<Effect> {
+  const effect = await bringUp(context, seat);
   return { ...effect, message: `${why} ${effect.message}`, fellShort: true };
 }

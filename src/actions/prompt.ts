@@ -28,13 +28,23 @@ const fields: Record<string, (context: ActionContext) => Promise<string> | strin
 
 const placeholder = new RegExp(`\\{(${Object.keys(fields).join("|")})\\}`, "g");
 
+/** The text of each placeholder in a template. */
+export async function fieldsOf(
+  template: string,
+  context: ActionContext,
+): Promise<Record<string, string>> {
+  const used = Object.entries(fields).filter(([name]) => template.includes(`{${name}}`));
+  return Object.fromEntries(
+    await Promise.all(
+      used.map(async ([name, read]) => [name, context.fields?.[name] ?? (await read(context))]),
+    ),
+  );
+}
+
 /** In one pass, so that a placeholder inside the selected text stays as it is. */
 export async function fill(template: string, context: ActionContext): Promise<string> {
-  const used = Object.entries(fields).filter(([name]) => template.includes(`{${name}}`));
-  const values = new Map(
-    await Promise.all(used.map(async ([name, read]) => [name, await read(context)] as const)),
-  );
-  return template.replace(placeholder, (_, name: string) => values.get(name) ?? "");
+  const values = await fieldsOf(template, context);
+  return template.replace(placeholder, (_, name: string) => values[name] ?? "");
 }
 
 export async function sendPrompt(agent: Agent, text: string): Promise<Effect> {
@@ -45,6 +55,7 @@ export async function sendPrompt(agent: Agent, text: string): Promise<Effect> {
 
 /** Sends a canned prompt to the agent that the binding names, or else the active one. */
 export const prompt: ActionDefinition<"prompt"> = {
+  templateOf: (action) => action.prompt,
   async run(context, { agent: id, prompt: template }) {
     const agent = id === undefined ? context.subject : context.workspace.agent(id);
     const { name, kind } = agent.definition;

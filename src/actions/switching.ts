@@ -1,6 +1,5 @@
 import type { Agent } from "../agents/agent.js";
 import type { Workspace } from "../workspaces/workspace.js";
-import type { ActionDefinition } from "./action.js";
 import type { Effect } from "./undo-stack.js";
 
 export function switchTo(workspace: Workspace, agent: Agent): Effect {
@@ -15,11 +14,5 @@ export function switchTo(workspace: Workspace, agent: Agent): Effect {
       workspace.agents.includes(from)
         ? switchTo(workspace, from).message
         : `nothing, as ${from.definition.name} is ${from.status.definitionId ? "closed" : "no longer in agents.json"}`,
-  };
-}
-
-export function step(steps: number): ActionDefinition {
-  return {
-    run: ({ workspace }) => switchTo(workspace, workspace.neighbour(steps)),
   };
 }

@@ -10,6 +10,7 @@ import type { Started } from "./run.js";
 
 /** Starts a tool and returns. Its end is reported as a command's is. */
 export const tool: ActionDefinition<"tool"> = {
+  templateOf: (action) => JSON.stringify(action.arguments ?? {}),
   async run(context, { tool: name, arguments: template = {} }): Promise<Started> {
     const { folder } = context.workspace;
     const args = (await filled(template, context)) as typeof template;

@@ -1,4 +1,5 @@
-import { FlickmuxError } from "../protocol/errors.js";
+import { randomUUID } from "node:crypto";
+import { refuse } from "../protocol/errors.js";
 import { limits } from "../protocol/limits.js";
 import type { FrontEnd } from "./front-end-windows.js";
 
@@ -18,10 +19,22 @@ export interface Effect {
 /** The reversible actions that have run, latest last. */
 export class UndoStack {
   readonly #effects: Effect[] = [];
+  readonly #ids = new WeakMap<Effect, string>();
 
   push(effect: Effect): void {
-    if (effect.undo) this.#effects.push(effect);
+    if (!effect.undo) return;
+    this.#effects.push(effect);
+    this.#ids.set(effect, randomUUID());
     if (this.#effects.length > limits.undoSteps) this.#effects.shift();
+  }
+
+  idOf(effect: Effect): string | undefined {
+    return this.#ids.get(effect);
+  }
+
+  find(id: string): Effect {
+    const effect = this.#effects.find((one) => this.#ids.get(one) === id);
+    return effect ?? refuse("That can no longer be undone.");
   }
 
   /** Reverses `effect`, by default the latest. One that cannot be reversed yet stays on the stack. */
@@ -29,7 +42,7 @@ export class UndoStack {
     effect: Effect | undefined = this.#effects.findLast((one) => !one.isSpent?.()),
   ): Promise<string> {
     const index = effect ? this.#effects.indexOf(effect) : -1;
-    if (!effect?.undo || index < 0) throw new FlickmuxError("refused", "There is nothing to undo.");
+    if (!effect?.undo || index < 0) refuse("There is nothing to undo.");
     this.#effects.splice(index, 1);
     try {
       return await effect.undo();

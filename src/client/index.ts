@@ -20,6 +20,7 @@ export { limits } from "../protocol/limits.js";
 export type { Focus, Method, RequestOf, ResponseOf } from "../protocol/methods.js";
 export { layOut, type Pane } from "../protocol/panes.js";
 export { reduce } from "../protocol/reducer.js";
+export type { RemoteStatus } from "../protocol/remotes.js";
 export type { AgentStatus, InputStatus, State } from "../protocol/state.js";
 export type { Card, Task, TaskSummary } from "../protocol/tasks.js";
 export type { ModelRequest } from "../protocol/trace.js";

@@ -14,6 +14,7 @@ import { expandHome } from "./home.js";
 import { parseJsonc, readText } from "./jsonc.js";
 import { type ModelSettings, modelFields, modelProblems, modelSettingsOf } from "./model.js";
 import { Prices } from "./prices.js";
+import { Remotes } from "./remotes.js";
 import { type Sandbox, SandboxSetting, sandboxOf } from "./sandbox.js";
 import { terminalFields } from "./terminal.js";
 import { McpServers } from "./tools-servers.js";
@@ -81,6 +82,7 @@ export const AgentsFile = z
       .max(1000)
       .default([])
       .describe("Folders in which only local agents may work."),
+    remotes: Remotes,
     upstreams: Upstreams,
     mcpServers: McpServers,
     prices: Prices.default({}),
@@ -159,6 +161,7 @@ export interface AgentsConfig {
   agents: AgentDefinition[];
   delegation: Delegation;
   localOnly: string[];
+  remotes: Remotes;
   terminal: TerminalSettings;
   prices: Prices;
   mcpServers: McpServers;
@@ -180,6 +183,7 @@ export function parseAgentsFile(file: string, text: string, env: NodeJS.ProcessE
     terminal: { prefix: settings.prefix, mouse: settings.mouse },
     prices: settings.prices,
     localOnly: settings.localOnly.map(expandHome),
+    remotes: settings.remotes,
     mcpServers: settings.mcpServers,
     delegation: {
       maxTurns,

@@ -20,6 +20,8 @@ export const errorCodes = {
   input_unavailable: "The input process is restarting.",
   already_running: "Another service owns this state folder.",
   not_running: "No service is running, or it went away before answering.",
+  unreachable:
+    "Another machine is out of reach. The message says whether the request may have arrived.",
   internal: "A fault in flickmux.",
 } as const;
 

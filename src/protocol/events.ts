@@ -2,6 +2,7 @@ import * as z from "zod";
 import { ActionName } from "./actions.js";
 import { Attention } from "./attention.js";
 import { ChangesSummary } from "./changes.js";
+import { RemoteStatuses } from "./remotes.js";
 import { AgentStatus, InputStatus, TerminalSettings } from "./state.js";
 import { Card, TaskSummary } from "./tasks.js";
 import { Turn } from "./turns.js";
@@ -17,6 +18,7 @@ export const eventTopics = {
     .describe("agents.json was saved, or an instance came or went."),
   "attention.changed": z.object({ attention: Attention }),
   "workspaces.changed": z.object({ folders: z.array(z.string()) }),
+  "remotes.changed": z.object({ remotes: RemoteStatuses }),
   "frontEnd.moved": z
     .object({ name: z.string(), to: z.string() })
     .describe(

@@ -13,6 +13,7 @@ export const limits = {
   /** Agents side by side. */
   panes: 3,
   agents: 100,
+  remotes: 32,
   promptBytes: 1024 * 1024,
   queuedPrompts: 100,
   /** Tool calls recorded for one turn. */

@@ -6,6 +6,7 @@ import { fileMethods } from "./methods/files.js";
 import { gestureMethods } from "./methods/gestures.js";
 import { instanceMethods } from "./methods/instances.js";
 import { permissionMethods } from "./methods/permissions.js";
+import { remoteMethods } from "./methods/remotes.js";
 import { serviceMethods } from "./methods/service.js";
 import { terminalMethods } from "./methods/terminal.js";
 import { toolMethods } from "./methods/tools.js";
@@ -19,6 +20,7 @@ export { Focus } from "./methods/service.js";
 export const methods = {
   ...serviceMethods,
   ...workspaceMethods,
+  ...remoteMethods,
   ...agentMethods,
   ...instanceMethods,
   ...changeMethods,

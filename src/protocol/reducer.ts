@@ -20,6 +20,8 @@ export function reduce(before: State, event: ServiceEvent): State {
       return { ...state, agents: event.payload.agents };
     case "attention.changed":
       return { ...state, attention: event.payload.attention };
+    case "remotes.changed":
+      return { ...state, remotes: event.payload.remotes };
     case "config.problems":
       return { ...state, configProblems: event.payload.problems };
     case "storage.changed":

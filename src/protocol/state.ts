@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Attention, PermissionRequest } from "./attention.js";
 import { features } from "./features.js";
 import { chatKinds, codingKinds } from "./kinds.js";
+import { RemoteStatuses } from "./remotes.js";
 
 export const AgentKind = z.enum(["terminal", ...codingKinds, "mailbox", "desktop", ...chatKinds]);
 export type AgentKind = z.infer<typeof AgentKind>;
@@ -90,6 +91,7 @@ export const State = z.object({
   panel: z.object({ menu: z.boolean(), sidebar: z.boolean() }),
   panes: z.array(z.string()).optional().describe("The agents that are side by side, if any are."),
   attention: Attention.optional(),
+  remotes: RemoteStatuses.optional(),
   terminal: TerminalSettings.optional(),
   drafts: z.record(z.string(), z.string()).describe("Unsent text by agent id."),
   input: InputStatus,
@@ -104,3 +106,9 @@ export const State = z.object({
     .describe("While there are any, the last good configuration runs."),
 });
 export type State = z.infer<typeof State>;
+
+/** The parts of a state that are the same in every workspace. */
+export type SharedState = Omit<
+  State,
+  "workspace" | "activeAgent" | "agents" | "panel" | "panes" | "drafts"
+>;

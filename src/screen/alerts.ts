@@ -14,6 +14,15 @@ const notifications = [
   [99, /^(?![^;]*(?:p=\?|p=alive|c=1|report))[^;]*;/],
 ] as const;
 
+/** Whether `followAlerts` could have reported this, for one that comes from another machine. */
+export function isAlert({ alert, data }: Alert): boolean {
+  if (alert === "bell") return data === "\x07";
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they frame the sequence
+  const [, code, body = ""] = /^\x1b\](\d+);(\P{Cc}*)\x07$/u.exec(data) ?? [];
+  if (alert === "clipboard") return code === "52" && clipboardWrite.test(body);
+  return notifications.some(([known, wanted]) => String(known) === code && wanted.test(body));
+}
+
 /** Reports what a program tells its terminal that leaves no trace on the screen. */
 export function followAlerts(terminal: Terminal, onAlert: (alert: Alert) => void): void {
   terminal.onBell(() => onAlert({ alert: "bell", data: "\x07" }));

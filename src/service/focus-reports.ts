@@ -1,6 +1,7 @@
+import type { Surroundings } from "../actions/action.js";
 import type { RequestOf } from "../protocol/methods.js";
+import type { RemotesFeature } from "../remotes/feature.js";
 import type { Peer } from "../transport/control-server.js";
-import type { Parts } from "./parts.js";
 
 type Report = RequestOf<"focus.set">;
 
@@ -9,28 +10,28 @@ export class FocusReports {
   /** Each front end's last. */
   readonly #reports = new Map<string, Report>();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(
+    private readonly surroundings: Surroundings,
+    private readonly remotes: RemotesFeature,
+  ) {}
 
   async take(peer: Peer, report: Report): Promise<void> {
-    const { workspaces, surroundings, input } = this.parts;
-    const workspace = workspaces.find(report.workspace);
+    const { workspaces, places, frontEnds, input } = this.surroundings;
+    const workspace = places.find(report.workspace).folder;
     // An agent may leave agents.json while a terminal stays on it.
-    const pinned = workspace.agents.find(({ id }) => id === report.agent) ?? null;
-    workspaces.setFocus(
-      peer.id,
-      { workspace: workspace.folder, focus: report.focus, pinned },
-      report.focusedAt,
-    );
-    surroundings.frontEnds.note(peer.id, workspace, report);
+    const pinned = workspaces.agentAt({ workspace, agentId: report.agent ?? "" }) ?? null;
+    workspaces.setFocus(peer.id, { workspace, focus: report.focus, pinned }, report.focusedAt);
+    frontEnds.note(peer.id, workspace, report);
     if (!this.#reports.has(peer.id)) peer.onGone(() => this.#forget(peer));
-    this.#reports.set(peer.id, { ...report, workspace: workspace.folder });
+    this.#reports.set(peer.id, { ...report, workspace });
+    this.remotes.loaded?.gateway.noteFocus(peer, { ...report, workspace });
     await input.update({ focus: workspaces.focus });
   }
 
   /** Some terminals never report the focus, and then nothing else says that it has come back. */
   onKeys(peer: Peer): void {
     const report = this.#reports.get(peer.id);
-    if (!report || this.parts.workspaces.hasFocus(peer.id)) return;
+    if (!report || this.surroundings.workspaces.hasFocus(peer.id)) return;
     this.take(peer, {
       ...report,
       focus: "input",
@@ -41,10 +42,10 @@ export class FocusReports {
   }
 
   #forget({ id }: Peer): void {
-    const { workspaces, surroundings, input } = this.parts;
+    const { workspaces, frontEnds, input } = this.surroundings;
     this.#reports.delete(id);
     workspaces.forgetFrontEnd(id);
-    surroundings.frontEnds.forget(id);
+    frontEnds.forget(id);
     void input.update({ focus: workspaces.focus });
   }
 }

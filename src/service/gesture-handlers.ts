@@ -5,7 +5,7 @@ import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
 
 export function gestureHandlers({
-  workspaces,
+  surroundings: { places },
   dispatcher,
   input,
   events,
@@ -38,7 +38,7 @@ export function gestureHandlers({
     "stroke.try": ({ points }) => input.process.call("try", points),
 
     "stroke.submit": ({ workspace, points }) =>
-      input.process.call("submit", points, workspace ? workspaces.use(workspace).folder : null),
+      input.process.call("submit", points, workspace ? places.use(workspace).folder : null),
 
     "strokes.recent": async () => {
       const strokes = await input.process.call("recent");

@@ -6,12 +6,12 @@ import { agentHandlers } from "./agent-handlers.js";
 import { changeHandlers } from "./change-handlers.js";
 import { delegationHandlers } from "./delegation-handlers.js";
 import { fileHandlers } from "./file-handlers.js";
-import { FocusReports } from "./focus-reports.js";
 import { gestureHandlers } from "./gesture-handlers.js";
 import { historyHandlers } from "./history-handlers.js";
 import { instanceHandlers } from "./instance-handlers.js";
 import type { Parts } from "./parts.js";
 import { permissionHandlers } from "./permission-handlers.js";
+import { remoteHandlers } from "./remote-handlers.js";
 import type { Handlers } from "./requests.js";
 import { scriptHandlers } from "./script-handlers.js";
 import { taskHandlers } from "./task-handlers.js";
@@ -22,29 +22,23 @@ import { usageHandlers } from "./usage-handlers.js";
 import { workspaceHandlers } from "./workspace-handlers.js";
 
 export function createHandlers(parts: Parts): Handlers {
-  const { config, events, workspaces, input, environments, shutdown, surroundings } = parts;
-  const focus = new FocusReports(parts);
+  const { config, events, workspaces, input, environments, shutdown, surroundings, focus } = parts;
+  const { places } = surroundings;
 
   function stateOf(workspace: Workspace): State {
     return {
-      epoch: events.publisher.epoch,
-      seq: events.publisher.seq,
+      ...parts.sharedState(),
       workspace: workspace.folder,
       activeAgent: workspace.active.id,
       agents: workspace.agents.map((agent) => agent.status),
       panel: workspace.controls,
       panes: workspace.panes.ids,
-      attention: workspaces.queue.entries,
-      terminal: config.agentsFile.terminal,
       drafts: workspace.drafts.all,
-      input: input.status,
-      configProblems: config.problems,
-      storageProblem: parts.backlog.problem,
     };
   }
 
   return {
-    ...terminalHandlers(parts, focus),
+    ...terminalHandlers(parts),
     ...scriptHandlers(parts),
     ...gestureHandlers(parts),
     ...agentHandlers(parts),
@@ -53,6 +47,7 @@ export function createHandlers(parts: Parts): Handlers {
     ...fileHandlers(parts),
     ...permissionHandlers(parts),
     ...workspaceHandlers(parts),
+    ...remoteHandlers(parts),
     ...historyHandlers(parts),
     ...toolHandlers(parts),
     ...traceHandlers(parts),
@@ -108,7 +103,7 @@ export function createHandlers(parts: Parts): Handlers {
     },
 
     "panel.set": ({ workspace, part, open }) => {
-      workspaces.use(workspace).setControl(part, open);
+      places.use(workspace).setControl(part, open);
       return {};
     },
 
@@ -118,18 +113,24 @@ export function createHandlers(parts: Parts): Handlers {
     },
 
     "action.run": async (request, { peer }) => {
-      const workspace = workspaces.use(request.workspace);
-      const subject = request.on == null ? workspace.active : workspace.agent(request.on);
+      const place = places.use(request.workspace);
+      const aim = places.aimAt(place, request.on ?? place.activeId);
       const [confined, askedBy] = [Boolean(request.workspace), peer.id];
-      const context = { ...surroundings, workspace, subject, confined, askedBy, window: null };
+      const { fields } = request;
+      const context = { ...surroundings, ...aim, confined, askedBy, fields, window: null };
       const effect = await perform(context, request);
       if (effect.bringsUp && !confined) raiseFor(context, effect);
-      return { message: effect.message };
+      const undoId = surroundings.undo.idOf(effect);
+      return { message: effect.message, ...(undoId && { undoId }) };
     },
+
+    "action.undo": async ({ undoId }) => ({
+      message: await surroundings.undo.reverse(surroundings.undo.find(undoId)),
+    }),
 
     "config.reload": async () => {
       config.reload();
-      await input.configured;
+      await Promise.all([input.configured, parts.remotes.configure()]);
       return {};
     },
   };

@@ -5,6 +5,7 @@ import { bringUp } from "../actions/attention.js";
 import { Dispatcher } from "../actions/dispatcher.js";
 import { FrontEndWindows } from "../actions/front-end-windows.js";
 import { currentQuestion } from "../actions/permission.js";
+import { Places } from "../actions/places.js";
 import { undoable } from "../actions/revert.js";
 import { Selections } from "../actions/selections.js";
 import { UndoStack } from "../actions/undo-stack.js";
@@ -17,7 +18,9 @@ import type { HostClient } from "../host/client.js";
 import { Supervisor } from "../input/supervisor.js";
 import type { InstanceKeeper } from "../instances/keeper.js";
 import { currentDisplay } from "../platform/display.js";
+import type { SharedState } from "../protocol/state.js";
 import type { Tracing } from "../proxy/tracing.js";
+import { RemotesFeature } from "../remotes/feature.js";
 import { Sandboxing } from "../sandbox/sandboxing.js";
 import type { Approvals } from "../store/approvals.js";
 import type { Backlog } from "../store/backlog.js";
@@ -34,13 +37,16 @@ import type { Toolbox } from "../tools/toolbox.js";
 import type { ServiceEndpoints } from "../transport/endpoints.js";
 import { Meter } from "../usage/meter.js";
 import { Workspaces } from "../workspaces/workspaces.js";
+import { askerOf } from "./asker.js";
 import { configNotice } from "./config-notice.js";
 import type { Environments } from "./environments.js";
 import type { EventLog } from "./event-log.js";
+import { FocusReports } from "./focus-reports.js";
 import { bequeath } from "./heritage.js";
 import type { NodeKeeper } from "./node-keeper.js";
 import { pinning } from "./pinning.js";
 import type { Replacement } from "./replacement.js";
+import { showsPresence } from "./typists.js";
 
 export interface Foundation {
   config: LiveConfig;
@@ -73,7 +79,10 @@ export interface Parts extends Foundation {
   mailbox: Mailbox;
   meter: Meter;
   sandboxing: Sandboxing;
+  remotes: RemotesFeature;
+  focus: FocusReports;
   surroundings: Surroundings;
+  sharedState(): SharedState;
   tellOfLastGoodCopy(): void;
 }
 
@@ -126,6 +135,27 @@ export function assemble(foundation: Foundation): Parts {
   noteHeritage();
   environments.on("changed", noteHeritage);
   input.on("status", noteHeritage);
+  const sharedState = (): SharedState => ({
+    epoch: events.publisher.epoch,
+    seq: events.publisher.seq,
+    attention: workspaces.queue.entries,
+    ...remotes.state,
+    terminal: config.agentsFile.terminal,
+    input: input.status,
+    configProblems: config.problems,
+    storageProblem: backlog.problem,
+  });
+  const remotes: RemotesFeature = new RemotesFeature({
+    config,
+    notes: foundation.host,
+    epoch: events.publisher.epoch,
+    environment: () => environments.widest,
+    surroundings: () => surroundings,
+    shared: sharedState,
+    isAgent: (caller) => typeof caller === "string" && askerOf(workspaces, caller) !== null,
+    eventsSince: (epoch, seq) => events.since(epoch, seq),
+    onKeys: (peer, keys) => showsPresence(keys) && focus.onKeys(peer),
+  });
   const tasks = new Tasks(
     cards,
     history,
@@ -145,6 +175,7 @@ export function assemble(foundation: Foundation): Parts {
     input,
     tasks,
     workspaces,
+    places: new Places(workspaces, remotes),
     frontEnds: new FrontEndWindows(input, workspaces, publish),
     selections: new Selections(workspaces),
     pins: pins.load,
@@ -167,10 +198,12 @@ export function assemble(foundation: Foundation): Parts {
     shutdown: shutdown.signal,
   };
   for (const revertId of changes.revertIds) surroundings.undo.push(undoable(changes, { revertId }));
+  const focus = new FocusReports(surroundings, remotes);
   const dispatcher = new Dispatcher(() => config.gestures, surroundings);
-  workspaces.queue.on("clicked", (agent) => {
-    if (agent.isClosed) return;
-    const effect = bringUp(surroundings, agent);
+  workspaces.queue.on("clicked", async (seat) => {
+    // The agent may have been closed, or its machine be out of reach.
+    const effect = await bringUp(surroundings, seat).catch(() => null);
+    if (!effect) return;
     surroundings.undo.push(effect);
     raiseFor(surroundings, effect);
   });
@@ -178,7 +211,7 @@ export function assemble(foundation: Foundation): Parts {
   const tellOfLastGoodCopy = configNotice(config, () => environments.widest);
 
   input.on("gesture", (message, sight) => dispatcher.receive(message, sight));
-  input.on("question", () => input.showQuestion(currentQuestion(workspaces)));
+  input.on("question", () => input.showQuestion(currentQuestion(surroundings)));
   input.on("reflex", (reflex) => dispatcher.record(reflex));
   input.on("status", (status) => publish("input.changed", status));
   backlog.on("problem", (problem) => {
@@ -192,6 +225,7 @@ export function assemble(foundation: Foundation): Parts {
     if (part === "agentsFile") {
       workspaces.redefine(config.agentsFile.agents);
       mailbox.open(config.agentsFile.delegation.mailbox);
+      remotes.configure().catch(console.error);
       const before = { terminal, prices };
       ({ terminal, prices } = config.agentsFile);
       if (!isDeepStrictEqual(terminal, before.terminal)) publish("terminal.changed", terminal);
@@ -213,6 +247,9 @@ export function assemble(foundation: Foundation): Parts {
     mailbox,
     meter,
     sandboxing,
+    remotes,
+    focus,
+    sharedState,
     surroundings,
     tellOfLastGoodCopy,
   };

@@ -32,6 +32,7 @@ import { inheritedFrom } from "./heritage.js";
 import { NodeKeeper } from "./node-keeper.js";
 import { assemble } from "./parts.js";
 import { Presence } from "./presence.js";
+import { acrossMachines } from "./remote-handlers.js";
 import { Replacement } from "./replacement.js";
 import { answer, type Handlers } from "./requests.js";
 import { takeOver } from "./succession.js";
@@ -134,11 +135,13 @@ export async function runService({
       () => parts.workspaces.queue.withdrawAll(),
       () => (shutdown.signal.aborted ? parts.workspaces.stop() : host.pause()),
       () => parts.input.stop(),
+      () => parts.remotes.loaded?.close(),
     );
     const caughtUp = takeOver(parts);
     parts.input.on("status", onInput);
     await parts.input.update({ paused: heritage.paused ?? false });
     await parts.input.start();
+    await parts.remotes.configure();
     parts.mailbox.open(config.agentsFile.delegation.mailbox);
     cleanups.push(await config.watch());
     await Promise.race([caughtUp, stopRequested]);
@@ -155,7 +158,7 @@ export async function runService({
         noteActivity();
         if (!shutdown.signal.aborted && !replacement.isWanted) void answer(allowed, peer, frames);
       });
-    const controlAt = await serve(control, endpoints, handlers);
+    const controlAt = await serve(control, endpoints, acrossMachines(handlers, parts));
     const delegationAt = await serve(delegation, endpoints.delegation, forAgents(handlers, parts));
 
     await parts.sandboxing.mend().catch(console.error);

@@ -136,7 +136,7 @@ export function taskHandlers({
       const { agent, asking, delegate } = await take(request, true);
       requireNew(asking);
       if (delegate) return outcomeOfCard(peer, agent, delegate());
-      const terms = { waitOnDialog: request.waitOnDialog ?? false, needsCaller: true };
+      const terms = { waitOnDialog: request.waitOnDialog ?? false, needsCaller: !request.outlasts };
       return outcomeOf(peer, agent, agent.ask({ ...asking, origin: "asked", ...terms }));
     },
 

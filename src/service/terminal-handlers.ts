@@ -9,10 +9,9 @@ import { isByHand } from "../screen/keys.js";
 import type { Peer } from "../transport/control-server.js";
 import { Viewer } from "../workspaces/viewer.js";
 import type { Workspace } from "../workspaces/workspace.js";
-import type { FocusReports } from "./focus-reports.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
-import { refuseIfChanged, Typists } from "./typists.js";
+import { refuseIfChanged, showsPresence, Typists } from "./typists.js";
 
 /** A typist does not wait for its answer, which would get in the way of the echo. */
 const confirmAfterMs = 3;
@@ -26,10 +25,13 @@ interface Stream {
   close(): void;
 }
 
-export function terminalHandlers(
-  { workspaces, host, seats, backlog }: Parts,
-  focus: FocusReports,
-): Handlers<Extract<Method, `terminal.${string}` | "panes.set">> {
+export function terminalHandlers({
+  workspaces,
+  host,
+  seats,
+  backlog,
+  focus,
+}: Parts): Handlers<Extract<Method, `terminal.${string}` | "panes.set">> {
   const streams = new Map<string, Stream>();
   const typists = new Typists(host);
   const keyOf = (peer: Peer, id: RequestId): string => `${peer.id} ${id}`;
@@ -109,9 +111,7 @@ export function terminalHandlers(
     "terminal.write": async (request, { peer }) => {
       const { data, stamp } = request;
       const stream = request.stream == null ? null : streamOf(peer, request.stream);
-      const text = typeof data === "string" ? data : Buffer.from(data.subarray(0, 256)).toString();
-      // Late keys say nothing of where the user is now.
-      const isPresent = stream !== null && !stamp?.seen && isByHand(text.slice(0, 256));
+      const isPresent = stream !== null && showsPresence(request);
       if (isPresent) use(stream);
       const agent = (stream?.workspace ?? workspaces.use(request.workspace)).agent(request.agent);
       if (stamp && typists.isRepeat(stamp)) return {};

@@ -9,7 +9,8 @@ export function workspaceHandlers({
   workspaces,
   environments,
   config,
-  surroundings: { frontEnds },
+  remotes,
+  surroundings: { frontEnds, places },
 }: Parts): Handlers<keyof typeof workspaceMethods> {
   return {
     "workspace.open": ({ workspace, environment, caller }) => {
@@ -19,7 +20,7 @@ export function workspaceHandlers({
       const inUse =
         environments.hasOpener(folder) &&
         agents.some((agent) => agent.isSpawning || agent.status.pid);
-      if (inUse || askerOf(workspaces, caller)) return { accepted: false };
+      if (!environment || inUse || askerOf(workspaces, caller)) return { accepted: false };
       const { PATH } = environments.widest;
       environments.setOpener(folder, environment);
       // Without a list of agents, they are looked for on the PATH.
@@ -29,14 +30,16 @@ export function workspaceHandlers({
 
     "workspace.list": async () => {
       await workspaces.spawned();
+      const here = workspaces.all.map(({ folder, active, agents }) => ({
+        folder,
+        activeAgent: active.id,
+        agents: agents.map((agent) => agent.status),
+      }));
       return {
-        workspaces: workspaces.all.map(({ folder, active, agents }) => ({
-          folder,
-          activeAgent: active.id,
-          agents: agents.map((agent) => agent.status),
-        })),
-        current: workspaces.current.folder,
+        workspaces: [...here, ...(remotes.loaded?.listing ?? [])],
+        current: places.current.folder,
         attention: workspaces.queue.entries,
+        ...remotes.state,
       };
     },
 
@@ -51,7 +54,7 @@ export function workspaceHandlers({
         );
       }
       const next = workspaces.after(workspace);
-      frontEnds.evacuate(workspace, next);
+      frontEnds.evacuate(folder, next.folder);
       await workspaces.close(workspace, next);
       environments.forgetOpener(folder);
       return { folder };

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Agent } from "../agents/agent.js";
 import { inherit } from "../agents/checkpoint.js";
 import type { Habitat } from "../agents/habitat.js";
@@ -24,13 +25,19 @@ export class Workspaces {
   readonly #frontEnds = new FrontEnds();
   #usedLast: Workspace;
   #remembered: Workspace | undefined;
+  /** Those of other machines, and the one of them that was used after all of these. */
+  #elsewhere: string[] = [];
+  #usedElsewhere: string | undefined;
 
   constructor(
     startFolder: string,
     private definitions: AgentDefinition[],
     private readonly habitat: Habitat,
   ) {
-    this.queue = new AttentionQueue(habitat, () => this.#byFolder.size > 1);
+    this.queue = new AttentionQueue(
+      habitat,
+      () => this.#byFolder.size + this.#elsewhere.length > 1,
+    );
     const inherited = inherit(habitat.host);
     const running = inherited.map(({ instance }) => instance.workspace);
     // One where an agent still runs is listed even if its folder has gone.
@@ -52,6 +59,11 @@ export class Workspaces {
   /** That of the front end focused last, else the one used last. */
   get current(): Workspace {
     return this.#byFolder.get(this.#frontEnds.latest?.workspace ?? "") ?? this.#usedLast;
+  }
+
+  /** The folder of `current`, unless the user is in a workspace of another machine. */
+  get whereabouts(): string {
+    return this.#frontEnds.latest?.workspace ?? this.#usedElsewhere ?? this.#usedLast.folder;
   }
 
   get all(): Workspace[] {
@@ -97,8 +109,22 @@ export class Workspaces {
     const workspace = this.find(folder);
     if (workspace !== this.#remembered) workspace.remember();
     this.#usedLast = workspace;
+    this.#usedElsewhere = undefined;
     this.#remembered = workspace;
     return workspace;
+  }
+
+  /** Notes that the user is in a workspace, here or on another machine. */
+  goTo(folder: string): void {
+    this.#usedElsewhere = this.#byFolder.has(folder) ? undefined : folder;
+    this.#usedLast = this.#byFolder.get(folder) ?? this.#usedLast;
+  }
+
+  /** Lists the workspaces of other machines after these. */
+  setElsewhere(folders: string[]): void {
+    if (isDeepStrictEqual(folders, this.#elsewhere)) return;
+    this.#elsewhere = folders;
+    this.#announce();
   }
 
   hasFocus(frontEnd: string): boolean {
@@ -107,7 +133,7 @@ export class Workspaces {
 
   setFocus(id: string, frontEnd: FrontEnd, focusedAt?: number | null): void {
     this.#frontEnds.note(id, frontEnd, focusedAt);
-    if (frontEnd.focus !== "none") this.#usedLast = this.find(frontEnd.workspace);
+    if (frontEnd.focus !== "none") this.goTo(frontEnd.workspace);
     this.#noteWhereUserIs();
   }
 
@@ -116,7 +142,7 @@ export class Workspaces {
     this.#noteWhereUserIs();
   }
 
-  moveFrontEnd(id: string, { folder }: Workspace): void {
+  moveFrontEnd(id: string, folder: string): void {
     const frontEnd = this.#frontEnds.get(id);
     if (frontEnd) frontEnd.workspace = folder;
     this.#noteWhereUserIs();
@@ -164,7 +190,9 @@ export class Workspaces {
   }
 
   #announce(): void {
-    this.habitat.publish("workspaces.changed", { folders: [...this.#byFolder.keys()] });
+    this.habitat.publish("workspaces.changed", {
+      folders: [...this.#byFolder.keys(), ...this.#elsewhere],
+    });
   }
 
   #open(folder: string): Workspace {

@@ -41,7 +41,11 @@ export const agentMethods = {
   },
   "agent.ask": {
     summary: "Runs one turn, and answers with its outcome.",
-    request: request({ ...asking, waitOnDialog: z.boolean().nullish() }),
+    request: request({
+      ...asking,
+      waitOnDialog: z.boolean().nullish(),
+      outlasts: z.boolean().nullish().describe("It stays in the queue if this client goes away."),
+    }),
     response: AskResult,
   },
   "turn.start": {

@@ -8,10 +8,23 @@ import { empty, request } from "./request.js";
 
 const on = z.string().nullish().describe("The agent to act on in place of the active one.");
 
+const fields = z
+  .partialRecord(z.enum(["selection", "clipboard", "title"]), z.string())
+  .nullish()
+  .describe("For a template, in place of what the service's desktop has.");
+
 export const gestureMethods = {
   "action.run": {
     summary: "Runs an action at once.",
-    request: actionWith(request({ on }).shape),
+    request: actionWith(request({ on, fields }).shape),
+    response: z.object({
+      message: z.string(),
+      undoId: z.string().optional().describe("Present if it can be reversed."),
+    }),
+  },
+  "action.undo": {
+    summary: "Reverses one action, whatever has been done since.",
+    request: request({ undoId: z.string() }),
     response: z.object({ message: z.string() }),
   },
   "stroke.submit": {

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Attention } from "../attention.js";
 import { variableText } from "../display.js";
+import { RemoteStatuses } from "../remotes.js";
 import { AgentStatus } from "../state.js";
 import { caller, request } from "./request.js";
 
@@ -8,7 +9,13 @@ export const workspaceMethods = {
   "workspace.open": {
     summary:
       "Offers the environment that the workspace's agents and commands get, over the login one. It is kept in memory only.",
-    request: request({ environment: z.record(variableText, variableText), caller }),
+    request: request({
+      environment: z
+        .record(variableText, variableText)
+        .nullish()
+        .describe("It is never sent to another machine."),
+      caller,
+    }),
     response: z.object({
       accepted: z
         .boolean()
@@ -24,6 +31,7 @@ export const workspaceMethods = {
       ),
       current: z.string().describe("The one that a gesture acts on."),
       attention: Attention,
+      remotes: RemoteStatuses.optional(),
     }),
   },
   "workspace.close": {

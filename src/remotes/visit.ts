@@ -1,0 +1,140 @@
+import { FlickmuxError, hasCode } from "../protocol/errors.js";
+import type { RequestId } from "../protocol/frames.js";
+import type { Method, ParsedRequestOf, RequestOf, ResponseOf } from "../protocol/methods.js";
+import type { Peer } from "../transport/control-server.js";
+import { FarStream } from "./far-stream.js";
+import type { Channel, Link } from "./link/link.js";
+import { pathOf, unlessOutOfReach } from "./mirror.js";
+import type { Remote } from "./remote.js";
+
+/** After keys were lost, no others go until the user has paused this long: a line's end must not arrive alone. */
+const pauseMs = 1500;
+
+type Keys = ParsedRequestOf<"terminal.write"> & { workspace: string };
+type StreamMethod = "terminal.resize" | "terminal.describe" | "terminal.credit" | "terminal.close";
+
+/** One client's dealings with one other machine, which knows it as a client of its own. */
+export class Visit {
+  readonly #gone = new AbortController();
+  readonly #streams = new Map<RequestId, FarStream>();
+  /** What the other service forgets with the connection, and has to be told again over the next. */
+  readonly #standing = new Map<Method, object>();
+  #over: { link: Link; channel: Channel } | null = null;
+  #lostKeysAt = Number.NEGATIVE_INFINITY;
+
+  constructor(
+    readonly remote: Remote,
+    private readonly peer: Peer,
+  ) {
+    remote.machine.on("linked", this.#resume);
+  }
+
+  /** Aborted once the client has gone. */
+  get gone(): AbortSignal {
+    return this.#gone.signal;
+  }
+
+  async request<M extends Method>(method: M, payload: RequestOf<M>): Promise<ResponseOf<M>> {
+    const { machine } = this.remote;
+    const link = machine.link ?? (await machine.settled());
+    if (this.gone.aborted) throw new FlickmuxError("refused", "Its client has gone.");
+    return machine.asker(this.#channelOn(link))(method, payload);
+  }
+
+  /** For a report. Nobody waits for the network, and the next link brings the last of each kind. */
+  tell<M extends "focus.set" | "selection.set">(method: M, payload: RequestOf<M>): void {
+    this.#standing.set(method, payload);
+    if (this.remote.machine.link) this.request(method, payload).catch(unlessOutOfReach);
+  }
+
+  untell(method: "focus.set"): void {
+    this.#standing.delete(method);
+  }
+
+  streamOf(id: RequestId): FarStream | undefined {
+    return this.#streams.get(id);
+  }
+
+  async openStream(id: RequestId, request: FarStream["request"]): Promise<void> {
+    if (this.#streams.has(id)) this.steer("terminal.close", { stream: id });
+    const { link } = this.remote.machine;
+    const stream = new FarStream(this.remote, request, (payload) =>
+      this.peer.send({ type: "stream", id, payload }),
+    );
+    this.#streams.set(id, stream);
+    if (!link) this.remote.machine.nudge();
+    await stream.begin(link && this.#channelOn(link)).catch((error: unknown) => {
+      this.#streams.delete(id);
+      stream.end();
+      throw error;
+    });
+  }
+
+  /** It is not waited for, so that a front end can always leave. */
+  steer(method: StreamMethod, { stream: id, ...fields }: { stream: RequestId }): void {
+    const stream = this.#streams.get(id);
+    if (!stream) return;
+    const { cols, rows, traits } = { ...stream.request, ...fields };
+    Object.assign(stream.request, { cols, rows, traits });
+    if (method === "terminal.close") {
+      this.#streams.delete(id);
+      stream.end();
+    }
+    const payload = { ...fields, workspace: null, stream: stream.farId } as RequestOf<StreamMethod>;
+    if (this.remote.machine.link) this.request(method, payload).catch(() => {});
+  }
+
+  /** Keys with a stamp wait for a link that comes straight back, and the stamp keeps them from being typed twice. */
+  async type(keys: Keys): Promise<ResponseOf<"terminal.write">> {
+    const { machine, mirror } = this.remote;
+    const { stamp } = keys;
+    if (!stamp) return machine.link ? this.#write(keys) : Promise.reject(machine.outOfReach());
+    const agent = mirror.get(keys.workspace)?.agents.find(({ id }) => id === keys.agent);
+    const seen = stamp.seen ?? { pid: agent?.pid ?? null, dialog: agent?.dialog ?? null };
+    try {
+      if (machine.link) {
+        const typed = await this.#writeInLine(keys).catch((error: unknown) => {
+          if (!hasCode(error, "unreachable") || machine.link) throw error;
+        });
+        if (typed) return typed;
+      }
+      await machine.settled();
+      return await this.#writeInLine({ ...keys, stamp: { ...stamp, seen } });
+    } catch (error) {
+      if (hasCode(error, "unreachable")) this.#lostKeysAt = performance.now();
+      throw error;
+    }
+  }
+
+  end(): void {
+    this.remote.machine.off("linked", this.#resume);
+    this.#gone.abort();
+    this.#over?.channel.close();
+  }
+
+  async #writeInLine(keys: Keys): Promise<ResponseOf<"terminal.write">> {
+    if (performance.now() - this.#lostKeysAt > pauseMs) return this.#write(keys);
+    const message = `${this.remote.name} is back, but missed the keys before these. Pause, and type again.`;
+    throw new FlickmuxError("unreachable", message);
+  }
+
+  async #write(keys: Keys): Promise<ResponseOf<"terminal.write">> {
+    const stream = keys.stream == null ? undefined : this.#streams.get(keys.stream);
+    if (keys.stream != null && !stream)
+      throw new FlickmuxError("unknown_stream", "The terminal has moved on since they were typed.");
+    if (stream) stream.request.usedAt = Date.now();
+    const payload = { ...keys, workspace: pathOf(keys.workspace), stream: stream?.farId };
+    return this.request("terminal.write", payload);
+  }
+
+  #channelOn(link: Link): Channel {
+    if (this.#over?.link !== link) this.#over = { link, channel: link.channel() };
+    return this.#over.channel;
+  }
+
+  readonly #resume = (link: Link): void => {
+    for (const [method, payload] of this.#standing)
+      this.request(method, payload as RequestOf<Method>).catch(unlessOutOfReach);
+    for (const stream of this.#streams.values()) stream.resume(this.#channelOn(link));
+  };
+}
