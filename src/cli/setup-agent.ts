@@ -5,7 +5,8 @@ import { writeFileSync } from "atomically";
 import { diffArrays } from "diff";
 import type { Setup } from "../agents/kinds/profile.js";
 import { profileOf, profiles } from "../agents/kinds/profiles.js";
-import { configFolderOf, loadAgentsFile } from "../config/agents.js";
+import { loadAgentsFile } from "../config/agents.js";
+import { usableConfigFolders } from "../config/config-folders.js";
 import { readText } from "../config/jsonc.js";
 import { loginEnvironment, openedFrom } from "../platform/login-environment.js";
 import { resolvePaths } from "../platform/paths.js";
@@ -52,7 +53,11 @@ async function setupOf(id: string): Promise<{ setup: Setup; file: string }> {
     throw new FlickmuxError("refused", message);
   }
   const { setup } = await profile.loadSetup();
-  return { setup, file: join(configFolderOf(profile, { ...env, ...agent?.env }), setup.fileName) };
+  const { own } = usableConfigFolders(profile, {
+    env: { ...env, ...agent?.env },
+    args: agent?.args,
+  });
+  return { setup, file: join(own, setup.fileName) };
 }
 
 function edited(file: string, text: string, setup: Setup): string {

@@ -1,8 +1,6 @@
-import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, resolve } from "node:path";
 import which from "which";
 import * as z from "zod";
-import type { Profile } from "../agents/kinds/profile.js";
 import { profileOf } from "../agents/kinds/profiles.js";
 import { userShell } from "../platform/login-shell.js";
 import { codingKinds, isChatKind, isCodingKind } from "../protocol/kinds.js";
@@ -252,9 +250,4 @@ function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentD
     notify: settings.notifications,
     snapshots: entry.snapshots ?? settings.snapshots,
   };
-}
-
-/** The folder that a coding agent keeps its configuration in, when it starts with `env`. */
-export function configFolderOf({ configDir }: Profile, env: NodeJS.ProcessEnv): string {
-  return env[configDir.variable] ?? join(homedir(), configDir.usual);
 }

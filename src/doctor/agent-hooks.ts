@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { profileOf } from "../agents/kinds/profiles.js";
-import { type AgentDefinition, configFolderOf } from "../config/agents.js";
+import type { AgentDefinition } from "../config/agents.js";
+import { configFoldersOf } from "../config/config-folders.js";
 import { readText } from "../config/jsonc.js";
 import { installedHookProgram } from "../platform/hook-program.js";
 import { rebuildCommand } from "../platform/installation.js";
@@ -36,12 +37,14 @@ export async function checkSetup(
   const profile = profileOf(agent.kind);
   if (!profile?.loadSetup) return [];
   const { setup } = await profile.loadSetup();
-  const file = join(configFolderOf(profile, { ...env, ...agent.env }), setup.fileName);
+  const folders = configFoldersOf(profile, { env: { ...env, ...agent.env }, args: agent.args });
   const check = `hooks of ${agent.id}`;
+  const fix = `flickmux agents setup ${agent.id}`;
+  if (folders.problem) return [failure(check, folders.problem, `After that: ${fix}`)];
+  const file = join(folders.own, setup.fileName);
   try {
     const problem = setup.check(readText(file) ?? "");
     if (!problem) return [];
-    const fix = `flickmux agents setup ${agent.id}`;
     return [{ check, level: problem.level, message: `${file} ${problem.message}`, fix }];
   } catch (error) {
     return [failure(check, `${file}: ${toFailure(error).message}`, "Correct that file.")];

@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { profileOf } from "../agents/kinds/profiles.js";
 import {
   type Program,
@@ -9,6 +8,7 @@ import {
   through,
 } from "../agents/kinds/redirect.js";
 import type { AgentDefinition } from "../config/agents.js";
+import { configFoldersOf } from "../config/config-folders.js";
 import { parseJsonc, readPlainFile, readText } from "../config/jsonc.js";
 import { doorVariable, type ModelSettings } from "../config/model.js";
 import { BaseUrl } from "../config/tracing.js";
@@ -58,11 +58,8 @@ export async function planFor(
     : model
       ? redirectModel(model)
       : redirectPlain;
-  const { variable = "", usual = "" } = profileOf(kind)?.configDir ?? {};
-  const configFolder = resolve(
-    cwd,
-    program.env[variable] || join(program.env.HOME ?? homedir(), usual),
-  );
+  const profile = profileOf(kind);
+  const configFolder = profile ? configFoldersOf(profile, { ...program, cwd }).own : "";
   const redirection = redirect({
     ...program,
     folder: cwd,

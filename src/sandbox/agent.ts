@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import type { Profile } from "../agents/kinds/profile.js";
 import { profileOf } from "../agents/kinds/profiles.js";
 import type { AgentDefinition } from "../config/agents.js";
+import { usableConfigFolders } from "../config/config-folders.js";
 import { expandHome } from "../config/home.js";
 import { readPlainFile } from "../config/jsonc.js";
 import type { RunSpec } from "../host/protocol.js";
@@ -36,7 +37,7 @@ export async function confineAgent(
   const profile = profileOf(kind);
 
   function addTo(layout: Layout): void {
-    if (profile) openConfiguration(layout, profile, spec, workspace);
+    if (profile) openConfiguration(layout, profile, { ...spec, args: definition.args }, workspace);
     const shellFiles = readdirSync(parts.folder)
       .filter((name) => name.startsWith("shell-"))
       .map((name) => join(parts.folder, name));
@@ -92,18 +93,20 @@ async function programsOf(definition: AgentDefinition, spec: RunSpec): Promise<s
 
 function openConfiguration(
   layout: Layout,
-  { configDir }: Profile,
-  { cwd, env }: RunSpec,
+  profile: Profile,
+  launch: RunSpec & { args: string[] },
   workspace: string,
 ): void {
-  const { variable, usual, besideUsual, settings, trustIn } = configDir;
-  const home = env.HOME ?? homedir();
-  const folder = resolve(cwd, env[variable] || join(home, usual));
-  vet("its configuration folder", folder, true, env);
+  const { env } = launch;
+  const { variable, besideUsual, settings, trustIn } = profile.configDir;
+  const { root, own: folder } = usableConfigFolders(profile, launch);
+  for (const path of new Set([root, folder])) vet("its configuration folder", path, true, env);
+  // The program itself may be installed there, with the file that chooses `folder`.
+  if (root !== folder) layout.grant(root, "readable");
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   layout.grant(folder, "writable");
   if (besideUsual && !env[variable]) {
-    const file = join(home, besideUsual);
+    const file = join(env.HOME ?? homedir(), besideUsual);
     if (!existsSync(file)) writeFileSync(file, "{}", { mode: 0o600 });
     layout.grant(file, "writable");
   }

@@ -5,7 +5,7 @@ import { changeSession } from "../actions/conversation.js";
 import { switchTo } from "../actions/switching.js";
 import type { Agent } from "../agents/agent.js";
 import { profiles } from "../agents/kinds/profiles.js";
-import { configFolderOf } from "../config/agents.js";
+import { configFoldersOf } from "../config/config-folders.js";
 import { FlickmuxError, refuse } from "../protocol/errors.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
@@ -126,10 +126,9 @@ function isolatedFolder({ definition, folder: workspace }: Agent, env: NodeJS.Pr
     workspace,
     homedir(),
     join(homedir(), ".config"),
-    ...Object.values(profiles).flatMap((profile) => [
-      configFolderOf(profile, {}),
-      configFolderOf(profile, env),
-    ]),
+    ...Object.values(profiles)
+      .flatMap((profile) => [{}, env].map((env) => configFoldersOf(profile, { env })))
+      .flatMap((folders) => [folders.root, folders.own]),
   ];
   const held = own.filter(existsSync).find((path) => {
     const inside = relative(folder, realpathSync(path));

@@ -71,6 +71,30 @@ test("a pipe in the place of a file holds nothing up", async () => {
     expect(await stage.ask(agent, "Hello.")).toMatchObject({ status: "exited" });
 });
 
+test("Hermes writes to its own profile alone, and cannot choose another", async () => {
+  const stage = setStage();
+  const files = ["memory", "config.yaml", "active_profile"];
+  files.push(
+    ...["work/memory", "work/config.yaml", "play/memory"].map((file) => `profiles/${file}`),
+  );
+  for (const file of files) stage.write(`.hermes/${file}`, file === "active_profile" ? "work" : "");
+  const script = `cd ~/.hermes; for file in ${files.join(" ")}; do
+    true 2>&- >> $file && printf '%s ' $file; done; echo "of $(cat active_profile)."; cat`;
+  const hermes = { kind: "hermes", command: "sh", sandbox: { reach: [] } };
+  await stage.start([
+    { ...hermes, id: "sticky", args: ["-c", script] },
+    { ...hermes, id: "first", args: ["-c", script, "-p", "default"] },
+  ]);
+  for (const [agent, written] of [
+    ["sticky", "profiles/work/memory"],
+    ["first", "memory"],
+  ]) {
+    await stage.instance.cli(["switch", agent], { cwd: stage.workspace });
+    const read = () => stage.instance.json(["read", agent], { cwd: stage.workspace });
+    await expect.poll(async () => (await read()).text.trim()).toBe(`${written} of work.`);
+  }
+});
+
 test("the stand-ins go with a program that ignores the hang-up, and not before it", async () => {
   const stage = setStage();
   rmSync(join(stage.workspace, ".git"), { recursive: true });

@@ -1,13 +1,13 @@
 import type { RecordFormat } from "./spending.js";
 
-/** Plain facts about one kind of coding agent. Commands load these too, so they import no code. */
+/** Plain facts about one kind of coding agent. Commands load these too, so they import no library. */
 export interface Profile {
   name: string;
   configDir: {
     /** What moves its configuration to another folder. */
     variable: string;
-    /** Where that is otherwise, from the user's home. */
-    usual: string;
+    /** Where that is otherwise, from the user's home. Or what finds it, if more than that decides. */
+    usual: string | ((start: Start) => ConfigFolders);
     /** A JSON file in the user's home that it writes too, unless the folder is moved. */
     besideUsual?: string;
     /**
@@ -32,6 +32,25 @@ export interface Profile {
   loadRecordFormat?(): Promise<{ recordFormat: RecordFormat }>;
   /** Present if it takes hooks only from a file of the user's. */
   loadSetup?(): Promise<{ setup: Setup }>;
+}
+
+/** All that can decide where an agent looks for its configuration. */
+export interface Start {
+  env: NodeJS.ProcessEnv;
+  args: string[];
+  cwd: string;
+  home: string;
+  platform: NodeJS.Platform;
+  readText(file: string): string | null;
+}
+
+export interface ConfigFolders {
+  /** Where its settings are. */
+  own: string;
+  /** The same, unless `own` is one of several configurations that this one holds. */
+  root: string;
+  /** Why it would refuse to start, and what to do. */
+  problem?: string;
 }
 
 /** How `flickmux agents setup` puts flickmux into an agent's own configuration. */
