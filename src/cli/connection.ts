@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Client, connect, FlickmuxError } from "../client/index.js";
-import { builtAt, manifest } from "../platform/installation.js";
+import { assertBuilt, builtAt, manifest } from "../platform/installation.js";
 import { resolvePaths } from "../platform/paths.js";
 import { isSuspended } from "../platform/processes.js";
 import { findService, type ServiceProcess } from "../platform/service-process.js";
@@ -136,6 +136,7 @@ export async function using<T>(
 }
 
 async function startService(): Promise<Failure | null> {
+  assertBuilt();
   const { stateDir, logFile } = resolvePaths();
   mkdirSync(stateDir, { recursive: true, mode: 0o700 });
   const log = openSync(logFile, "a", 0o600);

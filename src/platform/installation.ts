@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { FlickmuxError } from "../protocol/errors.js";
 import { shellWord } from "../protocol/shell-words.js";
 
 const require = createRequire(import.meta.url);
@@ -18,6 +19,18 @@ export function packageFile(path: string): string {
 export function besideAddon(name: string): string {
   const addon: string = require("node-gyp-build").path(packageFile(""));
   return join(dirname(addon), name);
+}
+
+/** Throws if there is no addon, as after an install with its scripts blocked and no prebuild. */
+export function assertBuilt(): void {
+  try {
+    besideAddon("");
+  } catch {
+    throw new FlickmuxError(
+      "refused",
+      `flickmux's addon has not been built for this machine. npm 12 skips that step unless it is allowed. Run: ${rebuildCommand()}`,
+    );
+  }
 }
 
 /** The script that is the `flickmux` command. */

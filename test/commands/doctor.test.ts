@@ -78,6 +78,16 @@ test("an addon that does not load, and broken configuration files", async () => 
   });
 });
 
+test.each(["start", "serve", "restart"])("with no addon, %s says how to build it", async (name) => {
+  const instance = new Instance({ env: { FLICKMUX_PREBUILD: scratchFolder() } });
+  expect(await instance.cli([name])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(
+      /^flickmux's addon has not been built.* Run: npm --prefix .* start$/,
+    ),
+  });
+});
+
 test("each agent's command and version", async () => {
   const bin = scratchFolder();
   const coding = (id, script) => ({ id, kind: "codex", command: standIn(bin, id, script) });

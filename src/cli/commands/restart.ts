@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { type Client, FlickmuxError, reconnect } from "../../client/index.js";
-import { cliFile, manifest } from "../../platform/installation.js";
+import { assertBuilt, cliFile, manifest } from "../../platform/installation.js";
 import { resolvePaths } from "../../platform/paths.js";
 import { untilEnded } from "../../platform/processes.js";
 import { hasCode } from "../../protocol/errors.js";
@@ -13,6 +13,7 @@ const stopMs = 10_000;
 
 export function define(command: Command): void {
   command.option(...jsonFlag).action(async (options: JsonOption) => {
+    assertBuilt();
     const old = await findClient();
     const { client, text } = old
       ? await using(Promise.resolve(old), () => replace(old, mayAsk(options)))

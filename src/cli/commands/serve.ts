@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
+import { assertBuilt } from "../../platform/installation.js";
 import { keepLog } from "../../platform/log.js";
 import { resolvePaths } from "../../platform/paths.js";
 import { toFailure } from "../../protocol/errors.js";
@@ -19,6 +20,8 @@ export function define(command: Command): void {
     .addOption(new Option("--background", "it has no supervisor").hideHelp())
     .addOption(new Option("--after <times>", "when the last ones were ready").hideHelp())
     .action(async ({ background, after }: { background?: boolean; after?: string }) => {
+      // One that follows another has agents to take over, whatever else it lacks.
+      if (after === undefined) assertBuilt();
       const times = (after ?? "").split(",").map(Number);
       const earlierStarts = times.filter((time) => Math.abs(Date.now() - time) < 60_000);
       if (earlierStarts.length >= hastyCrashes) await delay(pauseMs);
