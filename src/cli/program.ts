@@ -16,11 +16,17 @@ export interface ListedCommand extends CommandEntry {
 export class Program extends Command {
   readonly #undefined: Map<string, CommandEntry>;
 
-  constructor(entries: Record<string, ListedCommand>) {
+  constructor(entries: Record<string, ListedCommand>, onUsageError?: (message: string) => void) {
     super("flickmux");
     this.description(manifest.description)
       .version(manifest.version)
       .addHelpText("after", listed(firstSteps));
+    this.configureOutput({
+      outputError(text, write) {
+        onUsageError?.(text.replace(/^error: /, "").trim());
+        write(text);
+      },
+    });
     this.#undefined = new Map(Object.entries(entries));
     for (const [name, { summary, heading }] of Object.entries(entries)) {
       if (heading) this.commandsGroup(`${heading}:`);

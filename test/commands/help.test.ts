@@ -58,6 +58,15 @@ test("a command with no heading runs, but is neither listed nor completed", asyn
   expect(action).toHaveBeenCalledOnce();
 });
 
+test.each([
+  [["status", "--bogus"], "unknown option '--bogus'"],
+  [["agents", "close"], "missing required argument"],
+])("with --json, the mistake in %j is JSON too", async (words, cause) => {
+  expect(await new Instance().json(words)).toEqual({
+    error: { code: "invalid_payload", message: expect.stringContaining(cause) },
+  });
+});
+
 test("help ends with examples", async () => {
   const instance = new Instance();
   expect((await instance.cli(["--help"])).stdout).toContain(firstSteps[1]);
