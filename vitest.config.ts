@@ -24,7 +24,9 @@ export default defineConfig(({ mode }) => ({
       .filter(([name]) => name !== mode)
       .map(([, folder]) => `test/${folder}/**`),
     // These suites mostly wait for other processes, so they gain from more workers than cores.
-    ...(["test", "commands", "recovery", "remotes", "terminal"].includes(mode) && { maxWorkers: 4 }),
+    ...(["test", "commands", "recovery", "remotes", "terminal"].includes(mode) && {
+      maxWorkers: 4,
+    }),
     // A hook under test must not follow the lock of the real session.
     env: { DBUS_SYSTEM_BUS_ADDRESS: "disabled:" },
     // Tests wait for events from real processes; the limit only bounds a failure.

@@ -55,6 +55,6 @@ export const allowedImports = {
   // The single files are for what must work with no service, and for starting one.
   cli: `protocol platform screen client frontends/mcp frontends/terminal frontends/panel config autostart doctor
     agents/kinds/profile.js agents/kinds/profiles.js gestures/recognizer.js host/address.js host/reach.js store/backup.js tasks/mail.js tools/manifests.js tools/names.js tools/user-call.js
-    service/in-process.js service/service.js
+    remotes/link/bridge.js service/in-process.js service/service.js
     | @clack/prompts @exodus/bytes atomically commander diff`,
 };

@@ -28,6 +28,7 @@ function step(title, stamp, sources, command) {
 }
 
 const missing = await ensureSystemPackages(["build", ...tasks.filter((task) => task !== "pack")]);
+if (tasks.includes("remotes")) await import("./unpack-sshd.mjs");
 // Every dependency ships its binaries, and this package's own are built below.
 step(
   "Installing dependencies",

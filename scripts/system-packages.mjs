@@ -90,6 +90,13 @@ const needs = {
     "python3-gi": pythonModule("gi"),
     "wl-clipboard": program("wl-copy"),
   },
+  // sshd itself is only unpacked, by unpack-sshd.mjs.
+  remotes: {
+    "openssh-client": program("ssh"),
+    libwrap0: library("libwrap.so.0"),
+    "libnss-wrapper": library("libnss_wrapper.so"),
+    tcsh: program("tcsh"),
+  },
   platforms: {
     "g++-mingw-w64-x86-64-posix": program("x86_64-w64-mingw32-g++"),
     wine: program("wine"),

@@ -80,4 +80,7 @@ export const commands: Record<string, ListedCommand> = {
     completions: entry("print the tab completion script for a shell", () => import("./commands/completions.js")),
     bench: entry("measure speed and cost at rest, on a private display", () => import("./commands/bench.js")),
   }),
+  ...group(null, {
+    bridge: entry("serve another machine's flickmux on stdio", () => import("./commands/bridge.js")),
+  }),
 };

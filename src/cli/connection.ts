@@ -108,7 +108,7 @@ export async function openWorkspace(client: Client): Promise<void> {
   });
 }
 
-async function reachOrStart(): Promise<Client> {
+export async function reachOrStart(): Promise<Client> {
   const giveUpAt = performance.now() + transitionMs;
   for (;;) {
     const client = await connectIfRunning();

@@ -14,6 +14,10 @@ export const limits = {
   panes: 3,
   agents: 100,
   remotes: 32,
+  /** One message between two machines. */
+  linkFrameBytes: 64 * 1024 * 1024,
+  /** What one other machine may have waiting for an answer here. */
+  visitorRequests: 100,
   promptBytes: 1024 * 1024,
   queuedPrompts: 100,
   /** Tool calls recorded for one turn. */
