@@ -125,3 +125,10 @@ test("an agent cannot type into a shell that takes no delegated work, or answer 
   expect((await instance.json(["wait", "a", "--turn", turnId])).error.code).toBe("not_found");
   expect((await instance.json(["tasks"])).tasks).toMatchObject([{ from: "bash" }]);
 });
+
+test("read and history take an agent's name as well as its id", async () => {
+  const instance = new Instance({ agents: [{ ...statusAgent("a"), name: "Reviewer" }] });
+  await instance.json(["ask", "Reviewer", "hello"]);
+  expect(await instance.json(["read", "Reviewer"])).toMatchObject({ agentId: "a", state: "idle" });
+  expect((await instance.json(["history", "Reviewer"])).turns).toMatchObject([{ prompt: "hello" }]);
+});

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { type Client, FlickmuxError, type ResponseOf, type Turn } from "../../client/index.js";
 import { limits } from "../../protocol/limits.js";
+import { idOf } from "../../protocol/listed-agents.js";
 import { firstHits } from "../../protocol/search.js";
 import { counted } from "../../protocol/words.js";
 import { oneLine } from "../../screen/sequences.js";
@@ -119,9 +120,10 @@ async function list(client: Client, options: Scoped): Promise<void> {
 
 /** All of an agent's sessions, oldest first, or the one session with that id. */
 async function fetch(client: Client, subject: string, { all }: Scoped): Promise<Recorded[]> {
-  const { sessions } = await client.request("history.list", { agent: subject, all });
   const { agents } = await client.request("state.get", {});
-  const isAgent = sessions.length > 0 || agents.some(({ id }) => id === subject);
+  const agent = idOf(agents, subject);
+  const { sessions } = await client.request("history.list", { agent, all });
+  const isAgent = sessions.length > 0 || agents.some(({ id }) => id === agent);
   const ids = isAgent ? sessions.map(({ id }) => id).reverse() : [subject];
   const sessionsRead: Recorded[] = [];
   for (const id of ids) sessionsRead.push(await fetchSession(client, id));

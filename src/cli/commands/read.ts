@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { limits } from "../../client/index.js";
+import { idOf } from "../../protocol/listed-agents.js";
 import { connectOrFail, using } from "../connection.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
 import { count } from "../prompt-text.js";
@@ -19,9 +20,10 @@ export function define(command: Command): void {
           .map((line) => line.trimEnd())
           .join("\n");
         const { agents } = await client.request("state.get", {});
-        const state = agents.find(({ id }) => id === agent)?.state;
+        const agentId = idOf(agents, agent);
+        const state = agents.find(({ id }) => id === agentId)?.state;
         if (state === "stopped") console.error(`${agent} is not running.`);
-        report(options, { agentId: agent, state, text, cols, rows }, text);
+        report(options, { agentId, state, text, cols, rows }, text);
       }),
     );
 }
