@@ -75,7 +75,7 @@ async function measureOnDesktop(): Promise<void> {
       : "  tmux is not installed, so there is nothing to compare that with.",
   );
 
-  results.restAfterUse = await rest("after all that", service, ours);
+  results.restAfterUse = await rest("after the strokes and keys", service, ours);
 
   // Last, since a flood leaves its mark on the memory.
   await flood(service);

@@ -2,6 +2,7 @@
 
 import { parseArgs } from "node:util";
 import { Recognizer } from "../../bindings/recognizer.js";
+import { columns } from "../../src/cli/output.js";
 import {
   flickmux,
   type OwnFigures,
@@ -13,7 +14,7 @@ import { eightDirections, oneDollar } from "./baselines.js";
 import { type Corpus, loadCorpus } from "./corpus.js";
 import { corpusFloors, shortfalls, syntheticFloors } from "./floors.js";
 import { jackknife, pennyPincher } from "./rivals.js";
-import { measureSpeed } from "./speed.js";
+import { measureSpeed, type SpeedFigures } from "./speed.js";
 import { scoreSynthetic } from "./synthetic-corpus.js";
 import { makeTrials } from "./trials.js";
 
@@ -24,7 +25,7 @@ interface Accuracy extends OwnFigures {
 const trialsPerPerson = 10;
 
 function measureAccuracy(corpus: Corpus, withRivals: boolean): Accuracy {
-  const rivals = withRivals ? [eightDirections, oneDollar, pennyPincher, jackknife] : [];
+  const rivals = withRivals ? [pennyPincher, jackknife, eightDirections, oneDollar] : [];
   const one = makeTrials(corpus, 1, trialsPerPerson);
   const three = makeTrials(corpus, 3, trialsPerPerson);
   return {
@@ -37,24 +38,46 @@ function measureAccuracy(corpus: Corpus, withRivals: boolean): Accuracy {
   };
 }
 
-function printTable(title: string, rows: [name: string, figures: object][]): void {
-  const round = (figures: object): object =>
-    Object.fromEntries(Object.entries(figures).map(([key, value]) => [key, +value.toFixed(2)]));
-  console.log(title);
-  console.table(Object.fromEntries(rows.map(([name, figures]) => [name, round(figures)])));
+function printTable(title: string, rows: string[][]): void {
+  console.log(`${title}\n${columns(rows)}\n`);
+}
+
+function printSpeed(title: string, speed: SpeedFigures[]): void {
+  printTable(title, [
+    ["Templates", "flickmux", "portable", "one-dollar", "times faster"],
+    ...speed.map(({ templates, ...one }) => [
+      `${templates}`,
+      ...[one.flickmux, one.portable, one.oneDollar, one.timesFaster].map((it) => it.toFixed(1)),
+    ]),
+  ]);
 }
 
 function printAccuracy(accuracy: Accuracy): void {
   const methods = [{ name: flickmux.name, ...accuracy }, ...accuracy.baselines];
-  printTable(
-    "Recorded gestures, % (baselines at 1% false accepts)",
-    methods.flatMap(({ name, oneSample, threeSamples }): [string, object][] => [
-      [`${name}, 1 sample`, oneSample],
-      [`${name}, 3 samples`, threeSamples],
+  printTable("Recorded gestures, % with 1 sample / 3 samples (rivals at 1% false accepts)", [
+    ["Method", "Accuracy", "Accepted", "False accepts", "Scribbles accepted"],
+    ...methods.map(({ name, oneSample, threeSamples }) => [
+      name,
+      ...(["accuracy", "accepted", "falseAccepts", "scribbles"] as const).map(
+        (key) => `${oneSample[key].toFixed(2)} / ${threeSamples[key].toFixed(2)}`,
+      ),
     ]),
-  );
-  printTable("Built-in gestures, % recognised", [[flickmux.name, accuracy.builtins]]);
-  printTable("Both kinds together, % lost to the other", [[flickmux.name, accuracy.coexistence]]);
+  ]);
+  const { builtins, coexistence } = accuracy;
+  const percents = {
+    "Swipes recognised": builtins.swipes,
+    "Circles recognised": builtins.circle,
+    "L recognised": builtins.lShape,
+    "Other shapes that fire a built-in": builtins.otherShapes,
+    "Scribbles that fire a built-in": builtins.scribbles,
+    "Straight mouse moves near an axis that count as swipes": builtins.straightMoves,
+    "Recorded gestures lost to the built-ins": coexistence.recordedLost,
+    "Built-ins lost to recorded gestures": coexistence.builtinsLost,
+  };
+  printTable("Built-in gestures", [
+    ["Strokes", "%"],
+    ...Object.entries(percents).map(([label, percent]) => [label, percent.toFixed(2)]),
+  ]);
 }
 
 function check(accuracy: Accuracy | "skipped"): void {
@@ -89,10 +112,7 @@ function main(): void {
   if (values.json) {
     console.log(JSON.stringify({ simd, strokes, speed, accuracy }, null, 2));
   } else {
-    printTable(
-      `Speed, microseconds a stroke (${simd}, ${strokes} strokes)`,
-      speed.map(({ templates, ...figures }) => [`${templates} templates`, figures]),
-    );
+    printSpeed(`Speed, microseconds a stroke (${simd}, ${strokes} strokes)`, speed);
     if (accuracy === "skipped")
       console.log("Accuracy on real strokes was skipped: no corpus folder was given.");
     else printAccuracy(accuracy);

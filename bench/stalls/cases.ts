@@ -84,7 +84,7 @@ export function casesFor({ client, home, env, cli }: ScratchService): Cases {
       const { turns } = await request("history.get", { session: session?.id ?? "" });
       atLeast(limits.steps, turns[0]?.steps);
     },
-    "Catch up on 100 of those steps": async () => {
+    "Catch up on 100 events of 1 MB": async () => {
       const { epoch, seq } = await request("state.get", {});
       const missed = await request("events.since", { epoch, seq: seq - 100 });
       atLeast(100, "events" in missed ? missed.events : []);
@@ -117,12 +117,12 @@ export function casesFor({ client, home, env, cli }: ScratchService): Cases {
     },
 
     "A first snapshot of 10,000 files": () => ask("hello", { workspace: project }),
-    "A turn that changes 2,000 of them": async () => {
+    "A turn that changes 2,000 files": async () => {
       await ask("sed -i s/line/word/ part1?/* part2?/*", { workspace: project, agent: "bash" });
     },
-    "Show its diff": async () =>
+    "Show a diff of 2,000 files": async () =>
       atLeast(2000, (await request("changes.get", { workspace: project, agent: "bash" })).files),
-    "Revert it": async () =>
+    "Revert 2,000 files": async () =>
       atLeast(2000, (await request("changes.revert", { workspace: project, agent: "bash" })).files),
 
     "Fill a scrollback of 10,000 by 200 cells": () =>
@@ -131,14 +131,14 @@ export function casesFor({ client, home, env, cli }: ScratchService): Cases {
         await (await client.openTerminal(view, () => {})).close();
         for (const agent of ["two", "one"]) await request("agent.switch", { agent });
       }),
-    "Read it as text, and with its colours": async () => {
+    "Read a full scrollback, plain and coloured": async () => {
       for (const format of ["text", "ansi"] as const) atLeast(300_000, await read("one", format));
     },
-    "Open it, and switch to it": () =>
+    "Open a terminal with its full scrollback": () =>
       withViewer(async () => {
         for (const agent of ["two", "one"]) await request("agent.switch", { agent });
       }),
-    "Resize it": () =>
+    "Resize a terminal with its full scrollback": () =>
       withViewer(async () => (await client.openTerminal({ ...view, cols: 150 }, () => {})).close()),
     "A flood of 20 MB": () => ask("flood"),
 

@@ -5,12 +5,14 @@ import { once } from "node:events";
 import { resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { parseArgs } from "node:util";
+import { columns } from "../../src/cli/output.js";
 import { hasCode } from "../../src/protocol/errors.js";
 import { end, ready, startScratchService } from "../scratch-service.js";
 import { casesFor } from "./cases.js";
 import { writeLargeHome } from "./data.js";
 
 const allowedMs = 50;
+const worstShown = 5;
 /** Work that a case leaves for later counts towards it. */
 const settleMs = 200;
 
@@ -26,6 +28,7 @@ async function longestWait(): Promise<number> {
   return (await once(pinger, "message"))[0];
 }
 
+const waits: { label: string; waitedMs: number }[] = [];
 try {
   await ready(pinger);
   console.log(`It started in ${service.startUpMs.toFixed(0)} ms, with any migration.\n`);
@@ -45,8 +48,14 @@ try {
     await delay(settleMs);
     const waitedMs = await longestWait();
     row(label, waitedMs.toFixed(0), tookMs.toFixed(0), waitedMs > allowedMs ? "too long" : "");
-    if (waitedMs > allowedMs) process.exitCode = 1;
+    waits.push({ label, waitedMs });
   }
+  const over = waits.filter(({ waitedMs }) => waitedMs > allowedMs).length;
+  const worst = waits.toSorted((a, b) => b.waitedMs - a.waitedMs).slice(0, worstShown);
+  const rows = worst.map(({ label, waitedMs }) => [label, waitedMs.toFixed(0)]);
+  console.log(`\n${columns([["The worst cases", "longest wait, ms"], ...rows])}`);
+  console.log(`${over} of ${waits.length} cases kept a request waiting over ${allowedMs} ms.`);
+  if (over > 0) process.exitCode = 1;
 } finally {
   await end(pinger);
   await service.stop();

@@ -16,7 +16,6 @@ try {
     columns([
       ["ms", "idle", "flooded", "ratio"],
       row("Release to subscriber, p50", idle.gesture.p50, flooded.gesture.p50),
-      row("Control request, p50", idle.control.p50, flooded.control.p50),
       row("Control request, p99", idle.control.p99, flooded.control.p99),
     ]),
   );

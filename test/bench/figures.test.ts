@@ -41,8 +41,8 @@ test("the README's figures are those of the performance page, beside the best ri
       `${best.accepted.toFixed(1)}% for ${best.name}, with ${best.falseAccepts.toFixed(1)}%`,
     ];
   }
-  const [bare, release, key, , repaint, echo, tmux] = table(performance, "Latency").map(
-    ([, p50, p99]) => `median ${p50} ms, p99 ${p99} ms`,
+  const [bare, release, key, repaint, echo, tmux] = table(performance, "Latency").map(
+    ([, p50, p99]) => `median ${p50} ms, p99 ${p99} ms`.replaceAll("*", ""),
   );
   expect(table(readme, "Figures").map(([, ...figures]) => figures)).toEqual([
     recognition(1),

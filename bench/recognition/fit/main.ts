@@ -2,12 +2,14 @@
 // Usage: node dist/bench/recognition/fit/main.js CORPUS_DIR [HEADER_TO_WRITE]
 
 import { writeFileSync } from "node:fs";
+import { columns } from "../../../src/cli/output.js";
 import { type Corpus, groupBy, loadCorpus } from "../corpus.js";
 import { cutoff, Rate } from "../rate.js";
 import { type Case, circleCases, legsCases, recordedCases, swipeCases } from "./cases.js";
 import { type Example, type Model, regress, weigh } from "./regression.js";
 
 interface Recipe {
+  name: string;
   constant: string;
   cases(corpus: Corpus): Case[];
   /** What each kind of case weighs in all. Within a kind, every set weighs the same. */
@@ -18,6 +20,7 @@ interface Recipe {
 
 const recipes: Recipe[] = [
   {
+    name: "Recorded",
     constant: "kRecordedModel",
     cases: recordedCases,
     stakes: { own: 1, other: 2, scribble: 4 },
@@ -25,18 +28,21 @@ const recipes: Recipe[] = [
     calibrate: holdFalseAccepts,
   },
   {
+    name: "Swipes",
     constant: "kSwipeModel",
     cases: swipeCases,
     stakes: { own: 16, drawn: 2, other: 60, scribble: 6, turned: 4, "near miss": 1 },
     faultsOnly: true,
   },
   {
+    name: "L",
     constant: "kLegsModel",
     cases: legsCases,
     stakes: { own: 3, drawn: 0.4, other: 40, scribble: 8, turned: 10 },
     faultsOnly: true,
   },
   {
+    name: "Circle",
     constant: "kCircleModel",
     cases: circleCases,
     stakes: { own: 1, drawn: 0.5, other: 4, scribble: 2 },
@@ -104,7 +110,8 @@ function crossValidate(
   return acceptance(cases, (each) => without.get(foldOf(each)) as Model);
 }
 
-function validate(recipe: Recipe, cases: Case[], model: Model): void {
+/** Prints the acceptance of every kind of case, and returns the summary's row. */
+function validate(recipe: Recipe, cases: Case[], model: Model): string[] {
   // The L strokes are cut from dollar1's rectangles, so the two are left out together.
   const sourceOf = ({ set }: Case): string => (set === "derived-L" ? "dollar1" : set);
   const personOf = (each: Case): string => `${sourceOf(each)} ${each.subject}`;
@@ -124,13 +131,18 @@ function validate(recipe: Recipe, cases: Case[], model: Model): void {
     moves.flatMap((all) => all.map((each, i) => [each, Math.floor((3 * i) / all.length)])),
   );
   const byStretch = (each: Case): string => `${thirds.get(each) ?? byPerson(each)}`;
-  console.log(`${recipe.constant}: % accepted`);
-  console.table({
+  const schemes = {
     "fitted on everything": acceptance(cases, () => model),
     "mouse use in thirds": crossValidate(recipe, cases, byStretch),
     "people left out": crossValidate(recipe, cases, byPerson),
     "sets left out": crossValidate(recipe, cases, bySet),
-  });
+  };
+  console.log(`${recipe.constant}: % accepted`);
+  console.table(schemes);
+  const cells = Object.values(schemes).map(({ own, other, scribble }) =>
+    [own, other, scribble].map((percent) => percent?.toFixed(2)).join(" / "),
+  );
+  return [recipe.name, ...cells];
 }
 
 function declare(constant: string, { bias, weights }: Model): string {
@@ -148,12 +160,16 @@ if (folder === undefined) {
   process.exit(2);
 }
 const corpus = loadCorpus(folder);
+const summary = [
+  ["Model", "Fitted on everything", "Mouse use in thirds", "People left out", "Sets left out"],
+];
 const declarations = recipes.map((recipe) => {
   const cases = recipe.cases(corpus);
   const model = train(recipe, cases);
-  validate(recipe, cases, model);
+  summary.push(validate(recipe, cases, model));
   return declare(recipe.constant, model);
 });
+console.log(`% accepted of its own gesture / other shapes / scribbles\n${columns(summary)}`);
 const header = `#pragma once
 
 // Written by bench/recognition/fit/main.ts. Run that again after changing a feature.
