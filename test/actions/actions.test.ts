@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Instance, isRunning } from "../support/instance.js";
+import { Tenant } from "../support/shared-service.js";
 import { standIn } from "../support/stand-in.js";
 import { openTerminal } from "../support/terminal.js";
 
@@ -46,7 +47,8 @@ test("a pause is visible, stops actions, and outlasts the input process", async 
 
 describe("run", () => {
   async function run(fields, env) {
-    const instance = new Instance({ env });
+    // The variables must be in the service's own environment too.
+    const instance = env ? new Instance({ env }) : new Tenant();
     mkdirSync(instance.file("sub"));
     const { client, nextEvent } = await instance.serve();
     await client.request("action.run", { action: "run", ...fields });
@@ -75,7 +77,7 @@ describe("run", () => {
   });
 
   test("says why it failed, with the end of its output", async () => {
-    const { client, events } = await new Instance().serve();
+    const { client, events } = await new Tenant().serve();
     const cases = [
       [
         "seq 100000; printf '\\033[31mbad\\033[0m\\n'; exit 3",
@@ -137,7 +139,7 @@ describe("run", () => {
   });
 
   test("names a program that is missing", async () => {
-    const { client } = await new Instance().serve();
+    const { client } = await new Tenant().serve();
     await expect(
       client.request("action.run", { action: "run", command: ["nope"] }),
     ).rejects.toMatchObject({

@@ -1,7 +1,8 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Instance, isRunning, shellAgent, statusAgent } from "../support/instance.js";
-import { bash, dash, python, quick, startAgents as start } from "../support/programs.js";
+import { bash, dash, python, quick, startAgents } from "../support/programs.js";
+import { shareAgents } from "../support/shared-service.js";
 import { standIn } from "../support/stand-in.js";
 
 describe("a program judged by silence", () => {
@@ -14,7 +15,7 @@ describe("a program judged by silence", () => {
     [{ id: "cat", ...quick }, "same", "same"],
     [bash, "seq 3000", Array.from({ length: 3000 }, (_, n) => n + 1).join("\n")],
   ])("replies with what it printed (%#)", async (agent, prompt, reply) => {
-    const { ask } = await start(agent);
+    const { ask } = await shareAgents(agent);
     expect(await ask(prompt)).toMatchObject({ status: "done", evidence: "idle", reply });
   });
 
@@ -24,7 +25,7 @@ describe("a program judged by silence", () => {
     { id: "zsh", args: ["-f"], ...quick },
     { id: "fish", args: ["--no-config"], ...quick },
   ])("in $id, tabs and a last line with no line break are kept, turn after turn", async (agent) => {
-    const { ask } = await start(agent);
+    const { ask } = await shareAgents(agent);
     const turns = [
       ["printf abc", "abc"],
       [
@@ -41,26 +42,26 @@ describe("a program judged by silence", () => {
     "after `%s`, a reply that repeats the prompt is no echo",
     async (modes) => {
       const agent = { id: "parrot", command: "sh", args: ["-c", `${modes}; echo hi; exec cat`] };
-      const { instance } = await start({ ...agent, ...quick });
+      const { instance } = await shareAgents({ ...agent, ...quick });
       const task = await instance.json(["relay", "--via", "parrot,parrot", "one\n\ttwo"]);
       expect(task).toMatchObject({ status: "done", reply: "one\n\ttwo" });
     },
   );
 
   test("coloured text loses its whole sequences", async () => {
-    const { instance } = await start({ id: "cat", ...quick });
+    const { instance } = await shareAgents({ id: "cat", ...quick });
     const input = "\x1b[1;32mList\x1b(B\x1b[m \x1b]8;;file:///a\x1b\\a[0]\x1b]8;;\x07\x1b[K\n";
     expect((await instance.cli(["ask", "cat", "-"], { input })).stdout).toBe("List a[0]");
   });
 
   test("a shell is judged by silence again once a program with a status has left it", async () => {
-    const { ask } = await start(bash);
+    const { ask } = await shareAgents(bash);
     await ask(String.raw`printf '\033]7501;state=%s\033\\' working done clear`);
     expect(await ask("echo back")).toMatchObject({ status: "done", reply: "back" });
   });
 
   test("the CLI reads stdin, prints the reply alone, and fails on an exit", async () => {
-    const { instance } = await start(bash);
+    const { instance } = await shareAgents(bash);
     const asked = await instance.cli(["ask", "bash", "-"], { input: "\uFEFFecho 你好\r\n" });
     expect(asked).toMatchObject({
       code: 0,
@@ -73,12 +74,12 @@ describe("a program judged by silence", () => {
 
   test("a prompt cannot end the paste or carry keys", async () => {
     const script = String.raw`stty raw -echo; printf '\033[?2004h'; exec cat -v`;
-    const { ask } = await start({ ...shellAgent("raw", script), ...quick });
+    const { ask } = await shareAgents({ ...shellAgent("raw", script), ...quick });
     expect((await ask("a\x1b[201~\x03b\x9b")).reply).toBe("^[[200~ab^[[201~^M");
   });
 
   test("a line that the terminal would cut is not sent", async () => {
-    const { ask } = await start({ id: "cat", ...quick });
+    const { ask } = await shareAgents({ id: "cat", ...quick });
     expect(await ask("x".repeat(5000))).toMatchObject({
       status: "failed",
       message: expect.stringContaining("4095"),
@@ -86,7 +87,7 @@ describe("a program judged by silence", () => {
   });
 
   test("a prompt waits behind what the user has half typed, which is recorded as its own turn", async () => {
-    const { ask, type, turnWhere, instance } = await start(bash);
+    const { ask, type, turnWhere, instance } = await shareAgents(bash);
     await ask("true");
     await type("echo mine");
     const asked = ask("echo theirs");
@@ -99,7 +100,7 @@ describe("a program judged by silence", () => {
   });
 
   test("a password is not recorded", async () => {
-    const { ask, type, instance } = await start(bash);
+    const { ask, type, instance } = await shareAgents(bash);
     await ask("read -s -p 'Password: ' secret");
     await type("hunter2\r");
     await ask("true");
@@ -109,7 +110,10 @@ describe("a program judged by silence", () => {
 
 describe("a program that speaks OSC 7501", () => {
   test("is not judged by silence, and prompts keep their order", async () => {
-    const { ask, client, type, screen } = await start({ ...statusAgent("talker"), silenceMs: 50 });
+    const { ask, client, type, screen } = await shareAgents({
+      ...statusAgent("talker"),
+      silenceMs: 50,
+    });
     // Until its first status, nothing says that it speaks the sequence.
     await client.request("agent.switch", { agent: "talker" });
     await type("hello\r");
@@ -126,12 +130,12 @@ describe("a program that speaks OSC 7501", () => {
     ["exit", { status: "exited" }],
     ["dialog", { status: "blocked" }],
   ])("%s is its own outcome", async (prompt, outcome) => {
-    const { ask } = await start(statusAgent("talker"));
+    const { ask } = await shareAgents(statusAgent("talker"));
     expect(await ask(prompt)).toMatchObject(outcome);
   });
 
   test("nothing answers a dialog but the user, and a prompt that timed out is never sent", async () => {
-    const { ask, type, screen, client, stateWhere } = await start(statusAgent("talker"));
+    const { ask, type, screen, client, stateWhere } = await shareAgents(statusAgent("talker"));
     const first = ask("dialog", { waitOnDialog: true });
     await stateWhere(({ agents }) => agents[0].state === "blocked");
     const late = await ask("late", { timeoutSeconds: 1.5 });
@@ -147,7 +151,7 @@ describe("a program that speaks OSC 7501", () => {
   });
 
   test("an ask that is interrupted at the keyboard takes its prompt back", async () => {
-    const { ask, instance, turnWhere } = await start(statusAgent("talker"));
+    const { ask, instance, turnWhere } = await shareAgents(statusAgent("talker"));
     await ask("dialog");
     const cli = instance.spawnCli(["ask", "talker", "never"]);
     await cli.stderr.next((line) => line.includes("waiting"));
@@ -173,7 +177,7 @@ describe("panel actions", () => {
   }
 
   test("submit sends the draft, which until then survives a restart", async () => {
-    const { instance, client, service } = await start(statusAgent("talker"));
+    const { instance, client, service } = await startAgents(statusAgent("talker"));
     await client.request("draft.set", { agent: "talker", text: "草稿" });
     service.child.kill("SIGKILL");
     await service.exited;
@@ -221,7 +225,7 @@ describe("panel actions", () => {
   });
 
   test("clear is refused for a terminal, and interrupt ends its turn", async () => {
-    const { ask, client, turnWhere } = await start({ ...bash, silenceMs: 5000 });
+    const { ask, client, turnWhere } = await shareAgents({ ...bash, silenceMs: 5000 });
     await expect(client.request("action.run", { action: "session.clear" })).rejects.toThrow(
       "terminal",
     );
@@ -236,7 +240,7 @@ describe("sleep and stop", () => {
   const stateOf = (pid) => /\) (\S)/.exec(readFileSync(`/proc/${pid}/stat`, "utf8"))[1];
 
   test("suspend stops the process, and a prompt wakes it", async () => {
-    const { ask, stateWhere } = await start({
+    const { ask, stateWhere } = await shareAgents({
       ...statusAgent("talker"),
       sleep: "suspend",
       sleepAfterSeconds: 0.1,
@@ -249,7 +253,7 @@ describe("sleep and stop", () => {
   });
 
   test("exit frees the process, and a prompt starts it again", async () => {
-    const { ask, stateWhere } = await start({
+    const { ask, stateWhere } = await shareAgents({
       ...statusAgent("talker"),
       sleep: "exit",
       sleepAfterSeconds: 0.1,
@@ -260,7 +264,7 @@ describe("sleep and stop", () => {
   });
 
   test("stopping leaves no orphans, whatever they ignore", async () => {
-    const { ask, instance } = await start(bash);
+    const { ask, instance } = await startAgents(bash);
     const stubborn = `sh -c 'trap "" HUP TERM; echo pid $$; exec sleep 600'`;
     const { reply } = await ask(`${stubborn} & setsid -w ${stubborn} &`);
     const pids = [...reply.matchAll(/pid (\d+)/g)].map(([, pid]) => Number(pid));

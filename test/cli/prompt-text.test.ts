@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { limits } from "../../src/protocol/limits.js";
 import { cliPath, Instance, statusAgent } from "../support/instance.js";
+import { Tenant } from "../support/shared-service.js";
 
 const latin1 = (text) => Buffer.from(text, "latin1");
 const utf16 = (text) => Buffer.from(`\uFEFF${text}`, "utf16le");
@@ -29,7 +30,7 @@ test.each([
 });
 
 test("text on stdin arrives as it was written, up to the limit", async () => {
-  const instance = new Instance({ agents: [statusAgent("a")] });
+  const instance = new Tenant({ agents: [statusAgent("a")] });
   await instance.serve();
   // Line breaks at the end count towards the limit, and are not sent.
   const atLimit = (text) => text + "\n".repeat(limits.promptBytes - Buffer.byteLength(text));
@@ -43,7 +44,7 @@ test("text on stdin arrives as it was written, up to the limit", async () => {
 });
 
 test("attached text that is not UTF-8 is refused, or marked in a diff", async () => {
-  const instance = new Instance({ agents: [statusAgent("a")] });
+  const instance = new Tenant({ agents: [statusAgent("a")] });
   const { client } = await instance.serve();
   async function attach(spec) {
     const turnId = crypto.randomUUID();

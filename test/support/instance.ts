@@ -17,10 +17,10 @@ export { isRunning };
 
 export const cliPath = resolve("dist/src/cli/main.js");
 
-export function scratchFolder() {
+export function scratchFolder(onEnd = onTestFinished) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "flickmux-test-")));
   // Unlike rmSync, rm lists the folder again when it retries, so it also removes a late file.
-  onTestFinished(() => rm(folder, { recursive: true, force: true, maxRetries: 5 }));
+  onEnd(() => rm(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }
 
@@ -53,17 +53,22 @@ export function processesWith(variable) {
 
 /** A flickmux with its own home, and an environment that has nothing of the user's. */
 export class Instance {
-  home = scratchFolder();
+  home;
   env;
   /** The command line that is `flickmux`. */
   command;
+  /** Takes what is to be done at its end, which is by default the test's. */
+  onEnd;
 
   constructor({
     agents = ["one", "two", "three"].map((id) => shellAgent(id)),
     gestures,
     env,
     command = [process.execPath, cliPath],
+    onEnd = onTestFinished,
   } = {}) {
+    this.onEnd = onEnd;
+    this.home = scratchFolder(onEnd);
     this.command = command;
     this.env = {
       PATH: "/usr/bin:/bin",
@@ -76,7 +81,7 @@ export class Instance {
     };
     this.write("agents.json", { agents });
     if (gestures) this.write("gestures.json", gestures);
-    onTestFinished(async () => {
+    onEnd(async () => {
       const client = await connect({ home: this.home }).catch(() => null);
       await client?.request("service.stop", {}).catch(() => {});
       await client?.closed;
@@ -93,7 +98,7 @@ export class Instance {
     writeFileSync(this.file(name), raw ? content : JSON.stringify(content, null, 2));
   }
 
-  /** Starts a program in this instance's environment, and ends it with the test. */
+  /** Starts a program in this instance's environment, and ends it with the instance. */
   spawn(command, args, options = {}) {
     const child = spawn(command, args, {
       cwd: this.home,
@@ -101,7 +106,7 @@ export class Instance {
       env: { ...this.env, ...options.env },
     });
     const exited = once(child, "close").then(([code]) => code);
-    onTestFinished(async () => {
+    this.onEnd(async () => {
       child.kill();
       await exited;
     });

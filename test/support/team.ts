@@ -2,8 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { Instance, shellAgent, statusAgent } from "./instance.js";
 
 /** Three scripted agents that take delegated work and log each prompt, and a shell that does not. */
-export async function startTeam({ more = [], ...settings } = {}) {
-  const instance = new Instance();
+export async function startTeam({ more = [], ...settings } = {}, instance = new Instance()) {
   const log = instance.file("prompts.log");
   const member = (id) => ({ ...statusAgent(id), delegable: true, env: { PROMPT_LOG: log } });
   const agents = [...["a", "b", "c"].map(member), shellAgent("shell"), ...more];

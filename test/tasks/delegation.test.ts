@@ -7,11 +7,11 @@ import { withContext } from "../../src/tasks/context.js";
 import { route } from "../../src/tasks/routing.js";
 import { cliPath, scratchFolder } from "../support/instance.js";
 import { connectMcp } from "../support/mcp-client.mjs";
-import { startTeam } from "../support/team.js";
+import { shareTeam } from "../support/shared-service.js";
 
 describe("relay", () => {
   test("passes each reply on, and shows the chain", async () => {
-    const { instance } = await startTeam();
+    const { instance } = await shareTeam();
     const result = await instance.json(["relay", "--via", "a,b,c", "你好"]);
     expect(result).toMatchObject({ status: "done", reply: "c: b: a: 你好", turns: 3 });
     expect(result.cards[1]).toMatchObject({
@@ -28,7 +28,7 @@ describe("relay", () => {
   });
 
   test("puts a hop's instruction first", async () => {
-    const { instance } = await startTeam();
+    const { instance } = await shareTeam();
     const { cards } = await instance.json([
       "relay",
       "--via",
@@ -41,7 +41,7 @@ describe("relay", () => {
   });
 
   test("stops after five turns, until the user continues it", async () => {
-    const { instance, prompts } = await startTeam();
+    const { instance, prompts } = await shareTeam();
     const { code, stdout } = await instance.cli([
       "relay",
       "--via",
@@ -61,7 +61,7 @@ describe("relay", () => {
   });
 
   test("sends nothing on after a failure or a cancel, or at all with an unknown agent", async () => {
-    const { instance, client, prompts, stateWhere } = await startTeam();
+    const { instance, client, prompts, stateWhere } = await shareTeam();
     expect((await instance.cli(["relay", "--via", "a,nobody", "x"])).stderr).toContain(
       'no agent "nobody"',
     );
@@ -79,7 +79,7 @@ describe("relay", () => {
 
 describe("MCP", () => {
   test("an outside client lists agents, asks one, and collects work that outlasts the wait", async () => {
-    const { instance, client, stateWhere } = await startTeam();
+    const { instance, client, stateWhere } = await shareTeam();
     const mcp = await connectMcp({ env: instance.env, cwd: instance.home, args: ["--wait", "2"] });
     onTestFinished(() => mcp.close());
     const call = async (name, input) =>
@@ -111,14 +111,14 @@ describe("MCP", () => {
   });
 
   test("two agents that answer each other for ever stop after five turns", async () => {
-    const { client, prompts, taskEnds } = await startTeam();
+    const { client, prompts, taskEnds } = await shareTeam();
     await client.request("task.start", { hops: [{ agent: "a" }], prompt: "volley b" });
     expect(await taskEnds()).toMatchObject({ status: "max_turns_exceeded", turns: 5 });
     expect(prompts().map((line) => line[0])).toEqual(["a", "b", "a", "b", "a"]);
   });
 
   test("asking an agent that waits on the asker fails at once, also around a circle", async () => {
-    const { client } = await startTeam();
+    const { client } = await shareTeam();
     const { reply } = await client.request("agent.ask", {
       agent: "a",
       prompt: "ask b ask c ask a hello",
@@ -127,7 +127,7 @@ describe("MCP", () => {
   });
 
   test("the parts of one turn are siblings, with a cap of their own", async () => {
-    const { instance } = await startTeam({ maxSiblings: 7 });
+    const { instance } = await shareTeam({ maxSiblings: 7 });
     const { cards, reply } = await instance.json(["relay", "--via", "a", "spread b 8"]);
     expect(cards.map(({ turn }) => turn)).toEqual([1, 2, 2, 2, 2, 2, 2, 2]);
     expect(reply).toContain("b: part 6|One turn may hand out 7 parts");
@@ -137,14 +137,14 @@ describe("MCP", () => {
 test("an agent cannot reset the count through the CLI", async () => {
   const script = `read line; "${process.execPath}" "${cliPath}" relay --via a,b --max-turns 99 hi; exec cat`;
   const sly = { id: "sly", command: "sh", args: ["-c", script], silenceMs: 500 };
-  const { client, events, prompts } = await startTeam({ more: [sly] });
+  const { client, events, prompts } = await shareTeam({ more: [sly] });
   await client.request("task.start", { hops: [{ agent: "sly" }], prompt: "go", maxTurns: 2 });
   await events.next(({ payload }) => payload.status === "max_turns_exceeded");
   expect(prompts()).toEqual(["a hi"]);
 });
 
 test("reply.delegate sends the last reply, as text, through a template", async () => {
-  const { client, taskEnds } = await startTeam();
+  const { client, taskEnds } = await shareTeam();
   await client.request("agent.ask", { agent: "a", prompt: "$& {agent}" });
   await client.request("action.run", {
     action: "reply.delegate",
@@ -171,7 +171,7 @@ describe("auto", () => {
       { agents: ["shell"], keywords: ["run"] },
       { agents: ["c"], keywords: ["c++"] },
     ];
-    const { instance } = await startTeam({ routes: rules });
+    const { instance } = await shareTeam({ routes: rules });
     const asked = await instance.cli(["ask", "auto", "run C++"]);
     expect(asked).toMatchObject({
       stdout: "c: run C++",

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { cliPath, shellAgent } from "../support/instance.js";
 import { connectMcp } from "../support/mcp-client.mjs";
 import { bash } from "../support/programs.js";
+import { shareTeam } from "../support/shared-service.js";
 import { startTeam } from "../support/team.js";
 
 const outcomes = ({ cards }) => cards.map(({ to, status, reply }) => [to, status, reply]);
@@ -11,7 +12,7 @@ const relay = ["relay", "--via", "a,b,a", "--instruct", "b=hold", "go"];
 
 describe("a relay whose second hop waits at a dialog", () => {
   test.each(["tasks cancel", "Ctrl-C"])("says so, and %s ends it there", async (way) => {
-    const { instance, client, prompts, events } = await startTeam();
+    const { instance, client, prompts, events } = await shareTeam();
     const cli = instance.spawnCli([...relay, "--json"]);
     const waiting = "it is waiting for the user: May I?";
     await cli.stderr.next((line) => line === `2. a → b: running: ${waiting}`);
@@ -37,7 +38,7 @@ describe("a relay whose second hop waits at a dialog", () => {
 });
 
 test("an agent whose card was cancelled can hand out nothing more", async () => {
-  const { client, prompts, events, stateWhere } = await startTeam();
+  const { client, prompts, events, stateWhere } = await shareTeam();
   const order = { hops: [{ agent: "a" }], prompt: "hold ask b more" };
   const { taskId } = await client.request("task.start", order);
   await stateWhere(({ agents }) => agents[0].state === "blocked");
@@ -51,13 +52,13 @@ test("a relay that an agent runs gives it the reply, though its own card is stil
   const relayed = `"${process.execPath}" "${cliPath}" relay --via a,b hi 2>/dev/null`;
   const say = (state) => `printf '\\033]7501;state=${state}\\007'`;
   const script = `${say("idle")}; read line; ${say("working")}; ${relayed}; ${say("done")}; exec cat`;
-  const { instance } = await startTeam({ more: [shellAgent("boss", script)] });
+  const { instance } = await shareTeam({ more: [shellAgent("boss", script)] });
   const task = await instance.json(["relay", "--via", "boss", "go"]);
   expect(task).toMatchObject({ status: "done", reply: "b: a: hi", turns: 3 });
 });
 
 test("an MCP client's cancellation takes back what it asked, sent or not, and nothing else", async () => {
-  const { instance, client, prompts, events, taskEnds } = await startTeam();
+  const { instance, client, prompts, events, taskEnds } = await shareTeam();
   const mcp = await connectMcp({ env: instance.env, cwd: instance.home });
   onTestFinished(() => mcp.close());
   async function call(prompt, waitsFor) {
@@ -84,7 +85,7 @@ test("an MCP client's cancellation takes back what it asked, sent or not, and no
 });
 
 test("an MCP client that goes away leaves its work running", async () => {
-  const { instance, client, stateWhere, taskEnds } = await startTeam();
+  const { instance, client, stateWhere, taskEnds } = await shareTeam();
   const mcp = await connectMcp({ env: instance.env, cwd: instance.home });
   mcp.callTool({ name: "ask_a", arguments: { prompt: "dialog" } }).catch(() => {});
   await stateWhere(({ agents }) => agents[0].state === "blocked");
@@ -94,7 +95,7 @@ test("an MCP client that goes away leaves its work running", async () => {
 });
 
 test("a relay says when a hop's reply may not be whole", async () => {
-  const { instance } = await startTeam({ more: [bash] });
+  const { instance } = await shareTeam({ more: [bash] });
   const { code, stderr } = await instance.cli(["relay", "--via", "bash,a", "echo part; cat"]);
   expect(code).toBe(0);
   expect(stderr).toMatch(/\ndone: bash: it went quiet, but cat is running there$/);
@@ -102,7 +103,7 @@ test("a relay says when a hop's reply may not be whole", async () => {
 
 test("an empty reply stops a relay, and is named as the cause", async () => {
   const mute = { ...shellAgent("mute", "exec cat >/dev/null"), silenceMs: 300 };
-  const { instance } = await startTeam({ more: [mute] });
+  const { instance } = await shareTeam({ more: [mute] });
   expect(await instance.json(["relay", "--via", "mute,a", "hello"])).toMatchObject({
     status: "failed",
     message: "not sent: mute gave an empty reply",

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { drive } from "../support/driver.js";
-import { Instance } from "../support/instance.js";
+import { Tenant } from "../support/shared-service.js";
 
 /** Each has the user's own hook print something, and defines `mine`. */
 const startUp = {
@@ -15,7 +15,7 @@ const startUp = {
 };
 
 async function start(id, more = {}, files = {}) {
-  const instance = new Instance({ agents: [{ id, silenceMs: 1000, ...more }] });
+  const instance = new Tenant({ agents: [{ id, silenceMs: 1000, ...more }] });
   for (const folder of ["zsh", ".config/fish"])
     mkdirSync(instance.file(folder), { recursive: true });
   // Without this, fish builds completions from every manual page.

@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { statusAgent } from "../support/instance.js";
 import { quick, startAgents } from "../support/programs.js";
+import { shareAgents } from "../support/shared-service.js";
 
 async function startBlocked() {
   const rig = await startAgents(statusAgent("talker"));
@@ -49,7 +50,7 @@ test("when the agent exits, but not when the user withdraws it or its asker is t
 });
 
 test("when its command is missing, nothing says that it was sent", async () => {
-  const { client, act, ask } = await startAgents(statusAgent("talker"), { id: "absent" });
+  const { client, act, ask } = await shareAgents(statusAgent("talker"), { id: "absent" });
   const drafts = async () => (await client.request("state.get", {})).drafts;
   const reason = "absent: not sent: command not found: absent";
   await ask("hello");
@@ -65,12 +66,12 @@ test("when its command is missing, nothing says that it was sent", async () => {
 });
 
 test("a clear that cannot start its agent again is no success", async () => {
-  const { act } = await startAgents({ id: "gone", kind: "pi", command: "absent" });
+  const { act } = await shareAgents({ id: "gone", kind: "pi", command: "absent" });
   await expect(act("session.clear")).rejects.toThrow("command not found: absent");
 });
 
 test("when its line is too long for the terminal", async () => {
-  const { client, act, stateWhere, turnWhere } = await startAgents({ id: "cat", ...quick });
+  const { client, act, stateWhere, turnWhere } = await shareAgents({ id: "cat", ...quick });
   const text = "x".repeat(5000);
   await client.request("draft.submit", { agent: "cat", text });
   expect((await turnWhere(({ endedAt }) => endedAt)).message).toMatch(/^not sent: .*4095/);

@@ -1,6 +1,6 @@
 // An interrupt stops a program with a status, and loses nothing that the program has written.
 import { expect, test } from "vitest";
-import { Instance } from "../../support/instance.js";
+import { Tenant } from "../../support/shared-service.js";
 
 /** Runs `body` in Node, asks it something, and interrupts it once it says that it is blocked. */
 async function interrupted(body) {
@@ -10,7 +10,7 @@ async function interrupted(body) {
     ${body}
     status("idle");`;
   const agents = [{ id: "one", command: process.execPath, args: ["-e", script] }];
-  const { client, stateWhere } = await new Instance({ agents }).serve();
+  const { client, stateWhere } = await new Tenant({ agents }).serve();
   const answer = client.request("agent.ask", { agent: "one", prompt: "go", waitOnDialog: true });
   await stateWhere(({ agents }) => agents[0].dialog);
   await client.request("action.run", { action: "agent.interrupt" });
@@ -54,7 +54,7 @@ test("the lines of its prompt that a program has not read are thrown away", asyn
     read first; ${status("working")}; sh -c "${status("blocked")}; exec sleep 600"; ${status("idle")}
     while read line; do ${status("working")}; echo "$line" >>got; cat got; ${status("done")}; done`;
   const agents = [{ id: "one", command: "sh", args: ["-c", script] }];
-  const { client, stateWhere } = await new Instance({ agents }).serve();
+  const { client, stateWhere } = await new Tenant({ agents }).serve();
   const ask = (prompt) => client.request("agent.ask", { agent: "one", prompt, waitOnDialog: true });
   const first = ask("first\nunread");
   await stateWhere(({ agents }) => agents[0].dialog);

@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { drive } from "../../support/driver.js";
 import { Instance, shellAgent, statusAgent } from "../../support/instance.js";
 import { bash, dash, python, quick, startAgents } from "../../support/programs.js";
+import { shareAgents } from "../../support/shared-service.js";
 
 /** Queues `prompt` behind `command`, sees it wait, and lets it through with the user's `keys`. */
 async function waitsBehind({ ask, type, turnWhere }, command, reason, keys, prompt = "echo sent") {
@@ -21,7 +22,7 @@ async function waitsBehind({ ask, type, turnWhere }, command, reason, keys, prom
 
 describe("a queued prompt waits, and says what for", () => {
   test("at a password or any other question of bash's", async () => {
-    const rig = await startAgents(bash);
+    const rig = await shareAgents(bash);
     const first = await waitsBehind(rig, "read -s -p 'Password: ' a", /Password:/, "hunter2\r");
     expect(first.message).toBe('it went quiet, but it is asking "Password:"');
     await waitsBehind(rig, "read -s b", /not back/, "second\r");
@@ -34,7 +35,7 @@ describe("a queued prompt waits, and says what for", () => {
   });
 
   test("while an editor, a pager or another shell has the terminal", async () => {
-    const rig = await startAgents(bash);
+    const rig = await shareAgents(bash);
     await waitsBehind(rig, "vim -u NONE -i NONE -n notes", /vim is running/, ":wq\r");
     expect(readFileSync(rig.instance.file("notes"), "utf8")).toBe("");
     await waitsBehind(rig, "seq 100 | less", /is running/, "q");
@@ -59,7 +60,7 @@ describe("a queued prompt waits, and says what for", () => {
   test("when the agent starts with a question and a password", async () => {
     const login = "read -p 'Update now? '; echo Welcome; read -s -p 'Password: ' a; echo";
     const script = `${login}; a=$a exec bash --norc`;
-    const { ask, type, turnWhere } = await startAgents({ ...bash, args: ["-c", script] });
+    const { ask, type, turnWhere } = await shareAgents({ ...bash, args: ["-c", script] });
     const queued = ask("echo $a");
     await turnWhere(({ message }) => message?.includes("Update now?"));
     await type("no\r");
@@ -70,7 +71,7 @@ describe("a queued prompt waits, and says what for", () => {
 });
 
 test("a prompt goes to a line that the user emptied, and past a job's stray output", async () => {
-  const { ask, type, turnWhere, screen, instance } = await startAgents(bash);
+  const { ask, type, turnWhere, screen, instance } = await shareAgents(bash);
   await ask("mkfifo go; (cat go &); PS1='(venv) \\w% '");
   instance.write("go", "stray\n");
   await expect.poll(screen).toMatch(/% stray$/);
@@ -89,7 +90,7 @@ test("a fresh prompt on the screen does not show that unechoed keys are gone", a
   const script = `stty -echo; mkfifo go; (news=$(cat go); sleep 1; printf %s "$news") &
     while printf '> '; read -r line; do echo "got $line"; done`;
   const quiet = { ...shellAgent("quiet", script), silenceMs: bash.silenceMs };
-  const { ask, type, turnWhere, screen, instance } = await startAgents(quiet);
+  const { ask, type, turnWhere, screen, instance } = await shareAgents(quiet);
   await ask("first");
   await type("mine");
   instance.write("go", "\nnews\n> ");
@@ -105,7 +106,7 @@ test("a fresh prompt on the screen does not show that unechoed keys are gone", a
 
 test("a prompt is known again after it changes with the exit status, the folder or the shell", async () => {
   const PS1 = "➜ \\W $([ $? = 0 ] || echo '✗ ')";
-  const { ask } = await startAgents({ ...bash, env: { PS1 } });
+  const { ask } = await shareAgents({ ...bash, env: { PS1 } });
   for (const command of ["false", 'cd /usr; PS1="(venv) $PS1"', "PS1='$ ' exec dash", "true"])
     expect(await ask(command), command).toMatchObject({ status: "done", message: null });
 });
@@ -122,7 +123,7 @@ test("in a tmux that is the agent, an editor is not taken for the shell", async 
     "set",
     "destroy-unattached",
   ];
-  const { ask, type, turnWhere, screen, client } = await startAgents({
+  const { ask, type, turnWhere, screen, client } = await shareAgents({
     ...quick,
     id: "tmux",
     args,

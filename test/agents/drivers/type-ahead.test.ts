@@ -1,6 +1,6 @@
 // Lines that the user typed ahead are turns of their own, and no prompt gets their replies.
 import { expect, test } from "vitest";
-import { Instance } from "../../support/instance.js";
+import { Tenant } from "../../support/shared-service.js";
 
 const status = (state) => `\\033]7501;state=${state}\\007`;
 
@@ -12,7 +12,7 @@ async function askAtDialog(afterAnswer) {
     ${afterAnswer}
     while read line; do printf '${status("working")}got %s\\n${status("done")}' "$line"; done`;
   const agents = [{ id: "one", command: "sh", args: ["-c", script], silenceMs: 60_000 }];
-  const { client, stateWhere } = await new Instance({ agents }).serve();
+  const { client, stateWhere } = await new Tenant({ agents }).serve();
   const ask = (prompt) => client.request("agent.ask", { agent: "one", prompt, waitOnDialog: true });
   const first = ask("first");
   await stateWhere(({ agents }) => agents[0].dialog);
