@@ -1,32 +1,47 @@
 // `ask a,b,c`.
 
 import type { AskResult, Client } from "../client/index.js";
-import { toFailure } from "../protocol/errors.js";
+import { splitAgent } from "../protocol/addresses.js";
+import { hasCode, toFailure } from "../protocol/errors.js";
 import { idOf } from "../protocol/listed-agents.js";
 import { oneLine } from "../screen/sequences.js";
 import { type AskRequest, askAcrossRestarts } from "./asking.js";
 import { judge, type OutcomeOptions, printedOutcome } from "./outcome.js";
 import { columns, report } from "./output.js";
+import { type Seat, seatOf } from "./seats.js";
 import { sideBySide } from "./side-by-side.js";
 
-/** The ids of the agents in a list, each once. Null if it is one agent's name, commas and all. */
+/** The agents in a list, each once: by id, or as named if it is elsewhere. Null if it is one agent's name, commas and all. */
 export async function agentsIn(
   client: Client,
   list: string,
   route: () => Promise<string>,
 ): Promise<string[] | null> {
-  const { agents } = await client.request("state.get", {});
+  const { agents, workspace } = await client.request("state.get", {});
   const names = splitNames(list, ["auto", ...agents.flatMap(({ id, name }) => [id, name])]);
   if (names[0] === list) return null;
-  const ids = new Set<string>();
+  const bySeat = new Map<string, string>();
   for (const given of names) {
     const wanted = given === "auto" ? await route() : given;
-    // The service refuses what is no one agent's id or name, and suggests one that is.
-    await client.request("turn.queue", { agent: wanted });
-    ids.add(idOf(agents, wanted));
+    const seat = await checkedSeat(client, wanted);
+    const isHere = (seat.workspace ?? workspace) === workspace;
+    const id = isHere ? idOf(agents, seat.agent) : seat.agent;
+    bySeat.set(`${id} ${seat.workspace ?? workspace}`, isHere ? id : wanted);
   }
-  if (ids.size === 0) throw new Error("Name the agents to ask, with commas between them.");
-  return [...ids];
+  if (bySeat.size === 0) throw new Error("Name the agents to ask, with commas between them.");
+  return [...bySeat.values()];
+}
+
+/** The service refuses what is no one agent's id or name, and suggests one that is. */
+async function checkedSeat(client: Client, agent: string): Promise<Seat> {
+  try {
+    if (splitAgent(agent)) return await seatOf(client, agent);
+    await client.request("turn.queue", { agent });
+  } catch (error) {
+    // Its turn fails by itself, and the others go on.
+    if (!hasCode(error, "unreachable")) throw error;
+  }
+  return { agent };
 }
 
 /**

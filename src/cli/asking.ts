@@ -8,6 +8,7 @@ import {
 } from "../client/index.js";
 import { hasCode } from "../protocol/errors.js";
 import { oneLine } from "../screen/sequences.js";
+import { machineOf, tellOfLink } from "./machine-text.js";
 
 export type AskRequest = RequestOf<"agent.ask"> & { turnId: string };
 
@@ -26,7 +27,8 @@ export function askAcrossRestarts(client: Client, request: AskRequest, stepLabel
   let isWithdrawn = false;
   const outcome = acrossRestarts(client, async (service, again) => {
     present = service;
-    await service.follow((_, event) => {
+    await service.follow((state, event) => {
+      tellOfLink(state, machineOf(service, agent));
       if (event?.topic !== "turn.changed" || event.payload.id !== turnId) return;
       hasArrived = true;
       show(event.payload);

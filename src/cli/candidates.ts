@@ -1,7 +1,11 @@
-import { sep } from "node:path";
+import { resolve, sep } from "node:path";
 import type { Argument, Command, Option } from "commander";
+import type { ResponseOf } from "../client/index.js";
+import { expandHome } from "../config/home.js";
 import { resolvePaths } from "../platform/paths.js";
+import { lastNameOf, projectOf, splitWorkspace } from "../protocol/addresses.js";
 import type { Program } from "./program.js";
+import { takeLater, takeLeading, workspaceOption } from "./workspace-option.js";
 
 export interface Candidate {
   word: string;
@@ -11,8 +15,16 @@ export interface Candidate {
 const plain = (words: Iterable<string>): Candidate[] =>
   [...words].map((word) => ({ word, about: "" }));
 
+type Listed = ResponseOf<"workspace.list">["workspaces"];
+
+/** What has been typed of the word, and the folder after `--workspace`. */
+interface Typed {
+  current: string;
+  folder: string | undefined;
+}
+
 /** Only the service knows the instances. A Tab is no reason to open a workspace, or to wait. */
-async function listedAgents(): Promise<Candidate[] | undefined> {
+async function listedWorkspaces(): Promise<Listed> {
   const { connect } = await import("../client/index.js");
   const client = await connect();
   const giveUp = setTimeout(() => client.close(), 1000);
@@ -20,21 +32,48 @@ async function listedAgents(): Promise<Candidate[] | undefined> {
     clearTimeout(giveUp);
     client.close();
   });
+  return workspaces;
+}
+
+function agentsAt(workspaces: Listed, given = "."): Candidate[] | undefined {
+  const far = splitWorkspace(given);
+  const here = `${resolve(expandHome(given))}${sep}`;
   const holdsUs = (folder?: string): boolean =>
-    folder !== undefined && `${process.cwd()}${sep}`.startsWith(`${folder}${sep}`);
+    folder !== undefined && here.startsWith(`${folder}${sep}`);
+  const isMeant = ({ folder, agents }: Listed[number]): boolean => {
+    if (far) return projectOf(folder) === `${far.machine}:${lastNameOf(far.folder)}`;
+    if (splitWorkspace(folder)) return false;
+    return holdsUs(folder) || agents.some((one) => holdsUs(one.worktree?.folder));
+  };
   return workspaces
-    .filter(
-      ({ folder, agents }) =>
-        holdsUs(folder) || agents.some((one) => holdsUs(one.worktree?.folder)),
-    )
+    .filter(isMeant)
     .sort((one, other) => other.folder.length - one.folder.length)[0]
     ?.agents.map(({ id, name }) => ({ word: id, about: name }));
 }
 
+/** As `AGENT@MACHINE`, and with the project once the colon has been typed. */
+function farAgents(workspaces: Listed, current: string): Candidate[] {
+  const words = workspaces.flatMap(({ folder, agents }) => {
+    const machine = splitWorkspace(folder)?.machine;
+    const where = current.includes(":") ? projectOf(folder) : machine;
+    return machine ? agents.map(({ id }) => `${id}@${where}`) : [];
+  });
+  return plain(new Set(words));
+}
+
 /** What an argument or an option's value can be, by the name that it has in `--help`. */
-const values: Record<string, () => Promise<Candidate[]>> = {
-  async agent() {
-    const listed = await listedAgents().catch(() => null);
+const values: Record<string, (typed: Typed) => Promise<Candidate[]>> = {
+  async workspace({ current }) {
+    // With none, the shell offers this machine's folders.
+    const workspaces = current ? await listedWorkspaces().catch(() => []) : [];
+    return workspaces.flatMap(({ folder }) =>
+      splitWorkspace(folder) ? { word: projectOf(folder), about: folder } : [],
+    );
+  },
+  async agent({ current, folder }) {
+    const workspaces = await listedWorkspaces().catch(() => []);
+    if (current.includes("@")) return farAgents(workspaces, current);
+    const listed = agentsAt(workspaces, folder);
     if (listed) return listed;
     const { loadAgentsFile } = await import("../config/agents.js");
     const { agents } = loadAgentsFile(resolvePaths().agentsFile, process.env);
@@ -49,23 +88,26 @@ const values: Record<string, () => Promise<Candidate[]>> = {
 };
 
 /** What an action's first word can be. */
-async function firstWords(before: string[]): Promise<Candidate[]> {
+async function firstWords(before: string[], typed: Typed): Promise<Candidate[]> {
   const action = before.at(-1);
   if (action === "window") return plain(["close", "minimise", "maximise", "raise"]);
   const takesAgent = /^(agent\.(switch|new|close)|reply\.delegate)$/.test(action ?? "");
-  return (takesAgent && (await values.agent?.())) || [];
+  return (takesAgent && (await values.agent?.(typed))) || [];
 }
 
 /** What the last of these words, which follow `flickmux`, could be completed to. */
 export async function candidates(program: Program, words: string[]): Promise<Candidate[]> {
   const current = words.at(-1) ?? "";
-  const before = words.slice(0, -1);
-  await program.load(before[0]);
+  const leading = takeLeading(words.slice(0, -1));
+  await program.load(leading.rest[0]);
+  const { folder = leading.folder, rest: before } = takeLater(program, leading.rest);
+  const typed = { current, folder };
   const { command, position, option } = follow(program, before);
   const help = command.createHelp();
 
   let all: Candidate[];
-  if (option) all = await valuesOf(option);
+  if (folder === "") all = await valuesOf(workspaceOption, typed);
+  else if (option) all = await valuesOf(option, typed);
   else if (current.startsWith("-")) {
     all = help
       .visibleOptions(command)
@@ -77,8 +119,8 @@ export async function candidates(program: Program, words: string[]): Promise<Can
     const argument = command.registeredArguments[position] ?? (isMore ? last : undefined);
     all = [
       ...subcommands.map((next) => ({ word: next.name(), about: next.description() })),
-      ...(argument ? await valuesOf(argument) : []),
-      ...(argument?.name() === "words" ? await firstWords(before) : []),
+      ...(argument ? await valuesOf(argument, typed) : []),
+      ...(argument?.name() === "words" ? await firstWords(before, typed) : []),
     ];
   }
   return all.filter(({ word }) => word.startsWith(current));
@@ -103,7 +145,7 @@ function follow(
   return { command, position, option };
 }
 
-async function valuesOf(slot: Argument | Option): Promise<Candidate[]> {
+async function valuesOf(slot: Argument | Option, typed: Typed): Promise<Candidate[]> {
   if (slot.argChoices) return plain(slot.argChoices);
-  return (await values[slot.name()]?.()) ?? [];
+  return (await values[slot.name()]?.(typed)) ?? [];
 }

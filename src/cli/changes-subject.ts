@@ -15,8 +15,8 @@ export function withSubject(command: Command): Command {
     .addOption(new Option("--task <id>", "all the turns of this task").conflicts("turn"));
 }
 
-/** A file as the user typed it here, by its path from the agent's folder. */
-export function pathIn(folder: string, typed: string, known: string[]): string {
-  const fromHere = relative(folder, resolve(typed)).split(sep).join("/");
+/** A file as the user typed it in the folder `from`, by its path from the agent's folder. */
+export function pathIn(folder: string, typed: string, known: string[], from = "."): string {
+  const fromHere = relative(folder, resolve(from, typed)).split(sep).join("/");
   return known.includes(fromHere) ? fromHere : typed;
 }

@@ -8,6 +8,7 @@ import { resolvePaths } from "../platform/paths.js";
 import { isSuspended } from "../platform/processes.js";
 import { findService, type ServiceProcess } from "../platform/service-process.js";
 import { type Failure, hasCode } from "../protocol/errors.js";
+import { chosenWorkspace } from "./workspace-option.js";
 
 /** What `serve` tells the command that started it in the background. */
 export type StartReport = { failure: Failure | null };
@@ -21,7 +22,7 @@ const retryMs = 100;
 
 /**
  * Null when no service is running, and an error when one runs and does not answer. Requests act on
- * the workspace that the command is run in.
+ * the workspace that the command is run in, or that `--workspace` names.
  */
 export async function connectIfRunning(): Promise<Client | null> {
   const client = await findClient();
@@ -61,7 +62,7 @@ export async function connectOrFail(): Promise<Client> {
 }
 
 async function connectIfAnswering(): Promise<Client | null> {
-  const client = await connect({ workspace: process.cwd() }).catch((error: unknown) => {
+  const client = await connect({ workspace: chosenWorkspace() }).catch((error: unknown) => {
     if (hasCode(error, "not_running")) return null;
     throw error;
   });
@@ -88,8 +89,8 @@ export function within(ms: number, work: Promise<unknown>): Promise<boolean> {
   return Promise.race([work.then(() => true), delay(ms, false, { ref: false })]);
 }
 
-/** Also opens a workspace, by default the one that the command is run in. */
-export async function connectOrStart(workspace: string = process.cwd()): Promise<Client> {
+/** Also opens a workspace, by default the one that the command acts on. */
+export async function connectOrStart(workspace: string = chosenWorkspace()): Promise<Client> {
   const client = await reachOrStart();
   client.options.workspace = workspace;
   await openWorkspace(client).catch((error: unknown) => {
@@ -114,7 +115,7 @@ export async function reachOrStart(): Promise<Client> {
     const client = await connectIfRunning();
     if (client) return client;
     const failure = await startService();
-    if (!failure) return connect({ workspace: process.cwd() });
+    if (!failure) return connect({ workspace: chosenWorkspace() });
     if (failure.code !== "already_running" || performance.now() > giveUpAt) {
       throw new FlickmuxError(failure.code, failure.message);
     }

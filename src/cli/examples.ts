@@ -11,6 +11,7 @@ export const examples: Record<string, string[]> = {
   attach: [
     "flickmux attach    # Ctrl-] then d detaches",
     "flickmux attach codex    # this terminal stays on Codex",
+    "flickmux attach codex@box    # on the Codex of another machine",
   ],
   panes: ["flickmux panes claude codex", "flickmux panes claude    # one pane again"],
   read: ["flickmux read claude", "flickmux read shell --scrollback 500"],
@@ -31,7 +32,11 @@ export const examples: Record<string, string[]> = {
     "flickmux attention go    # as the gesture does",
     "flickmux attention line --follow --format waybar",
   ],
-  workspaces: ["flickmux workspaces open ~/api", "flickmux workspaces close api"],
+  workspaces: [
+    "flickmux workspaces open ~/api",
+    "flickmux workspaces open box:~/api",
+    "flickmux workspaces close api",
+  ],
   switch: ["flickmux switch codex"],
   ask: [
     'flickmux ask claude "Why does the build fail?" --timeout 120',

@@ -5,6 +5,7 @@ import { mayAsk } from "./confirm.js";
 import { connectOrStart, using } from "./connection.js";
 import { type JsonOption, jsonFlag, report } from "./output.js";
 import { promptText } from "./prompt-text.js";
+import { addressOf, besideIn, seatOf } from "./seats.js";
 import { askToApprove } from "./set-up-approval.js";
 
 interface NewOptions extends JsonOption, Pick<RequestOf<"agent.new">, "id" | "name" | "worktree"> {
@@ -71,22 +72,25 @@ export function defineInstanceCommands(command: Command): void {
 }
 
 async function start(client: Client, definition: string, options: NewOptions): Promise<void> {
-  const { id, name, prompt, fork, worktree } = options;
+  const { id, name, prompt, worktree } = options;
+  const { workspace = client.options.workspace } = await seatOf(client, definition);
+  const fork = options.fork && (await besideIn(client, options.fork, workspace));
   if (worktree && options.setUp) {
-    const { command, approved } = await client.request("setUp.get", {});
+    const { command, approved } = await client.request("setUp.get", { workspace });
     const asks = command !== null && !approved && mayAsk(options);
-    if (asks && !(await askToApprove(client, command)))
+    if (asks && !(await askToApprove(client, command, workspace)))
       throw new Error("No agent was made. To have one without the set-up, add --no-set-up.");
     if (command && (asks || approved) && !options.json) console.error("Setting up its worktree…");
   }
   const order = { definition, id, name, prompt, fork, worktree, skipSetUp: !options.setUp };
   const agent = await client.request("agent.new", order);
+  const address = addressOf(agent.id, workspace);
   if (agent.exit) {
     throw new Error(
-      `${agent.id} could not start: ${agent.exit.reason}. To remove it: flickmux agents close ${agent.id}`,
+      `${address} could not start: ${agent.exit.reason}. To remove it: flickmux agents close ${address}`,
     );
   }
-  if (options.switch) await client.request("agent.switch", { agent: agent.id });
+  if (options.switch) await client.request("agent.switch", { workspace, agent: agent.id });
   const where = agent.worktree ? ` on the branch ${agent.worktree.branch}, in ${agent.cwd}` : "";
-  report(options, agent, `Started ${agent.id}${where}.`);
+  report(options, agent, `Started ${address}${where}.`);
 }

@@ -4,8 +4,10 @@ import { printable } from "../screen/sequences.js";
 import { setCommandApart } from "./command-words.js";
 import { commands } from "./commands.js";
 import { Program } from "./program.js";
+import { chooseWorkspace, takeLater, takeLeading } from "./workspace-option.js";
 
-let args = process.argv.length > 2 ? process.argv.slice(2) : ["attach"];
+const leading = takeLeading(process.argv.slice(2));
+let args = leading.rest.length > 0 ? leading.rest : ["attach"];
 const wanted = args[0] === "help" ? args[1] : args[0];
 
 // A reader that has seen enough, such as `head`, is no failure.
@@ -21,7 +23,10 @@ try {
     tellScripts({ code: "invalid_payload", message }),
   );
   await program.load(wanted);
-  args = setCommandApart(program, args);
+  const { folder = leading.folder, rest } = takeLater(program, args);
+  const command = program.commands.find((one) => one.name() === rest[0]);
+  if (folder !== undefined) chooseWorkspace(folder, command);
+  args = setCommandApart(program, rest);
   await program.parseAsync(args, { from: "user" });
 } catch (error) {
   const failure = toFailure(error);

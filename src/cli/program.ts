@@ -1,6 +1,7 @@
-import { Command } from "commander";
+import { Command, Help } from "commander";
 import { manifest } from "../platform/installation.js";
 import { examples, firstSteps } from "./examples.js";
+import { listsWorkspace, workspaceOption } from "./workspace-option.js";
 
 export interface CommandEntry {
   summary: string;
@@ -26,6 +27,12 @@ export class Program extends Command {
         onUsageError?.(text.replace(/^error: /, "").trim());
         write(text);
       },
+    });
+    this.configureHelp({
+      visibleOptions: (command) => [
+        ...(listsWorkspace(command) ? [workspaceOption] : []),
+        ...new Help().visibleOptions(command),
+      ],
     });
     this.#undefined = new Map(Object.entries(entries));
     for (const [name, { summary, heading }] of Object.entries(entries)) {

@@ -1,5 +1,6 @@
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import envPaths from "env-paths";
+import { splitWorkspace } from "../protocol/addresses.js";
 
 export const hookProgramName: string =
   process.platform === "win32" ? "flickmux_hook.exe" : "flickmux_hook";
@@ -54,9 +55,13 @@ export function resolvePaths(home: string | undefined = process.env.FLICKMUX_HOM
   };
 }
 
-/** A folder as the user typed it, for a request's `workspace`. The service expands `~`. */
+/**
+ * A folder as the user typed it, for a request's `workspace`. The service expands `~` and reads
+ * `MACHINE:FOLDER`. Only a relative path is on the machine of `from`.
+ */
 export function typedFolder(given: string, from: string = process.cwd()): string {
-  return /^~([/\\]|$)/.test(given) ? given : resolve(from, given);
+  if (/^~([/\\]|$)/.test(given) || splitWorkspace(given)) return given;
+  return splitWorkspace(from) && !isAbsolute(given) ? `${from}/${given}` : resolve(from, given);
 }
 
 /** Null if `path` is not under `root`. No link is followed. */

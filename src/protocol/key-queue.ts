@@ -56,6 +56,11 @@ export class KeyQueue<Data> {
     }
   }
 
+  /** None of the keys that wait is sent again. */
+  giveUp(why: string): void {
+    for (const keys of [...this.#unconfirmed]) this.#lose(keys, why);
+  }
+
   #deliver(keys: Keys<Data>, late: Pick<KeyStamp, "seen">): void {
     this.#send?.(keys.agent, keys.data, { typist: this.#typist, seq: keys.seq, ...late }).then(
       () => this.#unconfirmed.delete(keys),

@@ -48,7 +48,10 @@ export class Remote {
    * open project or else, as with scp, a folder in the home folder.
    */
   async workspace(folder: string): Promise<Outline> {
-    if (!this.mirror.get(`${this.name}:${folder}`)) await this.machine.settled();
+    const { mirror, machine } = this;
+    const isAsLastSeen =
+      machine.status.state === "unreachable" && mirror.matching(folder).length > 0;
+    if (!mirror.get(`${this.name}:${folder}`) && !isAsLastSeen) await machine.settled();
     const [one, another] = this.mirror.matching(folder);
     if (one && !another) return one;
     if (one || folder === "") throw this.#whichOne(folder, `${this.name}:`);

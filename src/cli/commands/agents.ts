@@ -1,7 +1,9 @@
 import type { Command } from "commander";
+import { splitAgent } from "../../protocol/addresses.js";
 import { connectOrStart, using } from "../connection.js";
 import { defineInstanceCommands } from "../instance-commands.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
+import { requireThisMachine } from "../workspace-option.js";
 
 export function define(command: Command): void {
   defineInstanceCommands(command);
@@ -27,6 +29,7 @@ export function define(command: Command): void {
     .option("--yes", "do not ask")
     .option(...jsonFlag)
     .action(async (agent: string, options: JsonOption & { yes?: boolean }) => {
+      requireThisMachine("agents setup", splitAgent(agent)?.machine);
       const { setUpAgent } = await import("../setup-agent.js");
       await setUpAgent(agent, options);
     });

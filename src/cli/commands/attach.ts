@@ -4,7 +4,9 @@ import { displayOffer } from "../../platform/display.js";
 import { resolvePaths } from "../../platform/paths.js";
 import { idOf } from "../../protocol/listed-agents.js";
 import { prefixName } from "../../protocol/prefix-keys.js";
+import { oneLine } from "../../screen/sequences.js";
 import { connectOrStart, using } from "../connection.js";
+import { goToAgent } from "../seats.js";
 import { unclaimedAgents } from "../unclaimed-agents.js";
 import { serve } from "./serve.js";
 
@@ -36,7 +38,9 @@ async function attachHere(agent: string | undefined): Promise<void> {
   const unclaimed = await unclaimedAgents();
   if (unclaimed) throw new Error(`The flickmux service has crashed. ${unclaimed}`);
   if (why)
-    return console.log(`${why} The other agents keep running: \`flickmux\` returns to them.`);
+    return console.log(
+      `${oneLine(why)} The other agents keep running: \`flickmux\` returns to them.`,
+    );
   console.log(
     detached
       ? "Detached. The agents keep running: `flickmux` returns to them and `flickmux stop` ends them."
@@ -44,8 +48,9 @@ async function attachHere(agent: string | undefined): Promise<void> {
   );
 }
 
-/** The id of the agent that has this id or name. */
-async function pinnable(client: Client, agent: string): Promise<string> {
+/** The id of the agent that has this id or name, to whose workspace the client goes. */
+async function pinnable(client: Client, named: string): Promise<string> {
+  const agent = await goToAgent(client, named);
   await client.request("terminal.read", { agent, scrollback: 0 });
   const { panes, agents } = await client.request("state.get", {});
   // It would show the active agent instead.

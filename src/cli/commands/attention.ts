@@ -1,9 +1,17 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { type Command, Option } from "commander";
-import { type AttentionEntry, connect } from "../../client/index.js";
+import { connect, type State } from "../../client/index.js";
 import { hasCode } from "../../protocol/errors.js";
-import { type BarFormat, barFormats, barLine, describeQueue } from "../attention-text.js";
+import { outOfReach } from "../../protocol/reach.js";
+import {
+  type BarFormat,
+  barFormats,
+  barLine,
+  describeQueue,
+  notInQueue,
+} from "../attention-text.js";
 import { connectOrFail, using } from "../connection.js";
+import { describeUnlinked } from "../machine-text.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
 
 /** A bar may start before the service does, and outlasts it. */
@@ -16,8 +24,12 @@ export function define(command: Command): void {
     .option(...jsonFlag)
     .action((options: JsonOption) =>
       using(connectOrFail(), async (client) => {
-        const { attention = [] } = await client.request("workspace.list", {});
-        report(options, { attention }, describeQueue(attention));
+        const { attention = [], remotes } = await client.request("workspace.list", {});
+        const lines = [
+          describeQueue(attention),
+          ...describeUnlinked({ remotes: outOfReach({ remotes }) }, notInQueue),
+        ];
+        report(options, { attention, remotes }, lines.join("\n"));
       }),
     );
 
@@ -40,15 +52,18 @@ export function define(command: Command): void {
     .addOption(new Option("--format <bar>", "whose markup").choices(barFormats).default("plain"))
     .action(async ({ follow, format }: { follow?: boolean; format: BarFormat }) => {
       let last: string | undefined;
-      const show = (queue: AttentionEntry[] = []): void => {
-        const line = barLine(queue, format);
+      const show = ({
+        attention = [],
+        remotes,
+      }: Pick<State, "attention" | "remotes"> = {}): void => {
+        const line = barLine(attention, format, { remotes });
         if (line !== last) console.log(line);
         last = line;
       };
       for (;;) {
         await using(connect(), async (client) => {
-          if (!follow) return show((await client.request("workspace.list", {})).attention);
-          await client.follow(({ attention }) => show(attention));
+          if (!follow) return show(await client.request("workspace.list", {}));
+          await client.follow(show);
           await client.gone();
         }).catch((error: unknown) =>
           hasCode(error, "not_running") ? show() : Promise.reject(error),

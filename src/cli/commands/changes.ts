@@ -7,6 +7,7 @@ import { oneLine, printable } from "../../screen/sequences.js";
 import { type SubjectOptions, withSubject } from "../changes-subject.js";
 import { connectOrStart, using } from "../connection.js";
 import { columns, type JsonOption, jsonFlag, report } from "../output.js";
+import { goToAgent } from "../seats.js";
 
 interface Options extends JsonOption, SubjectOptions {
   list?: boolean;
@@ -31,7 +32,7 @@ export function define(command: Command): void {
     .option(...jsonFlag)
     .action((agent: string | undefined, options: Options) =>
       using(connectOrStart(), async (client) => {
-        if (options.list) return list(client, agent, options);
+        if (options.list) return list(client, agent && (await goToAgent(client, agent)), options);
         const { turn, task, stat, patch: binary } = options;
         const request = { agent, turn, task, patch: !stat, binary };
         const changes = await client.request("changes.get", request);

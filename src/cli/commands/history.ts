@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { type Client, FlickmuxError, type ResponseOf, type Turn } from "../../client/index.js";
+import { hasCode } from "../../protocol/errors.js";
 import { limits } from "../../protocol/limits.js";
 import { idOf } from "../../protocol/listed-agents.js";
 import { firstHits } from "../../protocol/search.js";
@@ -8,6 +9,7 @@ import { oneLine } from "../../screen/sequences.js";
 import { connectOrStart, using } from "../connection.js";
 import { columns, type JsonOption, jsonFlag, report } from "../output.js";
 import { count } from "../prompt-text.js";
+import { goToAgent } from "../seats.js";
 
 type Recorded = ResponseOf<"history.get">;
 type Scoped = JsonOption & { all?: boolean };
@@ -119,7 +121,15 @@ async function list(client: Client, options: Scoped): Promise<void> {
 }
 
 /** All of an agent's sessions, oldest first, or the one session with that id. */
-async function fetch(client: Client, subject: string, { all }: Scoped): Promise<Recorded[]> {
+async function fetch(client: Client, named: string, { all }: Scoped): Promise<Recorded[]> {
+  const subject = await goToAgent(client, named).catch(async (error: unknown) => {
+    if (!hasCode(error, "unknown_agent")) throw error;
+    // One that has been closed still has its history.
+    const [last] = (await client.request("history.list", { agent: named, all })).sessions;
+    if (!last) throw error;
+    client.options.workspace = last.workspace;
+    return last.agentId;
+  });
   const { agents } = await client.request("state.get", {});
   const agent = idOf(agents, subject);
   const { sessions } = await client.request("history.list", { agent, all });

@@ -1,14 +1,17 @@
 import type { Command } from "commander";
 import { loadAgentsFile } from "../../config/agents.js";
 import { resolvePaths } from "../../platform/paths.js";
+import { splitAgent } from "../../protocol/addresses.js";
 import { mailInstructions } from "../../tasks/mail.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
+import { requireThisMachine } from "../workspace-option.js";
 
 export function define(command: Command): void {
   command
     .argument("<agent>", "one of kind mailbox or desktop")
     .option(...jsonFlag)
     .action((id: string, options: JsonOption) => {
+      requireThisMachine("mailbox", splitAgent(id)?.machine);
       const { agents, delegation } = loadAgentsFile(resolvePaths().agentsFile, process.env);
       if (!delegation.mailbox || !agents.some((agent) => agent.id === id && agent.byMail)) {
         throw new Error(

@@ -17,17 +17,19 @@ export function define(command: Command): void {
     .option("--port <port>", "listen on this port of 127.0.0.1; by default a free one", parsePort)
     .option(...jsonFlag)
     .action(async ({ open, port = 0, json }: JsonOption & { open: boolean; port?: number }) => {
-      await using(connectOrStart(), (client) =>
-        client.request("display.offer", displayOffer("terminal")),
-      );
-      const { url, oneTimeUrl } = await servePanel(process.cwd(), port).catch((error: unknown) => {
+      const workspace = await using(connectOrStart(), async (client) => {
+        await client.request("display.offer", displayOffer("terminal"));
+        // Its whole name is known also while its machine is out of reach.
+        return (await client.request("state.get", {})).workspace;
+      });
+      const { url, oneTimeUrl } = await servePanel(workspace, port).catch((error: unknown) => {
         if (!hasCode(error, "EADDRINUSE")) throw error;
         throw new Error(`Port ${port} is taken. Name another, or leave out --port.`);
       });
       report({ json }, { url }, url);
       console.error("Whoever has this link has your shell. Ctrl-C ends the panel, not the agents.");
       if (open) openBrowser(oneTimeUrl);
-      void keepWorkspaceOpen(process.cwd());
+      void keepWorkspaceOpen(workspace);
     });
 }
 

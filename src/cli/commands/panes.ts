@@ -1,7 +1,8 @@
 import type { Command } from "commander";
-import { limits } from "../../client/index.js";
+import { type Client, limits } from "../../client/index.js";
 import { connectOrStart, using } from "../connection.js";
 import { type JsonOption, jsonFlag, report } from "../output.js";
+import { besideIn, goToAgent } from "../seats.js";
 
 export function define(command: Command): void {
   command
@@ -11,7 +12,7 @@ export function define(command: Command): void {
       if (agents.length > limits.panes)
         command.error(`error: at most ${limits.panes} agents fit side by side`);
       return using(connectOrStart(), async (client) => {
-        if (agents.length > 0) await client.request("panes.set", { agents });
+        if (agents.length > 0) await setPanes(client, agents);
         const { panes = [], activeAgent } = await client.request("state.get", {});
         report(
           options,
@@ -20,4 +21,11 @@ export function define(command: Command): void {
         );
       });
     });
+}
+
+/** The first says which workspace it is, so the others need no `@MACHINE`. */
+async function setPanes(client: Client, [first = "", ...others]: string[]): Promise<void> {
+  const agents = [await goToAgent(client, first)];
+  for (const named of others) agents.push(await besideIn(client, named));
+  await client.request("panes.set", { agents });
 }

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { Pin } from "../../client/index.js";
+import { splitWorkspace } from "../../protocol/addresses.js";
 import { placeFromWords, placeInWords } from "../../protocol/line-words.js";
 import { counted } from "../../protocol/words.js";
 import { connectOrStart, using } from "../connection.js";
@@ -30,7 +31,9 @@ export function define(command: Command): void {
       if (lines && (lines.from < 1 || lines.from > lines.to))
         command.error(`error: ${file} names no lines. They count from 1, with the lower first.`);
       return using(connectOrStart(), async (client) => {
-        const pin = await client.request("pins.add", { path: resolve(path), lines });
+        // On another machine, a path is from the project's folder.
+        const isFar = splitWorkspace(client.options.workspace) !== null;
+        const pin = await client.request("pins.add", { path: isFar ? path : resolve(path), lines });
         report(options, pin, `Pinned ${placeInWords(pin)}. ${noteOn(pin)}`.trim());
       });
     });

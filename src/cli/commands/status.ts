@@ -1,8 +1,10 @@
 import type { Command } from "commander";
 import type { State } from "../../client/index.js";
 import { counted } from "../../protocol/words.js";
+import { oneLine } from "../../screen/sequences.js";
 import { describeQueue } from "../attention-text.js";
 import { connectOrFail, using } from "../connection.js";
+import { describeUnlinked, withReach } from "../machine-text.js";
 import { columns, describeMouseHook, type JsonOption, jsonFlag, report } from "../output.js";
 
 export function define(command: Command): void {
@@ -28,7 +30,7 @@ export function define(command: Command): void {
         const parts = [
           header(pid, state).join("\n"),
           describeQueue(all.attention ?? []),
-          ...all.workspaces.map((one) => `${one.folder}\n${agentTable(one)}`),
+          ...all.workspaces.map((one) => `${withReach(all, one.folder)}\n${agentTable(one)}`),
         ];
         report(options, { pid, ...state, ...all }, parts.join("\n\n"));
       }),
@@ -39,13 +41,15 @@ export function describeConfigProblem(problem: string): string {
   return `Still on the last good configuration:\n${problem}`;
 }
 
-function header(pid: number, { input, configProblems, storageProblem }: State): string[] {
+function header(pid: number, state: State): string[] {
+  const { input, configProblems, storageProblem } = state;
   return [
     `flickmux is running (pid ${pid}).`,
     describeMouseHook(input),
     ...input.lacks.map(({ message }) => `  ${message}`),
     ...(storageProblem ? [storageProblem] : []),
     ...configProblems.map(describeConfigProblem),
+    ...describeUnlinked(state),
   ];
 }
 
@@ -56,7 +60,7 @@ function own(state: State): string[] {
   const away = state.attention?.filter(({ workspace }) => workspace !== state.workspace) ?? [];
   const hint = `\n${counted(away.length, "agent")} waiting in other workspaces. See: flickmux status --all`;
   return [
-    `Workspace: ${state.workspace}\n`,
+    `Workspace: ${withReach(state, state.workspace)}\n`,
     agentTable(state),
     ...lastWords,
     ...(away.length > 0 ? [hint] : []),
@@ -68,7 +72,7 @@ function agentTable({ agents, activeAgent }: Pick<State, "agents" | "activeAgent
     id === activeAgent ? "*" : "",
     definitionId && name !== id ? `${id} (${name})` : id,
     state,
-    exit?.reason ?? dialog ?? (pid ? `pid ${pid}` : ""),
+    oneLine(exit?.reason ?? dialog ?? (pid ? `pid ${pid}` : "")),
     more.worktree?.branch ?? "",
     more.sandbox === "missing"
       ? "NOT sandboxed until it restarts"

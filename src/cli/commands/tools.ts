@@ -7,6 +7,7 @@ import type { McpServers } from "../../config/tools-servers.js";
 import { resolvePaths } from "../../platform/paths.js";
 import type { Place } from "../../platform/programs.js";
 import { argumentsFromWords } from "../../protocol/action-words.js";
+import { splitWorkspace } from "../../protocol/addresses.js";
 import { FlickmuxError } from "../../protocol/errors.js";
 import { type ListedTool, ToolArguments } from "../../protocol/tools.js";
 import { oneLine, printable } from "../../screen/sequences.js";
@@ -16,6 +17,7 @@ import { confirm, mayAsk } from "../confirm.js";
 import { connectOrStart, using } from "../connection.js";
 import { columns, type JsonOption, jsonFlag, report } from "../output.js";
 import { promptText } from "../prompt-text.js";
+import { chosenWorkspace, requireThisMachine } from "../workspace-option.js";
 
 const servers = (): McpServers => loadAgentsFile(resolvePaths().agentsFile, process.env).mcpServers;
 const here = (): Place => ({ cwd: rootOf(process.cwd()), env: process.env });
@@ -26,9 +28,12 @@ export function define(command: Command): void {
     .description("list your tools, this repository's, and those of your MCP servers")
     .option(...jsonFlag)
     .action(async (options: JsonOption) => {
+      const far = splitWorkspace(chosenWorkspace());
       const manifests = await using(connectOrStart(), (client) => client.request("tool.list", {}));
-      const list = await withServerTools(manifests, servers(), here());
-      const none = `There are no tools. Manifests go in ${resolvePaths().toolsDir}.`;
+      const list = far ? manifests : await withServerTools(manifests, servers(), here());
+      const none = far
+        ? `There are no tools on ${far.machine}.`
+        : `There are no tools. Manifests go in ${resolvePaths().toolsDir}.`;
       const text = [columns(list.tools.map(rowOf)) || none, ...list.problems].join("\n\n");
       report(options, list, text);
     });
@@ -39,6 +44,7 @@ export function define(command: Command): void {
     .option("--input <json>", "the arguments as a JSON object; - reads it from stdin")
     .option(...jsonFlag)
     .action(async (name: string, words: string[], options: JsonOption & { input?: string }) => {
+      requireThisMachine("tools run");
       const input = parseJsonc("--input", await promptText(options.input ?? ""), ToolArguments);
       const args = { ...input, ...argumentsFromWords(words) };
       const source = isServerTool(name)

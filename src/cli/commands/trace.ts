@@ -6,6 +6,7 @@ import { oneLine } from "../../screen/sequences.js";
 import { connectOrFail, using } from "../connection.js";
 import { columns, type JsonOption, jsonFlag, report } from "../output.js";
 import { count } from "../prompt-text.js";
+import { goToAgent } from "../seats.js";
 
 type Trace = ResponseOf<"trace.get">;
 
@@ -24,7 +25,8 @@ export function define(command: Command): void {
     .option(...jsonFlag)
     .action((agent: string, options: JsonOption & { turn?: string; bodies?: number }) =>
       using(connectOrFail(), async (client) => {
-        const trace = await client.request("trace.get", { agent, turn: options.turn });
+        const id = await goToAgent(client, agent);
+        const trace = await client.request("trace.get", { agent: id, turn: options.turn });
         if (options.bodies !== undefined) return showBodies(client, trace, options.bodies, options);
         report(options, { agentId: agent, ...trace }, describe(agent, trace));
       }),

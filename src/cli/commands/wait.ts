@@ -2,6 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Command } from "commander";
 import { acrossRestarts, type Client, FlickmuxError } from "../../client/index.js";
 import { connectOrFail, using } from "../connection.js";
+import { machineOf, tellOfLink } from "../machine-text.js";
 import { exitStatusFlag, type OutcomeOptions, reportOutcome } from "../outcome.js";
 import { jsonFlag, report } from "../output.js";
 import { positiveNumber } from "../prompt-text.js";
@@ -31,7 +32,8 @@ export function define(command: Command): void {
 async function waitForRest(client: Client, agent: string, options: Options): Promise<void> {
   const { timeout = weekSeconds } = options;
   const began = performance.now();
-  const status = await acrossRestarts(client, (service) => {
+  const status = await acrossRestarts(client, async (service) => {
+    await watchLink(service, agent);
     const left = Math.min(timeout, weekSeconds) - (performance.now() - began) / 1000;
     return service.request("agent.wait", { agent, timeoutSeconds: Math.max(0, left) });
   });
@@ -53,8 +55,16 @@ async function waitForTurn(client: Client, agent: string, options: Options): Pro
   const late = delay(1000 * Math.min(timeout, weekSeconds), null, { ref: false }).then(() => {
     throw new FlickmuxError("timeout", `That turn has not ended after ${timeout} s.`);
   });
-  const outcome = await acrossRestarts(client, (service) =>
-    Promise.race([service.request("turn.wait", { agent, turnId }), late]),
-  );
+  const outcome = await acrossRestarts(client, (service) => {
+    const ended = watchLink(service, agent).then(() =>
+      service.request("turn.wait", { agent, turnId }),
+    );
+    return Promise.race([ended, late]);
+  });
   reportOutcome(options, outcome);
+}
+
+async function watchLink(client: Client, agent: string): Promise<void> {
+  const machine = machineOf(client, agent);
+  if (machine) await client.follow((state) => tellOfLink(state, machine));
 }

@@ -1,12 +1,14 @@
-import { basename } from "node:path";
 import type { Command } from "commander";
 import type { Client, ResponseOf } from "../../client/index.js";
 import { typedFolder } from "../../platform/paths.js";
+import { projectOf } from "../../protocol/addresses.js";
 import { counted } from "../../protocol/words.js";
 import { mayAsk } from "../confirm.js";
 import { connectOrFail, connectOrStart, using } from "../connection.js";
+import { describeUnlinked, withReach } from "../machine-text.js";
 import { columns, type JsonOption, jsonFlag, report } from "../output.js";
 import { askToApprove } from "../set-up-approval.js";
+import { chosenWorkspace } from "../workspace-option.js";
 
 export function define(command: Command): void {
   command
@@ -22,9 +24,9 @@ export function define(command: Command): void {
 
   command
     .command("open [folder]")
-    .description("add a project to the list; default: this one")
+    .description("add a project to the list, or MACHINE:FOLDER; default: this one")
     .option(...jsonFlag)
-    .action((folder = ".", options: JsonOption = {}) =>
+    .action((folder: string = chosenWorkspace(), options: JsonOption = {}) =>
       using(connectOrStart(typedFolder(folder)), async (client) => {
         const { workspace } = await client.request("state.get", {});
         report(options, { folder: workspace }, `Opened ${workspace}.`);
@@ -36,7 +38,7 @@ export function define(command: Command): void {
     .description("stop a project's agents and take it off the list; its worktrees and history stay")
     .option("--force", "also if agents are at work")
     .option(...jsonFlag)
-    .action((folder = ".", options: JsonOption & { force?: boolean } = {}) =>
+    .action((folder: string = chosenWorkspace(), options: JsonOption & { force?: boolean } = {}) =>
       using(connectOrFail(), async (client) => {
         const workspace = await openFolder(client, folder);
         const result = await client.request("workspace.close", { workspace, force: options.force });
@@ -64,23 +66,24 @@ export function define(command: Command): void {
 /** A path, or the name of an open project. */
 async function openFolder(client: Client, given: string): Promise<string> {
   const folders = (await client.request("workspace.list", {})).workspaces.map((one) => one.folder);
-  const named = folders.filter((folder) => basename(folder) === given);
+  const named = folders.filter((folder) => projectOf(folder) === given);
   if (named.length > 1) throw new Error(`That could be ${named.join(" or ")}. Give its path.`);
   if (named[0]) return named[0];
-  if (!/^[.~]|[/\\]/.test(given)) throw new Error(`No open workspace is called "${given}".`);
+  if (!/^[.~]|[/\\]|:~?$/.test(given)) throw new Error(`No open workspace is called "${given}".`);
   return typedFolder(given);
 }
 
-function describe({ workspaces, current, attention = [] }: ResponseOf<"workspace.list">): string {
+function describe(list: ResponseOf<"workspace.list">): string {
+  const { workspaces, current, attention = [] } = list;
   const rows = workspaces.map(({ folder, agents }) => {
     const running = agents.filter(({ pid }) => pid !== null).length;
     const waiting = attention.filter(({ workspace }) => workspace === folder).length;
     return [
       folder === current ? "*" : "",
-      folder,
+      withReach(list, folder),
       `${counted(running, "agent")} running`,
       waiting > 0 ? `${waiting} waiting for you` : "",
     ];
   });
-  return columns(rows);
+  return [columns(rows), ...describeUnlinked(list)].join("\n");
 }

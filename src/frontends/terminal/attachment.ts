@@ -9,6 +9,7 @@ import type {
   TerminalView,
 } from "../../client/index.js";
 import { optimiseEarly } from "../../platform/eager-compiler.js";
+import { splitWorkspace } from "../../protocol/addresses.js";
 import { keyHint, usualTerminal } from "../../protocol/prefix-keys.js";
 import { parseShortcuts } from "../../protocol/shortcuts.js";
 import { encodeKey, plainKeyboard } from "../../screen/keys.js";
@@ -132,12 +133,13 @@ export class Attachment {
     const { size } = desk.stage;
     const options = { ...size, agent: desk.pinned, panes: true, alerts: true, bypass: true };
     const { traits } = this.#probe;
+    const machine = splitWorkspace(desk.workspace)?.machine;
     this.#view = await desk.client.openTerminal(
       { ...options, traits, usedAt },
       (chunk) => this.#show(chunk),
       (news) => this.#hear(news),
     );
-    desk.typing.connect(this.#view);
+    desk.typing.connect(this.#view, machine);
     if (traits !== this.#probe.traits) this.#probe.onChange();
     this.#focus.tellAgents();
     if (isDeepStrictEqual(size, desk.stage.size)) desk.onChange();

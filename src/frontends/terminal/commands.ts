@@ -25,6 +25,9 @@ const questions = new Map([
   ["&", offerClose],
   [",", offerRename],
 ]);
+/** These keys and actions need no other machine, and some are the way out of one. */
+const staysHere = [..."()wdz:"];
+const isAtDesk = /^(?:agent\.attention|workspace\..*|panel\.(?:menu|sidebar))$/;
 /** These speak for themselves. */
 const isEvident = /^(?:agent\.(?:next|previous)|panel\.(?:menu|sidebar|split))$/;
 
@@ -45,6 +48,7 @@ export class Commands {
     if (action?.action === "panel.menu" && desk.pinned && state) return this.openMenu(state, false);
     if (action) return this.#act(action);
     const [question, shown] = [questions.get(key), desk.statusOf(pane.agentId)];
+    if (!staysHere.includes(key)) desk.requireLink();
     if (question && shown) return question(desk, shown);
     switch (key) {
       case "(":
@@ -86,13 +90,15 @@ export class Commands {
   async switchTo(agent: string): Promise<unknown> {
     const { client, pinned } = this.desk;
     if (agent !== pinned) this.#requireUnpinned();
+    this.desk.requireLink();
     if (pinned) return this.desk.hasExited(agent) && this.start(agent);
     return client.request("agent.switch", { agent });
   }
 
   /** For the agent in view, when it is not running. */
-  start(agent: string): Promise<unknown> {
+  async start(agent: string): Promise<unknown> {
     const { client, pinned } = this.desk;
+    this.desk.requireLink();
     // A switch would also move the other terminals.
     return client.request(pinned ? "agent.restart" : "agent.switch", { agent });
   }
@@ -112,6 +118,7 @@ export class Commands {
   }
 
   async createPager({ agentId: agent, rows }: Shown, isBrowsing: boolean): Promise<Pager> {
+    this.desk.requireLink();
     const read = await this.desk.client.request("terminal.read", { agent, format: "ansi" });
     return new Pager(agent, new Document(read), rows, isBrowsing, (text) => this.#copy(text));
   }
@@ -134,6 +141,7 @@ export class Commands {
   async #act(action: RequestOf<"action.run">): Promise<void> {
     const { client, pinned, notices } = this.desk;
     if (changesView.test(action.action)) this.#requireUnpinned();
+    if (!isAtDesk.test(action.action)) this.desk.requireLink();
     // A request that names a workspace stays within it.
     const place = action.action === "agent.attention" ? { workspace: null } : {};
     const payload = { ...action, ...place, on: pinned };

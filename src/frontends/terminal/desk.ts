@@ -8,7 +8,8 @@ import type {
   State,
   TerminalSize,
 } from "../../client/index.js";
-import { hasCode, ignoreLostService } from "../../protocol/errors.js";
+import { FlickmuxError, hasCode, ignoreLostService } from "../../protocol/errors.js";
+import { reachInWords, unlinkedAt } from "../../protocol/reach.js";
 import type { Modal } from "./modal.js";
 import { Notices } from "./notices.js";
 import { Stage } from "./stage.js";
@@ -75,6 +76,13 @@ export class Desk {
     return this.statusOf(agentId)?.state === "exited";
   }
 
+  /** For a command that needs the workspace's machine. The service would hold it, and so all input, for a link that may come. */
+  requireLink(): void {
+    const machine = unlinkedAt(this.state ?? {}, this.workspace);
+    if (machine?.state === "connecting")
+      throw new FlickmuxError("unreachable", `${reachInWords(machine)}. Try again in a moment.`);
+  }
+
   /** What a modal has set going, which the keys after it have to wait for. */
   begin(work: Promise<unknown>): void {
     this.#work = work;
@@ -99,8 +107,9 @@ export class Desk {
   /** For what the user has asked for. It never rejects. */
   obey(command: Promise<unknown>): Promise<unknown> {
     return command.catch((error: Error) => {
+      if (hasCode(error, "unreachable")) this.typing.goAstray(error.message);
       if (!hasCode(error, "not_running")) return this.notices.show(error.message);
-      this.typing.goAstray();
+      this.typing.goAstray("the service went away during the command before them.");
       this.notices.alarm("the service went away, and your command may not have been done");
     });
   }

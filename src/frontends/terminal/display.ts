@@ -1,4 +1,5 @@
 import type { State, TerminalChunk } from "../../client/index.js";
+import { projectOf } from "../../protocol/addresses.js";
 import { usualTerminal } from "../../protocol/prefix-keys.js";
 import { oneLine } from "../../screen/sequences.js";
 import type { Announcer } from "./announcer.js";
@@ -10,7 +11,7 @@ import { type Frame, Painter } from "./painter.js";
 import type { Probe } from "./probe.js";
 import { headingOf, sideBySide } from "./side-by-side.js";
 import type { Shown } from "./stage.js";
-import { projectOf, statusLine } from "./status-line.js";
+import { statusLine } from "./status-line.js";
 
 /** The first change is painted at once; a flood of output is then painted at about 120 Hz. */
 const frameMs = 8;
@@ -149,7 +150,7 @@ export class Display {
     return {
       screen: desk.hasExited(agentId) ? null : live.screen,
       mouse: tracking.includes("any") ? "any" : isWanted ? "drag" : "none",
-      title: oneLine(`${desk.statusOf(agentId)?.name ?? agentId} · ${projectOf(state)}`),
+      title: oneLine(`${desk.statusOf(agentId)?.name ?? agentId} · ${projectOf(state.workspace)}`),
       hasKittyKeys: this.probe.hasKittyKeys,
     };
   }

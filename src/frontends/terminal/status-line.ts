@@ -1,6 +1,7 @@
-import { basename } from "node:path";
 import type { AgentStatus, State } from "../../client/index.js";
+import { projectOf } from "../../protocol/addresses.js";
 import { prefixName } from "../../protocol/prefix-keys.js";
+import { reachInWords, unlinkedAt } from "../../protocol/reach.js";
 import { markOf, reasonOf, stateInWords } from "../../protocol/reasons.js";
 import { widthOf } from "../../screen/widths.js";
 import { agentPen, type Bar, barOf, boldPen, fit, fitTyped, type Part, widthOfAll } from "./bar.js";
@@ -22,8 +23,6 @@ export interface Status {
   notice: string | null;
 }
 
-export const projectOf = ({ workspace }: State): string => basename(workspace) || workspace;
-
 /**
  * The agents, with the one in view in its colour; `notice`, or else what the user most needs to
  * know; and the project. As the sidebar it has every agent's state.
@@ -31,7 +30,7 @@ export const projectOf = ({ workspace }: State): string => basename(workspace) |
 export function statusLine(status: Status, cols: number): Bar {
   const { state, shownAgent, isPinned, notice } = status;
   const text = fitTyped(notice ?? standingNotice(status), cols);
-  const name = ` ${fit(projectOf(state), Math.min(longestName, Math.floor(cols / 4)))} `;
+  const name = ` ${fit(projectOf(state.workspace), Math.min(longestName, Math.floor(cols / 4)))} `;
   const corner = [
     { text: elsewhere(state, cols), pen: boldPen, target: { key: "a" } },
     { text: name, pen: boldPen, target: { key: isPinned ? "m" : "w" } },
@@ -42,7 +41,8 @@ export function statusLine(status: Status, cols: number): Bar {
   const shown = agents.findIndex(({ id }) => id === shownAgent);
 
   // A notice is worth more than the other tabs, the end of a long name, and at last the project.
-  const isUrgent = notice !== null || Boolean(agents[shown]?.exit);
+  const isUrgent =
+    notice !== null || Boolean(agents[shown]?.exit ?? unlinkedAt(state, state.workspace));
   const textCols = isUrgent ? widthOf(text) : state.panel.sidebar ? 0 : leastText;
   const beside = separator.length + textCols;
   const spare = cols - Math.min(beside, Math.floor(cols / 2)) - aroundName;
@@ -105,6 +105,9 @@ function standingNotice({ state, shownAgent, isPinned }: Status): string {
   const { input, configProblems, storageProblem } = state;
   const agent = state.agents.find(({ id }) => id === shownAgent);
   const prefix = prefixName(state);
+  const machine = unlinkedAt(state, state.workspace);
+  if (machine)
+    return `${reachInWords(machine)} · ${prefix} ${isPinned ? "d detaches" : "w projects"}`;
   if (agent?.exit) return `${agent.exit.reason} · Enter restarts`;
   if (storageProblem) return "the history has a problem; see flickmux status";
   if (configProblems[0]) return configProblems[0].replace(/^.*[/\\](?=\w+\.json)/, "");

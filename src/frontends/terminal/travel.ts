@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { hasCode } from "../../protocol/errors.js";
 import type { Desk } from "./desk.js";
 import type { InputOrder } from "./input-order.js";
 
@@ -26,13 +27,26 @@ export class Travel {
   /** From now on no request names the last workspace, and a new service is asked for this one. */
   to(folder: string): Promise<void> {
     const { desk } = this;
-    if (folder === desk.workspace) return Promise.resolve();
+    const from = desk.workspace;
+    if (folder === from) return Promise.resolve();
     desk.client.options.workspace = folder;
     // Nobody could see where a command that was typed during an outage would lead.
     if (!this.#isAsked || desk.typing.isCatchingUp) this.order.setBlind(true);
     return this.step(async () => {
-      if (folder === desk.workspace) await this.move();
+      if (folder === desk.workspace)
+        await this.move().catch((error: Error) => this.#turnBack(error, folder, from));
     });
+  }
+
+  /** Another machine may refuse a workspace that it has listed. */
+  async #turnBack(error: Error, folder: string, from: string): Promise<void> {
+    if (hasCode(error, "not_running")) throw error;
+    const { desk } = this;
+    desk.typing.goAstray(error.message);
+    desk.notices.alarm(error.message);
+    if (folder !== desk.workspace) return;
+    desk.client.options.workspace = from;
+    await this.move();
   }
 
   /** For a command that may end in a move. It resolves at the other end. */

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { projectOf } from "../../../../protocol/addresses.js";
 import { hasCode } from "../../../../protocol/errors.js";
 import { isCodingKind } from "../../../../protocol/kinds.js";
 import { counted } from "../../../../protocol/words.js";
 import { request } from "../model/connection.js";
 import { Dialog } from "../parts/dialog.js";
 import { Problem } from "../parts/problem.js";
-import { folderName } from "../parts/words.js";
 import { type AgentQuestion, asking, type Subject, stopAsking } from "./asking.js";
 import { NewAgent } from "./new-agent.js";
 import { RequestForm, withoutCommands } from "./request-form.js";
@@ -94,7 +94,7 @@ function Merge({ workspace, agent }: Subject): JSX.Element {
       act={merge}
     >
       <p class="muted">
-        <code>{agent.worktree?.branch}</code> goes into the branch that {folderName(workspace)} is
+        <code>{agent.worktree?.branch}</code> goes into the branch that {projectOf(workspace)} is
         on. On a conflict, nothing changes.
       </p>
       <label>
@@ -155,7 +155,7 @@ function Close(subject: Subject): JSX.Element {
 }
 
 function CloseProject({ workspace }: { workspace: string }): JSX.Element {
-  const name = folderName(workspace);
+  const name = projectOf(workspace);
   const [loss, act] = useSecondThoughts(
     ({ message }) => message.includes("--force"),
     (force) => request("workspace.close", { workspace, force }).then(() => `Closed ${name}`),

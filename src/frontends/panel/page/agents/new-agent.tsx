@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { AgentStatus, ResponseOf } from "../../../../client/index.js";
+import { projectOf } from "../../../../protocol/addresses.js";
 import { isCodingKind } from "../../../../protocol/kinds.js";
 import { canHaveMore } from "../../../../protocol/listed-agents.js";
 import { visit } from "../model/actions.js";
 import { request } from "../model/connection.js";
-import { folderName } from "../parts/words.js";
 import { refuseHugePaste } from "../terminal/composer.js";
 import type { Subject } from "./asking.js";
 import { RequestForm } from "./request-form.js";
@@ -64,7 +64,7 @@ export function NewAgent(props: Subject & { forks: boolean }): JSX.Element {
 
   return (
     <RequestForm
-      title={`New agent in ${folderName(workspace)}`}
+      title={`New agent in ${projectOf(workspace)}`}
       verb="Start"
       doing={worktree ? "Setting up…" : "Starting…"}
       act={(isOpen) =>

@@ -12,6 +12,7 @@ import type { FilePlace, OpenFile } from "./open-file.js";
 import { close, filesOf, open, shownLast } from "./open-files.js";
 import { Tree } from "./tree.js";
 import "./editor.css";
+import { projectOf } from "../../../../protocol/addresses.js";
 
 const linkTo = ({ place: { agent, path } }: OpenFile): string => fileLink({ path, agent });
 
@@ -52,7 +53,7 @@ export function FilesPage({ state }: { state: State }): JSX.Element {
             value={place.agent ?? ""}
             onChange={(event) => showFolder(event.currentTarget.value)}
           >
-            <option value="">{folderName(workspace)}</option>
+            <option value="">{projectOf(workspace)}</option>
             {worktrees.map(({ id, name }) => (
               <option key={id} value={id}>
                 Worktree of {name}
@@ -60,7 +61,7 @@ export function FilesPage({ state }: { state: State }): JSX.Element {
             ))}
           </select>
         ) : (
-          <h2 class="eyebrow">{folderName(workspace)}</h2>
+          <h2 class="eyebrow">{projectOf(workspace)}</h2>
         )}
         <Tree key={place.agent ?? ""} shown={place} />
         <PinList agent={place.agent} />

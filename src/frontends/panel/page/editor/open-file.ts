@@ -5,7 +5,7 @@ import { EditorView } from "@codemirror/view";
 import { batch, computed, signal } from "@preact/signals";
 import type { TextFile } from "../../../../client/index.js";
 import { hasCode } from "../../../../protocol/errors.js";
-import { isOutage, request } from "../model/connection.js";
+import { isOutage, isUnanswered, request } from "../model/connection.js";
 import { editing } from "./editing.js";
 
 export interface FilePlace {
@@ -50,7 +50,8 @@ export class OpenFile {
         this.isBehind.value = theirs?.version !== this.base.peek()?.version;
         if (theirs && !this.isEdited.peek() && !this.conflict.peek()) this.#adopt(theirs, false);
       } catch (error) {
-        if (!isOutage(error)) this.problem.value = (error as Error).message;
+        const isPassing = this.base.peek() ? isUnanswered(error) : isOutage(error);
+        if (!isPassing) this.problem.value = (error as Error).message;
       }
     });
   }

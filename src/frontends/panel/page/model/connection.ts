@@ -1,7 +1,8 @@
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import type {
   GestureMessage,
   Method,
+  RemoteStatus,
   RequestOf,
   ResponseOf,
   ServiceEvent,
@@ -10,6 +11,7 @@ import type {
 } from "../../../../client/index.js";
 import { FlickmuxError, hasCode } from "../../../../protocol/errors.js";
 import { limits } from "../../../../protocol/limits.js";
+import { unlinkedAt } from "../../../../protocol/reach.js";
 import { reduce } from "../../../../protocol/reducer.js";
 import type { PageMessage, PanelMessage } from "../../messages.js";
 import { megabytes } from "./sizes.js";
@@ -44,8 +46,20 @@ const lastStateKey = (): string => `state ${location.search}`;
 /** It stays as it was during an outage, also through a reload, so that there is somewhere to type. */
 export const state = signal<State | null>(null);
 export const outage = signal<Outage | null>(null);
-/** A new number with each whole state, after which all that was fetched is stale. 0 when offline, or between workspaces. */
+/**
+ * A new number with each whole state, and with each new link to the workspace's machine. All that
+ * was fetched is then stale. 0 when offline, or between workspaces.
+ */
 export const era = signal(0);
+/** The machine of the workspace on show, while that is another and the service has no link to it. */
+export const lostMachine = computed((): RemoteStatus | undefined =>
+  unlinkedAt(state.value ?? {}, state.value?.workspace ?? ""),
+);
+/** Why the agents on show cannot be reached. Null while they can. */
+export const cutOff = computed((): string | null => {
+  if (!era.value) return "flickmux is not connected";
+  return lostMachine.value ? `there is no link to ${lostMachine.value.name}` : null;
+});
 export const events = new Channel<ServiceEvent>();
 export const gestures = new Channel<GestureMessage>();
 
@@ -108,6 +122,11 @@ export function isOutage(error: unknown): boolean {
   return hasCode(error, "not_running");
 }
 
+/** The same, or it was for another machine and the link failed. */
+export function isUnanswered(error: unknown): boolean {
+  return isOutage(error) || hasCode(error, "unreachable");
+}
+
 /** For a report that is made again on each connection, so that a failure needs no word. */
 export function ignoreFailure(): void {}
 
@@ -148,10 +167,13 @@ function receive(message: Exclude<PanelMessage, { type: "chunk" }>): void {
       era.value = ++lastId;
       retryMs = firstRetryMs;
       break;
-    case "event":
+    case "event": {
+      const wasLost = lostMachine.peek();
       state.value &&= reduce(state.value, message.event);
+      if (wasLost && !lostMachine.peek() && era.peek()) era.value = ++lastId;
       events.emit(message.event);
       break;
+    }
     case "gesture":
       gestures.emit(message.gesture);
       break;

@@ -1,8 +1,9 @@
 // The service keeps the drafts, so that a gesture can submit one. Text that it has not confirmed is
-// kept here, through an outage or a reload, and sent again.
+// kept here, through an outage, a lost link or a reload, and sent again.
 import { effect, signal, untracked } from "@preact/signals";
 import { limits } from "../../../../protocol/limits.js";
-import { era, events, isOutage, outage, request, state } from "./connection.js";
+import { unlinkedAt } from "../../../../protocol/reach.js";
+import { cutOff, era, events, isUnanswered, request, state } from "./connection.js";
 import { type Change, type Edit, hear, joined, resume } from "./draft-edit.js";
 import { alarm, notice } from "./notices.js";
 import { keyOf, type Seat, seatOf } from "./seat.js";
@@ -25,7 +26,7 @@ export function editOf(seat: Seat): Edit {
 export function setDraft(seat: Seat, text: string): void {
   const problem = text.length > limits.promptBytes ? tooLong(text) : undefined;
   const edit = { ...editOf(seat), text, problem };
-  if (!era.peek()) {
+  if (cutOff.peek()) {
     keep(seat, edit);
     return;
   }
@@ -33,15 +34,15 @@ export function setDraft(seat: Seat, text: string): void {
   const change = { id: crypto.randomUUID(), text: problem ? "" : text };
   keep(seat, { ...edit, awaited: [...edit.awaited, change] });
   request("draft.set", { ...seat, text: change.text }).catch((error: Error) => {
-    if (isOutage(error) || !withdraw(seat, change)) return;
+    if (isUnanswered(error) || !withdraw(seat, change)) return;
     keep(seat, { ...editOf(seat), problem: error.message });
   });
 }
 
 /** The box empties at once, and gets the text back if the service does not take it. */
 export function submitDraft(seat: Seat): void {
-  if (!era.peek()) {
-    alarm("Not sent: flickmux is not connected. The prompt stays in the box.");
+  if (cutOff.peek()) {
+    alarm(`Not sent: ${cutOff.peek()}. The prompt stays in the box.`);
     return;
   }
   if (isTooLong(draftOf(seat))) {
@@ -62,7 +63,7 @@ export function submitDraft(seat: Seat): void {
     },
     (error: Error) => {
       // Whether it arrived shows only at the next connection.
-      if (isOutage(error) || !withdraw(seat, change)) return;
+      if (isUnanswered(error) || !withdraw(seat, change)) return;
       setDraft(seat, joined(prompt, draftOf(seat)));
       alarm(error.message);
     },
@@ -96,7 +97,7 @@ function keep(seat: Seat, edit: Edit): void {
 }
 
 addEventListener("beforeunload", (event) => {
-  const onlyHere = [...edits.peek().values()].some(({ problem }) => problem || outage.peek());
+  const onlyHere = [...edits.peek().values()].some(({ problem }) => problem || cutOff.peek());
   if (onlyHere || !outlastsReload) event.preventDefault();
 });
 
@@ -104,7 +105,8 @@ events.on(({ topic, workspace = "", agentId = "", payload }) => {
   if (topic !== "draft.changed") return;
   const seat = { workspace, agent: agentId };
   const before = edits.peek().get(keyOf(seat));
-  if (!before) return;
+  // What a new link brings is no echo of one change. It is weighed below, once the link is in use.
+  if (!before || unlinkedAt(state.peek() ?? {}, workspace)) return;
   const after = hear(before, payload.text);
   keep(seat, after);
   if (after.text !== before.text) setDraft(seat, after.text);
@@ -112,7 +114,7 @@ events.on(({ topic, workspace = "", agentId = "", payload }) => {
 
 // Those of another workspace wait until the page is back there.
 effect(() => {
-  if (!era.value) return;
+  if (!era.value || cutOff.peek()) return;
   untracked(() => {
     for (const { id, name } of state.value?.agents ?? []) {
       const seat = seatOf(id);

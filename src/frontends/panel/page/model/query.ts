@@ -8,6 +8,8 @@ export interface Answer<Value> {
   error?: string;
   /** The error is that there is no such thing. */
   isGone?: boolean;
+  /** The error is that its machine is out of reach. */
+  isOutOfReach?: boolean;
 }
 
 /** `turn.told` is a `turn.changed` of this workspace that is about more than a step. */
@@ -63,17 +65,24 @@ export function useLive<Value>(
     let wanted = true;
     let asking = false;
     let stale = false;
+    let hasAnswer = false;
     async function refresh(): Promise<void> {
       stale = asking;
       if (asking) return;
       asking = true;
-      const next = await load().then(
+      const next: Answer<Value> = await load().then(
         (value) => ({ value }),
-        (error: Error) => ({ error: error.message, isGone: hasCode(error, "not_found") }),
+        (error: Error) => ({
+          error: error.message,
+          isGone: hasCode(error, "not_found"),
+          isOutOfReach: hasCode(error, "unreachable"),
+        }),
       );
       asking = false;
       if (!wanted || !era.peek()) return;
-      setAnswer(next);
+      // What was fetched stays on show until the link is back.
+      if (!(next.isOutOfReach && hasAnswer)) setAnswer(next);
+      hasAnswer = true;
       if (stale) void refresh();
     }
     const hear = (topic: string): void => {

@@ -1,11 +1,14 @@
 import type { JSX } from "preact";
 import type { ResponseOf } from "../../../../client/index.js";
+import { unlinkedAt } from "../../../../protocol/reach.js";
 import { counted } from "../../../../protocol/words.js";
 import { visit } from "../model/actions.js";
+import { state } from "../model/connection.js";
 import { AgentState } from "../parts/agent.js";
 import { Icon } from "../parts/icon.js";
 import { SteadyList } from "../parts/steady-list.js";
 import { projectName } from "./project-name.js";
+import { MachinesOutOfReach, ReachMark } from "./reach.js";
 
 type Workspace = ResponseOf<"workspace.list">["workspaces"][number];
 
@@ -15,7 +18,7 @@ export function Projects(props: { workspaces: Workspace[]; here: string }): JSX.
     .map((workspace) => ({ ...workspace, name: projectName(workspace.folder, folders) }))
     .sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
   const agents = named.flatMap((workspace) => workspace.agents);
-  const working = agents.filter(({ state }) => state === "working").length;
+  const working = agents.filter((agent) => agent.state === "working").length;
   return (
     <section class="projects" aria-label="Projects">
       <header class="heading">
@@ -25,6 +28,7 @@ export function Projects(props: { workspaces: Workspace[]; here: string }): JSX.
           {working > 0 && `, ${working} working`}
         </span>
       </header>
+      <MachinesOutOfReach saysWhy />
       <SteadyList items={named} keyOf={({ folder }) => folder} gone="Closed">
         {(project) => <Project {...project} isHere={project.folder === props.here} />}
       </SteadyList>
@@ -34,6 +38,7 @@ export function Projects(props: { workspaces: Workspace[]; here: string }): JSX.
 
 function Project(props: Workspace & { name: string; isHere: boolean }): JSX.Element {
   const { folder, name, agents, activeAgent, isHere } = props;
+  const machine = unlinkedAt(state.value ?? {}, folder);
   return (
     <section class="project-agents" aria-label={name}>
       <button
@@ -52,11 +57,12 @@ function Project(props: Workspace & { name: string; isHere: boolean }): JSX.Elem
             type="button"
             class="row"
             title={[agent.name, agent.worktree?.branch].filter(Boolean).join(", on ")}
-            data-state={agent.state}
+            data-state={machine?.state ?? agent.state}
             data-active={agent.id === activeAgent}
             onClick={() => visit(folder, agent.id)}
           >
-            <span>{agent.name}</span> <AgentState agent={agent} />
+            <span>{agent.name}</span>{" "}
+            {machine ? <ReachMark machine={machine} /> : <AgentState agent={agent} />}
           </button>
         )}
       </SteadyList>

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { counted } from "../../../../protocol/words.js";
-import { era, isOutage, request } from "../model/connection.js";
+import { cutOff, isUnanswered, request } from "../model/connection.js";
 import { alarm, notice } from "../model/notices.js";
 import { isTooLong, tooLong } from "../model/sizes.js";
 import { agentById } from "../parts/agent.js";
@@ -21,7 +21,7 @@ export async function sendComments(subject: Subject, agent: string): Promise<voi
   const written = comments.filter(isWritten);
   const sending = doubted ?? { turnId: crypto.randomUUID(), agent, comments: written };
   if (isSending.peek() || sending.comments.length === 0) return;
-  if (!era.peek()) return alarm("Not sent: flickmux is not connected. The comments are kept.");
+  if (cutOff.peek()) return alarm(`Not sent: ${cutOff.peek()}. The comments are kept.`);
   const prompt = feedbackOf(sending.comments, (folder) => worksIn(sending.agent, folder));
   if (isTooLong(prompt)) return alarm(`Not sent. ${tooLong(prompt)}`);
 
@@ -32,7 +32,7 @@ export async function sendComments(subject: Subject, agent: string): Promise<voi
     await deliver(sending, prompt);
     settle(subject, sending, true);
   } catch (error) {
-    if (isOutage(error)) return;
+    if (isUnanswered(error)) return;
     settle(subject, sending, false);
     alarm(`${sentence((error as Error).message)} The comments are kept.`);
   } finally {

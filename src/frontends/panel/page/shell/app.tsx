@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import type { State } from "../../../../client/index.js";
+import { projectOf } from "../../../../protocol/addresses.js";
 import { asking } from "../agents/asking.js";
 import { AgentDialog } from "../agents/dialogs.js";
 import { GesturePage } from "../gestures/gesture-page.js";
@@ -10,7 +11,6 @@ import { state } from "../model/connection.js";
 import { route } from "../model/route.js";
 import { OverviewPage } from "../overview/overview-page.js";
 import { agentById, tint } from "../parts/agent.js";
-import { folderName } from "../parts/words.js";
 import { Stage } from "../terminal/stage.js";
 import { TracePage } from "../trace/trace-page.js";
 import { Banners } from "./banners.js";
@@ -33,7 +33,7 @@ function Workspace({ state }: { state: State }): JSX.Element {
   const active = agentById(state.activeAgent);
   const waiting = state.attention?.length;
   const hasMenu = state.panel.menu || ownMenu.value;
-  const title = `${waiting ? `● ${waiting} · ` : ""}${active?.name} · ${folderName(state.workspace)} · flickmux`;
+  const title = `${waiting ? `● ${waiting} · ` : ""}${active?.name} · ${projectOf(state.workspace)} · flickmux`;
 
   useEffect(() => {
     document.title = title;

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
+import { reachInWords } from "../../../../protocol/reach.js";
 import { togglePause } from "../model/actions.js";
-import { type Outage, outage, state } from "../model/connection.js";
+import { lostMachine, type Outage, outage, state } from "../model/connection.js";
 import { workspaceLink } from "../model/route.js";
 
 /** What stands in the way of work, for as long as it does. */
@@ -14,8 +15,15 @@ export function Banners(): JSX.Element | null {
   }
   if (!state.value) return null;
   const { configProblems, input } = state.value;
+  const machine = lostMachine.value;
   return (
     <>
+      {machine && (
+        <p class={machine.state === "unreachable" ? "banner bad" : "banner"} role="alert">
+          <strong>{reachInWords(machine)}.</strong> {machine.problem} Its agents go on there. This
+          page shows them as last seen, and keeps what you type in the box.
+        </p>
+      )}
       {configProblems.map((problem) => (
         <p key={problem} class="banner" role="alert">
           <strong>The last good configuration is running.</strong> {problem}
@@ -49,6 +57,7 @@ function explain({ code, message }: Outage): JSX.Element {
           go on.
         </>
       );
+    case "unreachable":
     case "unknown_workspace":
       return (
         <>

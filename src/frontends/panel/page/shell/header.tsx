@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { AttentionEntry, State } from "../../../../client/index.js";
+import { projectOf } from "../../../../protocol/addresses.js";
 import { askAbout } from "../agents/asking.js";
 import { attend, ownMenu, setSidebar, showAgent } from "../model/actions.js";
 import { route } from "../model/route.js";
@@ -9,7 +10,6 @@ import { dark, toggleTheme } from "../model/theme.js";
 import { unsavedFiles } from "../model/unsaved-files.js";
 import { AgentButton } from "../parts/agent.js";
 import { Icon, IconButton } from "../parts/icon.js";
-import { folderName } from "../parts/words.js";
 
 const views = {
   terminal: "Terminal",
@@ -48,7 +48,7 @@ export function Header({ state }: { state: State }): JSX.Element {
         expanded={panel.sidebar}
         onClick={() => setSidebar(!panel.sidebar)}
       />
-      <h1 title={workspace}>{folderName(workspace)}</h1>
+      <h1 title={workspace}>{projectOf(workspace)}</h1>
       <nav
         class="tabs"
         aria-label="Agents"
@@ -87,7 +87,7 @@ export function Header({ state }: { state: State }): JSX.Element {
 
 function UnsavedMark(): JSX.Element | null {
   const names = unsavedFiles.value.map(
-    ({ path, workspace }) => `${path} in ${folderName(workspace)}`,
+    ({ path, workspace }) => `${path} in ${projectOf(workspace)}`,
   );
   return names.length > 0 ? (
     <span class="unsaved" title={`Not saved: ${names.join(", ")}`} />
@@ -97,7 +97,7 @@ function UnsavedMark(): JSX.Element | null {
 /** How many wait in all projects. It is always there, so that its coming moves nothing. */
 function Waiting({ entries }: { entries: AttentionEntry[] }): JSX.Element {
   const lines = entries.map(
-    ({ name, workspace, text }) => `${name} in ${folderName(workspace)}: ${text}`,
+    ({ name, workspace, text }) => `${name} in ${projectOf(workspace)}: ${text}`,
   );
   return (
     <button

@@ -1,21 +1,23 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { State } from "../../../../client/index.js";
+import { projectOf } from "../../../../protocol/addresses.js";
+import { unlinkedAt } from "../../../../protocol/reach.js";
 import { asking } from "../agents/asking.js";
 import { showAgent, visit } from "../model/actions.js";
 import { moveTo } from "../model/moves.js";
 import { attempt } from "../model/notices.js";
 import { useQuery } from "../model/query.js";
 import { workspaceLink } from "../model/route.js";
+import { MachinesOutOfReach, ReachMark } from "../overview/reach.js";
 import { AgentButton, AgentState } from "../parts/agent.js";
 import { Icon, IconButton } from "../parts/icon.js";
-import { folderName } from "../parts/words.js";
 import { Sessions } from "./sessions.js";
 
 export function Sidebar({ state }: { state: State }): JSX.Element {
   return (
     <aside class="sidebar" aria-label="Sidebar">
-      <Workspaces current={state.workspace} />
+      <Workspaces state={state} />
       <section aria-label="Agents">
         <h2 class="eyebrow">Agents</h2>
         {state.agents.map((agent) => (
@@ -36,7 +38,8 @@ function takeFocus(field: HTMLInputElement | null): void {
   field?.focus();
 }
 
-function Workspaces({ current }: { current: string }): JSX.Element {
+function Workspaces({ state }: { state: State }): JSX.Element {
+  const current = state.workspace;
   const { value } = useQuery("workspace.list", {}, [
     "agent.changed",
     "agents.changed",
@@ -70,7 +73,11 @@ function Workspaces({ current }: { current: string }): JSX.Element {
           <input
             name="folder"
             aria-label="Folder"
-            placeholder="~/path/to/project"
+            placeholder={
+              state.remotes?.[0]
+                ? `~/project or ${state.remotes[0].name}:~/project`
+                : "~/path/to/project"
+            }
             maxLength={4096}
             required
             ref={takeFocus}
@@ -78,6 +85,7 @@ function Workspaces({ current }: { current: string }): JSX.Element {
         </form>
       )}
       {value?.workspaces.map(({ folder, agents }) => {
+        const machine = unlinkedAt(state, folder);
         const pressing =
           agents.find(({ state }) => state === "blocked") ??
           agents.find(({ unseen }) => unseen) ??
@@ -97,13 +105,14 @@ function Workspaces({ current }: { current: string }): JSX.Element {
               }}
             >
               <Icon name="folder" />
-              <span class="grow">{folderName(folder)}</span>{" "}
-              {pressing && folder !== current && <AgentState agent={pressing} />}
+              <span class="grow">{projectOf(folder)}</span>{" "}
+              {machine && <ReachMark machine={machine} />}
+              {!machine && pressing && folder !== current && <AgentState agent={pressing} />}
             </a>
             {value.workspaces.length > 1 && (
               <IconButton
                 icon="close"
-                label={`Close ${folderName(folder)}`}
+                label={`Close ${projectOf(folder)}`}
                 onClick={() => {
                   asking.value = { kind: "close project", workspace: folder };
                 }}
@@ -112,6 +121,7 @@ function Workspaces({ current }: { current: string }): JSX.Element {
           </div>
         );
       })}
+      <MachinesOutOfReach saysWhy={false} />
     </section>
   );
 }

@@ -2,7 +2,7 @@ import type { JSX, RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { AgentStatus } from "../../../../client/index.js";
 import { run } from "../model/actions.js";
-import { era, request } from "../model/connection.js";
+import { cutOff, request } from "../model/connection.js";
 import { draftOf, setDraft, submitDraft } from "../model/drafts.js";
 import { isComposing } from "../model/keys.js";
 import { alarm, attempt } from "../model/notices.js";
@@ -101,7 +101,7 @@ export function Composer({ agent, box }: ComposerProps): JSX.Element {
         <button
           type="button"
           class="primary"
-          disabled={!era.value || text.trim() === ""}
+          disabled={cutOff.value !== null || text.trim() === ""}
           onClick={() => {
             submit();
             box.current?.focus();

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { outage } from "../model/connection.js";
+import { lostMachine, outage } from "../model/connection.js";
 import { joined } from "../model/draft-edit.js";
 import { draftOf, editOf, setDraft } from "../model/drafts.js";
 import type { Seat } from "../model/seat.js";
@@ -11,7 +11,8 @@ import { setStrayText, strayTextOf } from "./typing.js";
 /** What went wrong with the text in the box, or with what has just left it. */
 export function DraftNotes({ seat }: { seat: Seat }): JSX.Element | null {
   const { problem, awaited } = editOf(seat);
-  const inDoubt = outage.value ? awaited.flatMap(({ prompt }) => prompt ?? []) : [];
+  const inDoubt =
+    outage.value || lostMachine.value ? awaited.flatMap(({ prompt }) => prompt ?? []) : [];
   const notes = [
     ...whyUnsent(seat).map(sentence),
     ...(problem ? [`This draft is not stored, and is only in this tab. ${problem}`] : []),

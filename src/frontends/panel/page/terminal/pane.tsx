@@ -4,7 +4,7 @@ import type { AgentStatus } from "../../../../client/index.js";
 import { limits } from "../../../../protocol/limits.js";
 import { askAbout } from "../agents/asking.js";
 import { closePane, run, showAgent } from "../model/actions.js";
-import { outage, request, state } from "../model/connection.js";
+import { lostMachine, outage, request, state } from "../model/connection.js";
 import { attempt } from "../model/notices.js";
 import { agentById, tint } from "../parts/agent.js";
 import { LastChanges } from "../parts/changes-link.js";
@@ -38,7 +38,7 @@ export function Pane({ id, terminal, screens }: PaneProps): JSX.Element {
       style={tint(id)}
       aria-label={`Terminal of ${agent?.name ?? id}`}
       aria-current={isActive}
-      data-stale={outage.value !== null}
+      data-stale={Boolean(outage.value ?? lostMachine.value)}
       onPointerDown={onPointerDown}
       onMouseDownCapture={(event) => isActive || keepFocusAway(event)}
       onContextMenuCapture={(event) => isActive || event.stopPropagation()}
@@ -71,7 +71,7 @@ function Heading({ agent, screens }: { agent: AgentStatus; screens: Screens }): 
       {panes.length > screens.room.value && (
         <span class="no-room">No room for {panes.length} side by side</span>
       )}
-      {!outage.value && <Situation agent={agent} />}
+      {!outage.value && !lostMachine.value && <Situation agent={agent} />}
       <span class="tools">
         <LastChanges key={agent.sessionId} session={agent.sessionId} />
         {Math.max(shown, panes.length) < most && (

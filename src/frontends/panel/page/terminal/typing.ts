@@ -1,5 +1,5 @@
 // Keys on their way to an agent. They outlast an outage, a change of view and a change of workspace.
-import { effect, signal, untracked } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { KeyQueue, type KeyStamp } from "../../../../protocol/key-queue.js";
 import { limits } from "../../../../protocol/limits.js";
 import type { Keys } from "../../messages.js";
@@ -66,9 +66,11 @@ export function type({ workspace, agent: id }: Seat, data: string, binary: boole
   else lose("it is not running.", id, keys);
 }
 
+/** Not each era: the service itself keeps keys for a link that comes straight back. */
+const isConnected = computed(() => era.value > 0);
 effect(() => {
-  const isConnected = era.value > 0;
-  untracked(() => queue.connect(isConnected ? send : null));
+  const way = isConnected.value ? send : null;
+  untracked(() => queue.connect(way));
 });
 
 addEventListener("beforeunload", (event) => {

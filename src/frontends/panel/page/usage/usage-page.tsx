@@ -22,7 +22,7 @@ export function UsagePage(): JSX.Element {
   const { value, error } = useQuery(
     "usage.get",
     { all, since: span === "all" ? null : first.getTime(), timeZone },
-    ["usage.changed", "task.deleted", "session.deleted"],
+    ["usage.changed", "task.deleted", "session.deleted", "remotes.changed"],
   );
   return (
     <section class="sheet usage-page" aria-label="Usage">
