@@ -1,6 +1,6 @@
 import { withKeyboard } from "./keyboard.js";
 import { addon } from "./load.js";
-import type { WindowInfo } from "./mouse-hook.js";
+import type { WindowInfo, WindowRule } from "./mouse-hook.js";
 
 export type WindowCommand = "close" | "minimise" | "maximise" | "raise";
 /** `selection` is the text that is selected now. */
@@ -9,6 +9,7 @@ export type TextSource = "selection" | "clipboard";
 const native = addon as {
   commandWindow(address: string, windowId: number, command: WindowCommand): Promise<void>;
   focusedWindow(address: string): Promise<WindowInfo | null>;
+  windowsMatching(address: string, rule: WindowRule): Promise<WindowInfo[]>;
   readText(address: string, source: TextSource): Promise<string>;
   reachesX11?: true;
 };
@@ -27,6 +28,8 @@ export function commandWindow(
 }
 
 export const focusedWindow = native.focusedWindow;
+
+export const windowsMatching = native.windowsMatching;
 
 /** Empty if it holds no text. More than 1 MiB is refused. */
 export const readText = native.readText;

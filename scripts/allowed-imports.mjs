@@ -46,10 +46,11 @@ export const allowedImports = {
   desktop: "protocol ../bindings config gestures | @jellybrick/dbus-next",
   input: "protocol platform transport ../bindings config gestures desktop | birpc uiohook-napi",
   actions: "protocol platform screen config store/seats.js agents workspaces instances changes files pins tasks tools gestures input/messages.js input/supervisor.js",
+  docking: "protocol platform screen/sequences.js transport/control-server.js host/host.js config agents workspaces actions",
   "remotes/link": "protocol platform screen/sequences.js transport client config/remotes.js",
   remotes: "protocol platform screen transport/control-server.js host/host.js config tasks actions remotes/link | zod",
 
-  service: "protocol platform screen/keys.js transport ../bindings/process.js host agents/kinds config store agents workspaces proxy sandbox instances changes files pins tasks tools usage gestures input actions remotes | zod",
+  service: "protocol platform screen/keys.js transport ../bindings/process.js host agents/kinds config store agents workspaces proxy sandbox instances changes files pins tasks tools usage gestures input actions docking remotes | zod",
   autostart: "protocol platform | atomically plist which",
   doctor: "protocol platform agents/kinds config proxy/grant.js sandbox tools chat/model chat/acp/peer.js input autostart | openai which",
   // The single files are for what must work with no service, and for starting one.

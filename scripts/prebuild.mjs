@@ -57,7 +57,12 @@ async function build(target) {
   });
   const programs = [join("Release", platform === "win32" ? "flickmux_hook.exe" : "flickmux_hook")];
   // `flickmux bench` drives Xvfb with the first of these.
-  const onLinux = ["flickmux_desktop", "Release/flickmux_heap.so", "Release/flickmux_sandbox"];
+  const onLinux = [
+    "flickmux_desktop",
+    "Release/flickmux_dock",
+    "Release/flickmux_heap.so",
+    "Release/flickmux_sandbox",
+  ];
   if (platform === "linux") programs.push(...onLinux);
   for (const program of programs) {
     const packed = join(folder, basename(program));

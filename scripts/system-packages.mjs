@@ -57,6 +57,7 @@ const needs = {
     "x11-xserver-utils": program("xmodmap"),
     "x11-apps": program("xwd"),
     "x11-utils": program("xev"),
+    xdotool: program("xdotool"),
     "x11-xkb-utils": program("setxkbmap"),
     xcompmgr: program("xcompmgr"),
     fontconfig: program("fc-match"),

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "addon/desktop_worker.h"
 #include "addon/desktops.h"
@@ -43,6 +44,24 @@ Napi::Value startFinding(const Napi::CallbackInfo& info) {
       [=](Napi::Env env) { return fromWindow(env, *focused); });
 }
 
+Napi::Value startMatching(const Napi::CallbackInfo& info) {
+  const std::string address = info[0].ToString();
+  const WindowRule rule = toRule(info[1]);
+  const auto found = std::make_shared<std::vector<Window>>();
+  return DesktopWorker::start(
+      info.Env(),
+      [=] {
+        *found = findDesktop(address)->openWindows()->windows();
+        std::erase_if(*found, [&](const Window& window) { return !matches(rule, window); });
+      },
+      [=](Napi::Env env) {
+        Napi::Array windows = Napi::Array::New(env);
+        for (const Window& window : *found)
+          windows.Set(windows.Length(), fromWindow(env, window));
+        return windows;
+      });
+}
+
 Napi::Value startReading(const Napi::CallbackInfo& info) {
   const std::string address = info[0].ToString();
   const auto selection = static_cast<Selection>(toIndex(info[1], kSelectionNames, "a selection"));
@@ -59,6 +78,7 @@ void defineDesktopCalls(Napi::Object exports) {
   exports.Set("pasteInto", Napi::Function::New(env, startPaste));
   exports.Set("commandWindow", Napi::Function::New(env, startCommand));
   exports.Set("focusedWindow", Napi::Function::New(env, startFinding));
+  exports.Set("windowsMatching", Napi::Function::New(env, startMatching));
   exports.Set("readText", Napi::Function::New(env, startReading));
 #ifdef FLICKMUX_X11_OUTPUT
   exports.Set("reachesX11", true);

@@ -10,6 +10,7 @@ import type { Window } from "../protocol/gestures.js";
 import type { Tasks } from "../tasks/tasks.js";
 import type { Toolbox } from "../tools/toolbox.js";
 import type { Workspaces } from "../workspaces/workspaces.js";
+import type { Docks } from "./dock.js";
 import type { FrontEndWindows } from "./front-end-windows.js";
 import type { Aim, Places } from "./places.js";
 import type { Selections } from "./selections.js";
@@ -29,6 +30,8 @@ export interface Surroundings {
   changes: ChangesFeature;
   keeper(): Promise<InstanceKeeper>;
   tools(): Promise<Toolbox>;
+  /** Undefined without a desktop agent. */
+  docks(): Promise<Docks> | undefined;
   /** The login environment. A running action has its workspace's here. */
   env: NodeJS.ProcessEnv;
   /** Aborted when the service stops. */

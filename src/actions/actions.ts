@@ -6,6 +6,7 @@ import { attend, stepWorkspace } from "./attention.js";
 import { split, submit, toggle } from "./controls.js";
 import { clear, copyReply, interrupt } from "./conversation.js";
 import { delegateReply } from "./delegate.js";
+import { dock, undock } from "./dock.js";
 import { closeAgent, newAgent, renameAgent } from "./instances.js";
 import { launch } from "./launch.js";
 import { answerPermission } from "./permission.js";
@@ -13,7 +14,7 @@ import { fieldsOf, prompt } from "./prompt.js";
 import { revert } from "./revert.js";
 import { run } from "./run.js";
 import { changeSelection, explainSelection, pinSelection } from "./selection.js";
-import { switchTo } from "./switching.js";
+import { pick, switchTo } from "./switching.js";
 import { tool } from "./tool.js";
 import type { Effect } from "./undo-stack.js";
 
@@ -33,7 +34,7 @@ const actions: { [Name in ActionName]: ActionDefinition<Name> } = {
   "agent.next": step(1),
   "agent.previous": step(-1),
   "agent.switch": {
-    run: ({ workspace }, { agent }) => switchTo(workspace, workspace.agent(agent)),
+    run: (context, { agent }) => pick(context, context.workspace, context.workspace.agent(agent)),
   },
   "agent.attention": attend,
   "agent.approve": answerPermission(true),
@@ -42,6 +43,8 @@ const actions: { [Name in ActionName]: ActionDefinition<Name> } = {
   "agent.new": newAgent,
   "agent.close": closeAgent,
   "agent.rename": renameAgent,
+  "agent.dock": dock,
+  "agent.undock": undock,
   "workspace.next": stepWorkspace(1),
   "workspace.previous": stepWorkspace(-1),
   "panel.submit": submit,

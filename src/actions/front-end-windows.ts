@@ -27,6 +27,8 @@ export interface FrontEnd {
 export class FrontEndWindows {
   /** The last had the focus most recently. */
   #frontEnds = new Map<string, FrontEnd>();
+  /** Which was used last, or which window one is in, may have changed. */
+  onChange = (): void => {};
 
   constructor(
     private readonly input: Supervisor,
@@ -48,10 +50,17 @@ export class FrontEndWindows {
     // With no desktop, or one that keeps its windows to itself, there is nothing to raise.
     if (isFocused && !report.moved && windowId !== null && this.input.status.desktop)
       this.#learn(frontEnd).catch(() => {});
+    this.onChange();
   }
 
   forget(id: string): void {
     this.#frontEnds.delete(id);
+    this.onChange();
+  }
+
+  /** The last had the focus most recently. */
+  get all(): FrontEnd[] {
+    return [...this.#frontEnds.values()];
   }
 
   get isEmpty(): boolean {
@@ -116,6 +125,7 @@ export class FrontEndWindows {
     const window = await this.input.process.call("focusedWindow");
     await sleep(lagMs, undefined, { ref: false });
     if (window && frontEnd.reports === reports) frontEnd.seen = window.id;
+    this.onChange();
   }
 }
 

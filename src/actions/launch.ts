@@ -14,7 +14,7 @@ import type { Started } from "./run.js";
 const ofService = /^FLICKMUX_(CONNECTION|NODE)$/;
 
 /** Opens a program and leaves it running. An end within its first seconds is reported as `run`'s. */
-export const launch: ActionDefinition<"launch"> = {
+export const launch = {
   isAtDesk: true,
   async run(context, action): Promise<Started> {
     const { workspace, publish, shutdown } = context;
@@ -66,7 +66,7 @@ export const launch: ActionDefinition<"launch"> = {
     });
     return { message: `Opened ${toOpen.program}`, runId, failed };
   },
-};
+} satisfies ActionDefinition<"launch">;
 
 /** For its output. A pipe would kill the program once nobody reads; this goes when it ends. */
 async function namelessFile(name: string): Promise<FileHandle> {

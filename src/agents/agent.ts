@@ -215,6 +215,12 @@ export class Agent extends EventEmitter<AgentEvents> {
     this.#running().terminal?.type(data);
   }
 
+  /** Puts flickmux's own words on the screen of one that has no terminal. */
+  print(text: string): void {
+    this.screen.write(text);
+    this.emit("output", text);
+  }
+
   interrupt(): void {
     this.#running().interrupt();
   }

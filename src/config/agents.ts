@@ -50,6 +50,7 @@ const AgentEntry = z.strictObject({
   trace: TraceSetting.optional(),
   snapshots: z.boolean().optional().describe("Default: as beside `agents`."),
   window: WindowRule.optional().describe("Where a desktop agent is."),
+  dock: z.boolean().optional().describe("False only raises a desktop agent. Default: true."),
   sleep: z.enum(["suspend", "exit", "never"]).optional(),
   sleepAfterSeconds: z.number().positive().max(604_800).optional(),
 });
@@ -105,14 +106,15 @@ export const AgentsFile = z
       const { kind, window, sleep, trace, sandbox } = entry;
       const report = (message: string): void =>
         context.addIssue({ code: "custom", path: ["agents", index], message });
-      if (isByMail(kind) && !mailbox)
+      if ((kind === "mailbox" || (kind === "desktop" && entry.delegable)) && !mailbox)
         report(`a ${kind} agent needs "mailbox": "<folder>" beside "agents"`);
       if ((kind === "desktop") !== Boolean(window))
         report('"kind": "desktop" and "window" go together');
+      if (kind !== "desktop" && entry.dock !== undefined) report('"dock" is for a desktop agent');
       if (isByMail(kind) && trace)
-        report(`flickmux does not start a ${kind} agent, so it cannot trace one`);
+        report(`a ${kind} agent runs outside flickmux, which cannot trace it`);
       if (isByMail(kind) && sandbox)
-        report(`flickmux does not start a ${kind} agent, so it cannot put one in a sandbox`);
+        report(`a ${kind} agent runs outside flickmux, which cannot put it in a sandbox`);
       for (const problem of modelProblems(entry, agents)) report(problem);
       if (sleep === "suspend" && sandboxOf(sandbox)?.image)
         report('flickmux cannot suspend a container: set "sleep" to "exit" or "never"');
@@ -145,6 +147,10 @@ export interface AgentDefinition {
   /** It has no terminal, and is reached through the mailbox. */
   byMail: boolean;
   window: WindowRule | null;
+  /** Its window may be docked. */
+  docks: boolean;
+  /** Its entry names a command, which opens that window. */
+  launches: boolean;
   model: ModelSettings | null;
   /** The user's. Only a model or an ACP agent has any. */
   mcpServers: McpServers;
@@ -238,10 +244,12 @@ function define(entry: AgentEntry, settings: AgentsFile, folder: string): AgentD
     sleep: entry.sleep ?? (coding && canSuspend && !sandbox?.image ? "suspend" : "never"),
     sleepAfterMs: (entry.sleepAfterSeconds ?? 300) * 1000,
     // A shell has no dialogs: whatever reaches it, it runs.
-    delegable: entry.delegable ?? kind !== "terminal",
+    delegable: entry.delegable ?? (byMail ? Boolean(settings.mailbox) : kind !== "terminal"),
     local: entry.local ?? null,
     byMail,
     window: entry.window ?? null,
+    docks: kind === "desktop" && entry.dock !== false,
+    launches: kind === "desktop" && entry.command !== undefined,
     model: modelSettingsOf(entry, settings.agents ?? []),
     mcpServers: isChatKind(kind) ? settings.mcpServers : {},
     sandbox,

@@ -10,6 +10,7 @@ export const desktopFeatures = [
   "selection",
   "clipboard",
   "paste",
+  "dock",
 ] as const satisfies Feature[];
 
 /** The means by which a desktop does it, or why it does not. */
@@ -24,6 +25,7 @@ export interface Profile {
 
 export const swayIpc = "sway's IPC";
 const notWritten = { no: "flickmux has no way to" };
+const raisedOnly = { no: "switching to one raises its window" };
 
 /** What each desktop can do. The status, `doctor` and docs/platforms.md derive from this. */
 export const desktops = {
@@ -39,6 +41,7 @@ export const desktops = {
       selection: "PRIMARY",
       clipboard: "CLIPBOARD",
       paste: "CLIPBOARD and XTest",
+      dock: "ICCCM and EWMH",
     },
   },
   // A compositor is asked which of these means it offers.
@@ -54,6 +57,7 @@ export const desktops = {
       selection: "data-control",
       clipboard: "data-control",
       paste: notWritten,
+      dock: raisedOnly,
     },
   },
   windows: {
@@ -68,6 +72,7 @@ export const desktops = {
       selection: { no: "Windows keeps none; copy it and use {clipboard}" },
       clipboard: "Win32",
       paste: "the clipboard and SendInput",
+      dock: raisedOnly,
     },
   },
   macos: {
@@ -82,6 +87,7 @@ export const desktops = {
       selection: "Accessibility",
       clipboard: "pbpaste",
       paste: { no: "flickmux cannot yet tell there that a window has taken the text" },
+      dock: raisedOnly,
     },
   },
 } as const satisfies Record<string, Profile>;

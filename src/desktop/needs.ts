@@ -65,6 +65,7 @@ export const needs: Record<Feature, Need> = {
   },
   selection: { ability: "read the selected text", idle: promptsWith("{selection}") },
   clipboard: { ability: "read the clipboard", idle: promptsWith("{clipboard}") },
+  dock: { ability: "dock desktop agents" },
 };
 
 /** Each lacking feature, with the reason if one is known, and what the user has set up in vain. */

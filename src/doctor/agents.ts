@@ -26,6 +26,7 @@ export async function checkAgent(
   { env, login, autostart }: AgentSetting,
 ): Promise<Finding> {
   const check = `agent ${agent.id}`;
+  if (agent.window) return checkDesktopAgent(check, agent, env);
   if (agent.byMail) return ok(check, "Reached through the mailbox.");
   if (agent.sandbox?.image) return ok(check, `It runs in ${agent.sandbox.image}.`);
 
@@ -37,13 +38,7 @@ export async function checkAgent(
     const message = `The command ${agent.command} was not found, as your PATH could not be read in full. ${login.problem}`;
     return failure(check, message, profileFix);
   }
-  if (!program) {
-    return failure(
-      check,
-      `The command ${agent.command} was not found.`,
-      'Install it, or give its full path as "command" in agents.json.',
-    );
-  }
+  if (!program) return notFound(check, agent.command);
   if (missedAtLogin) {
     return failure(
       check,
@@ -55,6 +50,23 @@ export async function checkAgent(
   if (agent.kind === "terminal" || agent.sandbox) return ok(check, program);
   const own = { ...withoutAgentMarks(env), ...agent.env };
   return (agent.kind === "acp" ? checkGreeting : checkVersion)(check, program, agent, own);
+}
+
+/** The finding on the mouse hook says if this desktop cannot dock. */
+function checkDesktopAgent(check: string, agent: AgentDefinition, env: NodeJS.ProcessEnv): Finding {
+  const { launches, command, docks } = agent;
+  if (launches && !which.sync(command, { path: agent.env.PATH ?? env.PATH, nothrow: true }))
+    return notFound(check, command);
+  const window = docks ? "docked on X11, and elsewhere raised" : "raised";
+  return ok(check, `Its window is ${window}.${launches ? ` ${command} opens it.` : ""}`);
+}
+
+function notFound(check: string, command: string): Finding {
+  return failure(
+    check,
+    `The command ${command} was not found.`,
+    'Install it, or give its full path as "command" in agents.json.',
+  );
 }
 
 /** It opens no session, since an agent may keep each one. So a missing login does not show. */

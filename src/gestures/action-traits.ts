@@ -24,6 +24,8 @@ export const traits: Record<ActionName, Traits> = {
   "agent.new": { label: "New agent", escape: "waits" },
   "agent.close": { label: "Close agent", escape: "waits" },
   "agent.rename": { label: "Rename agent", escape: "rolls back" },
+  "agent.dock": { label: "Dock" },
+  "agent.undock": { label: "Undock" },
   "workspace.next": { label: "Next project", escape: "rolls back", repeatable: true },
   "workspace.previous": { label: "Previous project", escape: "rolls back", repeatable: true },
   "panel.submit": { label: "Submit", escape: "waits" },

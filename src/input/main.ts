@@ -1,7 +1,7 @@
 // The input process. It runs apart from the service, so that a crash in a hook costs no agent and
 // a busy service delays no gesture. Its one argument is the endpoint to publish on.
 import { createBirpc } from "birpc";
-import { commandWindow, focusedWindow, readText } from "../../bindings/desktop.js";
+import { commandWindow, focusedWindow, readText, windowsMatching } from "../../bindings/desktop.js";
 import { act } from "../desktop/act.js";
 import { addressFor, chooseDesktop } from "../desktop/choose-desktop.js";
 import type { Desktop } from "../desktop/desktops.js";
@@ -115,6 +115,7 @@ const calls: InputCalls = {
   act: (binding, scene) => act(desktop, binding, scene),
   raise: (id) => reach(desktop, "manage", (address) => commandWindow(address, id, "raise")),
   focusedWindow: () => reach(desktop, "windows", focusedWindow),
+  windowsMatching: (rule) => reach(desktop, "manage", (address) => windowsMatching(address, rule)),
   readText: (source) => reach(desktop, source, (address) => readText(address, source)),
   pasteInto: (rule, text) => reach(desktop, "paste", (address) => pasteInto(address, rule, text)),
 };

@@ -69,6 +69,7 @@ export interface InputCalls {
   act(binding: Binding & DesktopAction, scene?: Scene): Promise<string>;
   raise(windowId: number): Promise<void>;
   focusedWindow(): Promise<Window | null>;
+  windowsMatching(rule: WindowRule): Promise<Window[]>;
   readText(source: TextSource): Promise<string>;
   pasteInto(rule: WindowRule, text: string): Promise<void>;
 }

@@ -41,7 +41,7 @@ export class Supervisor extends EventEmitter<{
   constructor(
     private readonly endpoints: ServiceEndpoints,
     private readonly config: () => GesturesConfig,
-    private display: Display,
+    public display: Display,
   ) {
     super();
   }

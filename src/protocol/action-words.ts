@@ -15,6 +15,8 @@ export function actionFromWords(action: string, words: string[]): { action: stri
     ["agent.switch", { agent }],
     ["agent.new", { ...(agent && { agent }), ...(template[0] && { prompt: template.join(" ") }) }],
     ["agent.close", agent ? { agent: words.join(" ") } : {}],
+    ["agent.dock", agent ? { agent: words.join(" ") } : {}],
+    ["agent.undock", agent ? { agent: words.join(" ") } : {}],
     ["revert", agent ? { agent: words.join(" ") } : {}],
     ["agent.rename", { name: words.join(" ") }],
     ["reply.delegate", { agent, ...(template.length > 0 && { prompt: template.join(" ") }) }],

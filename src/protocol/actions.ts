@@ -50,6 +50,14 @@ export const actionShapes = [
     agent: z.string().optional().describe("Default: the active one."),
   },
   {
+    action: z.literal("agent.dock"),
+    agent: z.string().optional().describe("A desktop agent. Default: the active one."),
+  },
+  {
+    action: z.literal("agent.undock"),
+    agent: z.string().optional().describe("A desktop agent. Default: the active one."),
+  },
+  {
     action: z.literal("revert"),
     agent: z.string().optional().describe("Whose last turn. Default: the active agent's."),
   },

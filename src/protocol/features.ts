@@ -11,4 +11,5 @@ export const features = [
   "manage",
   "selection",
   "clipboard",
+  "dock",
 ] as const;

@@ -96,6 +96,8 @@ export const limits = {
   reviewedBytes: 256 * 1024 * 1024,
   /** A launched program that ends later than this is not reported. */
   launchWatchMs: 3000,
+  /** How long a desktop agent's application has to open its window. */
+  windowWaitMs: 30_000,
   gestures: 4000,
   samples: 10,
   strokePoints: 100_000,

@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { agentMethods } from "./methods/agents.js";
 import { changeMethods } from "./methods/changes.js";
 import { delegationMethods } from "./methods/delegation.js";
+import { dockingMethods } from "./methods/docking.js";
 import { fileMethods } from "./methods/files.js";
 import { gestureMethods } from "./methods/gestures.js";
 import { instanceMethods } from "./methods/instances.js";
@@ -32,6 +33,7 @@ export const methods = {
   ...traceMethods,
   ...gestureMethods,
   ...terminalMethods,
+  ...dockingMethods,
 };
 
 export type Method = keyof typeof methods;

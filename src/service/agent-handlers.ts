@@ -2,7 +2,7 @@ import { existsSync, realpathSync, renameSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, relative } from "node:path";
 import { changeSession } from "../actions/conversation.js";
-import { switchTo } from "../actions/switching.js";
+import { pick, switchTo } from "../actions/switching.js";
 import type { Agent } from "../agents/agent.js";
 import { profiles } from "../agents/kinds/profiles.js";
 import { configFoldersOf } from "../config/config-folders.js";
@@ -30,7 +30,7 @@ export function agentHandlers({ workspaces, surroundings, history }: Parts): Han
     "agent.switch": async (request) => {
       const agent = agentOf(request);
       const restart = agent.state === "exited";
-      surroundings.undo.push(switchTo(workspaces.use(request.workspace), agent));
+      surroundings.undo.push(pick(surroundings, workspaces.use(request.workspace), agent));
       if (restart) agent.start();
       await agent.spawned();
       return agent.status;

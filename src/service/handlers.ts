@@ -112,6 +112,11 @@ export function createHandlers(parts: Parts): Handlers {
       return {};
     },
 
+    "areas.set": async (request, { peer }) => {
+      (await parts.docking.load())?.take(peer, request);
+      return {};
+    },
+
     "action.run": async (request, { peer }) => {
       const place = places.use(request.workspace);
       const aim = places.aimAt(place, request.on ?? place.activeId);

@@ -14,6 +14,7 @@ import type { Habitat } from "../agents/habitat.js";
 import { ChangesFeature } from "../changes/feature.js";
 import type { LiveConfig } from "../config/live-config.js";
 import { isLocalOnly } from "../config/local-only.js";
+import { DockingFeature } from "../docking/feature.js";
 import type { HostClient } from "../host/client.js";
 import { Supervisor } from "../input/supervisor.js";
 import type { InstanceKeeper } from "../instances/keeper.js";
@@ -81,6 +82,7 @@ export interface Parts extends Foundation {
   sandboxing: Sandboxing;
   remotes: RemotesFeature;
   focus: FocusReports;
+  docking: DockingFeature;
   surroundings: Surroundings;
   sharedState(): SharedState;
   tellOfLastGoodCopy(): void;
@@ -96,9 +98,16 @@ export function assemble(foundation: Foundation): Parts {
     () => config.gestures,
     environments.movedTo ?? currentDisplay(),
   );
-  const mailbox = new Mailbox(cards, history, (window, text) =>
-    input.process.call("pasteInto", window, text),
-  );
+  const docking = new DockingFeature({
+    surroundings: () => surroundings,
+    definitions: () => config.agentsFile.agents,
+    notes: foundation.host,
+    listen: (listener) => events.listen(listener),
+  });
+  const mailbox = new Mailbox(cards, history, async (window, text) => {
+    const paste = (): Promise<void> => input.process.call("pasteInto", window, text);
+    await ((await docking.load())?.whilePasting(window, paste) ?? paste());
+  });
   const pins = pinning(foundation.pins, publish);
   const meter = new Meter(foundation.ledger, backlog, () => config.agentsFile, publish);
   const environmentOf = (folder: string): NodeJS.ProcessEnv => environments.of(folder);
@@ -193,6 +202,7 @@ export function assemble(foundation: Foundation): Parts {
       );
       return toolbox;
     },
+    docks: () => docking.load(),
     env,
     undo: new UndoStack(),
     shutdown: shutdown.signal,
@@ -226,6 +236,7 @@ export function assemble(foundation: Foundation): Parts {
       workspaces.redefine(config.agentsFile.agents);
       mailbox.open(config.agentsFile.delegation.mailbox);
       remotes.configure().catch(console.error);
+      void docking.load();
       const before = { terminal, prices };
       ({ terminal, prices } = config.agentsFile);
       if (!isDeepStrictEqual(terminal, before.terminal)) publish("terminal.changed", terminal);
@@ -250,6 +261,7 @@ export function assemble(foundation: Foundation): Parts {
     remotes,
     focus,
     sharedState,
+    docking,
     surroundings,
     tellOfLastGoodCopy,
   };

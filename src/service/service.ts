@@ -136,6 +136,7 @@ export async function runService({
       () => (shutdown.signal.aborted ? parts.workspaces.stop() : host.pause()),
       () => parts.input.stop(),
       () => parts.remotes.loaded?.close(),
+      () => parts.docking.close(),
     );
     const caughtUp = takeOver(parts);
     parts.input.on("status", onInput);
@@ -143,6 +144,7 @@ export async function runService({
     await parts.input.start();
     await parts.remotes.configure();
     parts.mailbox.open(config.agentsFile.delegation.mailbox);
+    await parts.docking.load();
     cleanups.push(await config.watch());
     await Promise.race([caughtUp, stopRequested]);
     if (!shutdown.signal.aborted) for (const agent of parts.workspaces.agents) agent.goOn();

@@ -71,7 +71,10 @@ export class Mailbox implements Post {
   }
 
   async deliver({ turnId, agentId, window }: Letter, prompt: string): Promise<void> {
-    if (!this.#folder) throw new Error("the mailbox folder cannot be used; see the service's log");
+    if (!this.#folder)
+      throw new Error(
+        `the mailbox folder cannot be used; name one as "mailbox" in agents.json, or see the service's log`,
+      );
     const direct = {
       taskId: turnId,
       from: "user",

@@ -13,14 +13,16 @@ export interface FrontEnd {
 export class FrontEnds {
   /** The last had it most recently. */
   #known = new Map<string, FrontEnd & { at: number }>();
+  /** The one whose docked window has the focus, which counts as its own. */
+  docked: string | undefined;
 
   get latest(): FrontEnd | undefined {
-    return [...this.#known.values()].at(-1);
+    return this.#all.at(-1);
   }
 
   /** The id of the one that has the focus now. */
   get focused(): string | undefined {
-    return [...this.#known].find(([, { focus }]) => focus !== "none")?.[0];
+    return this.#all.find(({ focus }) => focus !== "none")?.id;
   }
 
   get(id: string): FrontEnd | undefined {
@@ -28,7 +30,7 @@ export class FrontEnds {
   }
 
   of(workspace: string): FrontEnd[] {
-    return [...this.#known.values()].filter((one) => one.workspace === workspace);
+    return this.#all.filter((one) => one.workspace === workspace);
   }
 
   /** `focusedAt` is given by one that comes back after a restart, and that takes its old place. */
@@ -47,5 +49,13 @@ export class FrontEnds {
 
   forget(id: string): void {
     this.#known.delete(id);
+  }
+
+  get #all(): (FrontEnd & { id: string })[] {
+    return [...this.#known].map(([id, one]) => ({
+      ...one,
+      id,
+      focus: id === this.docked ? "input" : one.focus,
+    }));
   }
 }

@@ -137,6 +137,12 @@ export class Workspaces {
     this.#noteWhereUserIs();
   }
 
+  /** Names the front end whose docked window has the focus, if one has. */
+  setDockedFocus(id: string | undefined): void {
+    this.#frontEnds.docked = id;
+    this.#noteWhereUserIs();
+  }
+
   forgetFrontEnd(id: string): void {
     this.#frontEnds.forget(id);
     this.#noteWhereUserIs();

@@ -199,10 +199,10 @@ test("a compositor that freezes or dies is reported, and the next one is used", 
   await expect.poll(async () => (await screenshot()).find(isTick).count).toBeGreaterThan(0);
 });
 
-test("sway lacks only pasting, and weston says what it does not offer", async () => {
+test("sway lacks only pasting and docking, and weston says what it does not offer", async () => {
   const lacks = (display: object) =>
     Object.fromEntries(chooseDesktop("evdev", display, "linux").lacks);
-  expect(Object.keys(lacks((await onSway()).display))).toEqual(["paste"]);
+  expect(Object.keys(lacks((await onSway()).display))).toEqual(["paste", "dock"]);
 
   const { address, display, startWeston } = waylandLogin();
   expect(lacks(display).keys).toMatch(/^Cannot connect to the Wayland compositor at .*wayland-1/);
@@ -270,7 +270,14 @@ test("on GNOME, keys go through the portal while the user allows it, and selecti
     .toBe("ready dialog deny dialog allow +ffe3 +74 -74 -ffe3 +ffc2 -ffc2 close dialog");
 
   const gnome = chooseDesktop("evdev", { ...env, DISPLAY: x.display }, "linux");
-  expect([...gnome.lacks.keys()]).toEqual(["overlay", "windows", "drawn", "manage", "paste"]);
+  expect([...gnome.lacks.keys()]).toEqual([
+    "overlay",
+    "windows",
+    "drawn",
+    "manage",
+    "paste",
+    "dock",
+  ]);
   flickmux.spawn("xclip", ["-quiet", "-display", x.display]).child.stdin.end("Größe");
   const selected = () => reach(gnome, "selection", (address) => readText(address, "selection"));
   await expect.poll(selected).toBe("Größe");

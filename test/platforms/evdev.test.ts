@@ -30,6 +30,7 @@ function withMouse(name = "Mouse", codes = MOUSE, options = {}): Platform {
       "manage",
       "selection",
       "clipboard",
+      "dock",
     ],
     async rig() {
       const device = await plug(guest, name, codes, options);

@@ -130,4 +130,4 @@ export async function rig(
   };
 }
 
-export const platform = { backend: "quartz", lacks: ["overlay", "paste"], rig };
+export const platform = { backend: "quartz", lacks: ["overlay", "paste", "dock"], rig };

@@ -152,7 +152,7 @@ describe("the service under sway", { timeout: 420_000 }, () => {
 
   test("modifiers and Esc are heard once the keyboard is opted in", async () => {
     await focus("terminal");
-    expect(await lacks()).toEqual(["modifiers", "escape", "paste"]);
+    expect(await lacks()).toEqual(["modifiers", "escape", "paste", "dock"]);
     await expect(guest.stage.call("mayRead", user.keyboard.path)).rejects.toThrow(/EACCES/);
     await guest.devices.call(
       "run",
@@ -160,7 +160,7 @@ describe("the service under sway", { timeout: 420_000 }, () => {
         "udevadm control --reload; udevadm trigger --settle --subsystem-match=input",
     );
     await user.run("sed -i s/late/later/ gestures.json");
-    await eventually(lacks).toEqual(["paste"]);
+    await eventually(lacks).toEqual(["paste", "dock"]);
 
     await user.key("LEFTCTRL", 1);
     await user.draw(ON_TERMINAL, 200, 0);

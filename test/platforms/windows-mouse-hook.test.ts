@@ -10,7 +10,7 @@ import { onWindows } from "./wine/session.js";
 
 const onWine = (options?): Platform => ({
   backend: "windows",
-  lacks: ["selection"],
+  lacks: ["selection", "dock"],
   rig: useWine(options),
 });
 

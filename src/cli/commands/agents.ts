@@ -21,6 +21,22 @@ export function define(command: Command): void {
       }),
     );
 
+  for (const [verb, description] of [
+    ["dock", "switch to a desktop agent, start it if need be, and dock its window"],
+    ["undock", "give a desktop agent's window back; switching then raises it"],
+  ] as const) {
+    command
+      .command(`${verb} <agent>`)
+      .description(description)
+      .option(...jsonFlag)
+      .action((agent: string, options: JsonOption) =>
+        using(connectOrStart(), async (client) => {
+          const result = await client.request("action.run", { action: `agent.${verb}`, agent });
+          report(options, result, result.message);
+        }),
+      );
+  }
+
   command
     .command("setup <agent>")
     .description(

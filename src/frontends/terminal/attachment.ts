@@ -14,6 +14,7 @@ import { keyHint, usualTerminal } from "../../protocol/prefix-keys.js";
 import { parseShortcuts } from "../../protocol/shortcuts.js";
 import { encodeKey, plainKeyboard } from "../../screen/keys.js";
 import { Announcer } from "./announcer.js";
+import { Areas } from "./areas.js";
 import { Commands } from "./commands.js";
 import { Desk, type Tty } from "./desk.js";
 import { Display } from "./display.js";
@@ -41,6 +42,7 @@ export class Attachment {
   readonly #modes = new OuterModes();
   readonly #probe: Probe;
   readonly #announcer: Announcer;
+  readonly #areas: Areas;
   readonly #display: Display;
   readonly #focus: Focus;
   readonly #commands: Commands;
@@ -59,7 +61,9 @@ export class Attachment {
     this.#desk = desk;
     this.#probe = new Probe(tty.write);
     this.#announcer = new Announcer(desk);
+    this.#areas = new Areas(desk);
     this.#display = new Display(desk, this.#modes, this.#probe, this.#announcer);
+    this.#display.onPainted = () => this.#areas.report();
     this.#order = new InputOrder(
       (input) => this.#handle(input),
       tty.detach,
@@ -188,8 +192,10 @@ export class Attachment {
   #take(inputs: Input[]): void {
     if (this.#order.isEmpty) this.#desk.typing.catchUp();
     for (const input of inputs) {
-      if (input.type === "answer") this.#probe.take(input.text);
-      else if (!this.#hasLeft) this.#order.push(input);
+      if (input.type === "answer") {
+        this.#probe.take(input.text);
+        if (!this.#hasLeft) this.#areas.take(input.text);
+      } else if (!this.#hasLeft) this.#order.push(input);
     }
   }
 

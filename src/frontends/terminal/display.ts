@@ -22,6 +22,7 @@ const stoppedNotice = "stopped · Enter starts it";
 
 /** Keeps the real terminal showing the desk. */
 export class Display {
+  onPainted = (): void => {};
   readonly #painter = new Painter();
   /** flickmux's own rows as they were last painted, by their place. */
   #bars = new Map<number, Bar>();
@@ -84,6 +85,7 @@ export class Display {
     // A terminal that does not know mode 2026 ignores it. One that does shows no half of a frame.
     tty.write(modes + (frame && `\x1b[?2026h${frame}\x1b[?2026l`));
     this.#paintedAt = performance.now();
+    this.onPainted();
   }
 
   #frame(state: State, focused: Shown): Frame {

@@ -9,7 +9,7 @@ const pasteEnd = "\x1b[201~";
 const token =
   /\x1b\[M[^\x1b]{3}|\x1b\]\d+;[^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[@-~]|\x1b?(?:[\xc2-\xf4][\x80-\xbf]*|[^\x1b])|./sy;
 /** The terminal's answers to our own queries. */
-const answer = /^\x1b(?:\]\d|\[\?)/;
+const answer = /^\x1b(?:\]\d|\[\?|\[6;\d+;\d+t)/;
 /** The start of a sequence. An Esc that comes all alone is the key. */
 const unfinished = /(?:\x1b\[[0-?]*[ -/]*|\x1b\](?:\d[^\x07\x1b]{0,64}\x1b?)?|(?<=.)\x1b)$/s;
 

@@ -36,7 +36,11 @@ export class MailboxDriver implements Driver {
     origin: Origin,
     private readonly post: Post,
   ) {
-    this.#show("\x1b[?25lThis agent has no terminal. Its cards go through the mailbox.\r\n");
+    const { window, name } = context.definition;
+    const what = window
+      ? `${printable(name)} is a desktop application, and has a window of its own.`
+      : "This agent has no terminal. Its cards go through the mailbox.";
+    this.#show(`\x1b[?25l${what}\r\n`);
     if ("turn" in origin && origin.turn) post.expect(this.#open(origin.turn));
     queueMicrotask(() => context.listener.signal({ type: "ready" }));
   }

@@ -12,8 +12,10 @@ import { keepConnected } from "./model/connection.js";
 import { reportFocus } from "./model/focus.js";
 import { App } from "./shell/app.js";
 import { steadyClicks } from "./shell/steady-clicks.js";
+import { reportAreas } from "./terminal/areas.js";
 
 keepConnected();
 reportFocus();
+reportAreas();
 steadyClicks();
 render(<App />, document.body);

@@ -26,6 +26,8 @@ export function ActionFields(props: FieldsProps): JSX.Element | null {
       return <Agent {...props} />;
     case "revert":
     case "agent.close":
+    case "agent.dock":
+    case "agent.undock":
       return <Agent {...props} otherwise="The active one" />;
     case "agent.new":
       return (

@@ -44,7 +44,7 @@ export function Pane({ id, terminal, screens }: PaneProps): JSX.Element {
       onContextMenuCapture={(event) => isActive || event.stopPropagation()}
     >
       <div class="pane-heading">{agent && <Heading agent={agent} screens={screens} />}</div>
-      <div class="terminal-room">
+      <div class="terminal-room" data-docks={agent?.kind === "desktop" ? id : undefined}>
         <div class="terminal-box" ref={box} />
       </div>
     </section>

@@ -1,0 +1,284 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Surroundings } from "../actions/action.js";
+import type { Docks } from "../actions/dock.js";
+import type { Agent } from "../agents/agent.js";
+import type { WindowRule } from "../config/window-rule.js";
+import { refuse, toFailure } from "../protocol/errors.js";
+import type { EventTopic } from "../protocol/events.js";
+import type { Peer } from "../transport/control-server.js";
+import type { Workspace } from "../workspaces/workspace.js";
+import { Application } from "./application.js";
+import type { Needs } from "./feature.js";
+import { Guest } from "./guest.js";
+import { type Host, Hosts, placeOf, type Report } from "./hosts.js";
+import { Keeper, type News } from "./keeper.js";
+
+/** What the next service is told. */
+interface Memo {
+  undocked: string[];
+  visited: string;
+  seen: [frontEnd: string, window: number][];
+}
+
+const noteKey = "docking";
+const switches: EventTopic[] = ["agent.switched", "frontEnd.moved"];
+const changes: EventTopic[] = ["agent.changed", "agents.changed", "input.changed"];
+/** The least time between two starts of the keeper. It doubles while that cannot run. */
+const keeperRestMs = 1000;
+const longestRestMs = 60_000;
+
+/** Decides which desktop agents' windows are docked, hidden, raised or left alone. */
+export class Docking implements Docks {
+  readonly #around: Surroundings;
+  readonly #hosts: Hosts;
+  /** By the agent's id. Every workspace has that agent, and they share its window. */
+  readonly #guests = new Map<string, Guest>();
+  readonly #undocked: Set<string>;
+  /** Where the user last arrived. Only an arrival starts an application or moves the focus. */
+  #visited: string;
+  #noted: Memo | undefined;
+  #keeper: Keeper | undefined;
+  #mayKeep = true;
+  #restMs = keeperRestMs;
+  #hasSwitched = false;
+  #due: NodeJS.Immediate | undefined;
+  #isClosed = false;
+
+  constructor(private readonly needs: Needs) {
+    const memo: Partial<Memo> = needs.notes.inherited.get(noteKey) ?? {};
+    this.#around = needs.surroundings();
+    this.#hosts = new Hosts(this.#around.frontEnds, memo.seen);
+    this.#undocked = new Set(memo.undocked);
+    this.#visited = memo.visited ?? "";
+    this.#around.frontEnds.onChange = () => this.#soon();
+    needs.listen((topic) => {
+      this.#hasSwitched ||= switches.includes(topic);
+      if (this.#hasSwitched || changes.includes(topic)) this.#soon();
+    });
+    this.#soon();
+  }
+
+  take(peer: Peer, report: Report): void {
+    const { reports } = this.#hosts;
+    const isNew = !reports.has(peer.id);
+    reports.set(peer.id, report);
+    if (isNew) peer.onGone(() => reports.delete(peer.id) && this.#soon());
+    this.#soon();
+  }
+
+  async dock(agent: Agent, workspace: Workspace): Promise<string> {
+    this.#undocked.delete(agent.id);
+    this.#visited = this.#whereabouts();
+    await this.#visit(agent, workspace);
+    const { name } = agent.definition;
+    const obstacle = this.#obstacle(agent);
+    return obstacle ? `Raised ${name}. It is not docked: ${obstacle}.` : `Docked ${name}`;
+  }
+
+  async undock(agent: Agent): Promise<string> {
+    this.#undocked.add(agent.id);
+    await this.#carryOut();
+    return `Undocked ${agent.definition.name}`;
+  }
+
+  revisit(): void {
+    this.#visited = "";
+    this.#hasSwitched = true;
+    this.#soon();
+  }
+
+  /** Keys reach only a window that is on the screen, so a hidden one comes back for the paste. */
+  async whilePasting(rule: WindowRule, paste: () => Promise<unknown>): Promise<void> {
+    const guests = [...this.#guests.values()].filter(({ application }) =>
+      isDeepStrictEqual(application.rule, rule),
+    );
+    for (const guest of guests) guest.pastes++;
+    try {
+      await this.#carryOut();
+      await paste();
+    } finally {
+      for (const guest of guests) guest.pastes--;
+      this.#soon();
+    }
+  }
+
+  /** Gives every window back. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.#keeper?.close();
+  }
+
+  #soon(): void {
+    this.#due ??= setImmediate(() => this.#review());
+  }
+
+  async #carryOut(): Promise<void> {
+    this.#review();
+    await this.#keeper?.order("sync");
+  }
+
+  #review(): void {
+    clearImmediate(this.#due);
+    this.#due = undefined;
+    if (this.#isClosed) return;
+    this.#tendKeeper();
+    this.#noteArrival();
+    const host = this.#hosts.current;
+    const shown = new Map(this.#shownBy(host).map((agent) => [this.#guestOf(agent), agent]));
+    // These go first, since each gives the focus back to its host.
+    for (const [id, guest] of this.#guests) {
+      const { agent, rule } = guest.application;
+      const entry = this.needs.definitions().find((one) => one.id === id);
+      if (!isDeepStrictEqual(entry?.window, rule)) this.#guests.delete(id);
+      const stays = this.#guests.has(id) && this.#hosts.reports.size > 0 && this.#docks(agent);
+      if (!stays) guest.release();
+      else if (!shown.has(guest)) guest.hide();
+    }
+    for (const [guest, agent] of shown) {
+      const place = host && placeOf(host, agent.id);
+      if (place) guest.show(host, place, agent === this.#workspace?.subject);
+    }
+    this.#bequeath();
+  }
+
+  /** Where the user is. Undefined in another machine's. */
+  get #workspace(): Workspace | undefined {
+    const { workspaces, places } = this.#around;
+    return places.current.perform ? undefined : workspaces.current;
+  }
+
+  /** The service knows of a switch before the front end does. */
+  #shownBy(host: Host | undefined): Agent[] {
+    const workspace = this.#workspace;
+    if (!host || !workspace || host.report.workspace !== workspace.folder) return [];
+    const inView = host.frontEnd.pinned ? [] : workspace.panes.agents;
+    return [workspace.subject, ...inView].filter(
+      (agent) => this.#docks(agent) && placeOf(host, agent.id),
+    );
+  }
+
+  #docks(agent: Agent): boolean {
+    const { window, docks } = agent.definition;
+    const isLive = !agent.isClosed && agent.state !== "stopped";
+    return Boolean(window && docks && this.#keeper) && isLive && !this.#undocked.has(agent.id);
+  }
+
+  #obstacle(agent: Agent): string | null {
+    if (!agent.definition.docks) return 'its entry has "dock": false';
+    if (this.#undocked.has(agent.id)) return "it was undocked";
+    if (!this.#keeper) return "that takes X11; see `flickmux doctor`";
+    return this.#hosts.current ? null : "no terminal or panel in a window of its own was used last";
+  }
+
+  #whereabouts(): string {
+    const agent = this.#workspace?.subject;
+    const isStopped = agent?.state === "stopped";
+    return JSON.stringify([
+      this.#hosts.current?.frontEnd.name,
+      agent?.folder,
+      agent?.id,
+      isStopped,
+    ]);
+  }
+
+  #noteArrival(): void {
+    const hasSwitched = this.#hasSwitched;
+    this.#hasSwitched = false;
+    const here = this.#whereabouts();
+    // After a restart, front ends take a moment to come back.
+    if (here === this.#visited || !(hasSwitched || this.#hosts.current)) return;
+    this.#visited = here;
+    for (const guest of this.#guests.values()) guest.takesFocus = false;
+    const workspace = this.#workspace;
+    const agent = workspace?.subject;
+    if (!workspace || !agent?.definition.window || agent.state === "stopped") return;
+    // A click on a terminal must not raise another window over it.
+    if (!hasSwitched && this.#obstacle(agent)) return;
+    this.#visit(agent, workspace).catch((error: unknown) =>
+      this.#around.input.showOutcome(toFailure(error).message, false),
+    );
+  }
+
+  async #visit(agent: Agent, workspace: Workspace): Promise<void> {
+    const guest = this.#guestOf(agent);
+    const { application } = guest;
+    guest.takesFocus = true;
+    try {
+      const window = await (guest.window ?? application.open(workspace));
+      application.sayFound();
+      // It may have taken a while to start.
+      if (workspace.active !== agent && workspace.subject !== agent) return;
+      const isRaised = this.#obstacle(agent) !== null;
+      if (isRaised) guest.release();
+      else guest.window = window;
+      await this.#carryOut();
+      if (isRaised) await this.#around.input.process.call("raise", window);
+    } catch (error) {
+      application.say(toFailure(error).message);
+      this.#soon();
+      throw error;
+    }
+  }
+
+  #guestOf(agent: Agent): Guest {
+    const rule = agent.definition.window ?? refuse(`${agent.id} has no window.`);
+    let guest = this.#guests.get(agent.id);
+    if (!guest || !isDeepStrictEqual(guest.application.rule, rule)) {
+      guest?.release();
+      const application = new Application(rule, agent, this.#around, this.#hosts);
+      guest = new Guest(
+        application,
+        () => this.#keeper,
+        () => this.#soon(),
+      );
+      this.#guests.set(agent.id, guest);
+    }
+    guest.application.agent = agent;
+    return guest;
+  }
+
+  /** It starts before any window is docked, since it gives back those that a crash has left. */
+  #tendKeeper(): void {
+    const { status, display } = this.#around.input;
+    if (this.#keeper && this.#keeper.display !== display) void this.#keeper.close();
+    const canDock = status.desktop === "x11" && !status.lacks.some((one) => one.feature === "dock");
+    if (this.#keeper || !this.#mayKeep || !canDock) return;
+    const keeper = new Keeper(display, (news, window) => this.#hear(news, window));
+    this.#keeper = keeper;
+    this.#mayKeep = false;
+    setTimeout(() => {
+      this.#restMs = this.#keeper ? keeperRestMs : Math.min(2 * this.#restMs, longestRestMs);
+      this.#mayKeep = true;
+      this.#soon();
+    }, this.#restMs).unref();
+    void keeper.ended.then(() => {
+      this.#keeper = undefined;
+      for (const guest of this.#guests.values()) guest.forget();
+      if (!this.#isClosed) this.#hear("focused", 0);
+    });
+  }
+
+  #hear(news: News, window: number): void {
+    const { workspaces, input } = this.#around;
+    const guest = [...this.#guests.values()].find((one) => one.window === window);
+    this.#soon();
+    if (news !== "focused") {
+      guest?.hear(news);
+      return;
+    }
+    const host = this.#hosts.current;
+    workspaces.setDockedFocus(guest && host?.frontEnd.id);
+    void input.update({ focus: workspaces.focus });
+    // As a click in any other pane does.
+    const [workspace, agent] = [this.#workspace, guest?.application.agent];
+    if (agent && agent !== workspace?.subject && this.#shownBy(host).includes(agent))
+      workspace?.switchTo(agent);
+  }
+
+  #bequeath(): void {
+    const memo = { undocked: [...this.#undocked], visited: this.#visited, seen: this.#hosts.seen };
+    if (isDeepStrictEqual(memo, this.#noted)) return;
+    this.#noted = memo;
+    this.needs.notes.note(noteKey, () => memo);
+  }
+}
