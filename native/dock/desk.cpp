@@ -184,11 +184,10 @@ int Desk::borderOfWithdrawn(xcb_window_t window) const {
   return size ? size->border_width : 0;
 }
 
-void Desk::place(xcb_window_t window, const Rect& bounds, int border) {
+void Desk::place(xcb_window_t window, const Rect& bounds) {
   constexpr std::uint32_t kAllFour = 0xf << 8;
   const auto [x, y, width, height] = wordsOf(bounds);
-  ask(window, "_NET_MOVERESIZE_WINDOW",
-      {XCB_GRAVITY_STATIC | kAllFour | kAsPager << 12, x - border, y - border, width, height});
+  ask(window, "_NET_MOVERESIZE_WINDOW", {kAllFour | kAsPager << 12, x, y, width, height});
 }
 
 void Desk::configure(xcb_window_t window, const Rect& bounds) const {
@@ -210,13 +209,18 @@ void Desk::withdraw(xcb_window_t window) {
   settle();
 }
 
-void Desk::manage(xcb_window_t window) {
+void Desk::manage(xcb_window_t window, xcb_window_t below) {
+  const Words stack = read(root_, "_NET_CLIENT_LIST_STACKING").words;
   const Property usedAt = read(window, "_NET_WM_USER_TIME");
   write(window, "_NET_WM_USER_TIME", {XCB_ATOM_CARDINAL, {0}});
   xcb_map_window(xcb(), window);
   waitUntil([&] { return isManaged(window) || !bounds(window); });
   settle();
   write(window, "_NET_WM_USER_TIME", usedAt);
+  // Asked to put a window just above another, openbox puts it on top. So the others are raised.
+  for (auto above = std::ranges::find(stack, below); above != stack.end(); ++above) {
+    if (*above != below) ask(*above, "_NET_RESTACK_WINDOW", {kAsPager, 0, XCB_STACK_MODE_ABOVE});
+  }
 }
 
 }  // namespace flickmux::dock

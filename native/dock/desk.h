@@ -67,14 +67,14 @@ class Desk {
   void activate(xcb_window_t window);
   // A window manager takes it away, and still reckons with it.
   int borderOfWithdrawn(xcb_window_t window) const;
-  // Of a managed window, whatever its frame and gravity.
-  void place(xcb_window_t window, const Rect& bounds, int border);
+  // Of a managed window, by its own gravity. With another, openbox lets it jump later.
+  void place(xcb_window_t window, const Rect& bounds);
   // Of a withdrawn one.
   void configure(xcb_window_t window, const Rect& bounds) const;
   // Takes it from the screen and the window manager, which reads its properties anew at `manage`.
   void withdraw(xcb_window_t window);
-  // Puts it back, and leaves the focus where it is.
-  void manage(xcb_window_t window);
+  // Puts it back, and leaves the focus where it is. What lies above `below` stays above it too.
+  void manage(xcb_window_t window, xcb_window_t below);
 
  private:
   bool drain();

@@ -125,8 +125,7 @@ void Guest::appear() {
                {desk_.atom("_NET_WM_STATE_SKIP_TASKBAR"), desk_.atom("_NET_WM_STATE_SKIP_PAGER")}});
   desk_.write(window_, "_NET_WM_DESKTOP", desk_.read(host_, "_NET_WM_DESKTOP"));
   desk_.configure(window_, wantedBounds());
-  desk_.manage(window_);
-  desk_.ask(window_, "_NET_RESTACK_WINDOW", {kAsPager, host_, XCB_STACK_MODE_ABOVE});
+  desk_.manage(window_, wantsFocus_ ? xcb_window_t{XCB_NONE} : host_);
   // While it is dragged, only its frame is told.
   desk_.watch(x11::frameOf(desk_.xcb(), host_));
   dockedOn_ = host_;
@@ -155,7 +154,8 @@ void Guest::keepInPlace() {
   desk_.ask(window_, "_NET_WM_STATE",
             {0, desk_.atom("_NET_WM_STATE_MAXIMIZED_VERT"),
              desk_.atom("_NET_WM_STATE_MAXIMIZED_HORZ"), kAsPager});
-  desk_.place(window_, move.second, border_);
+  const auto [x, y, width, height] = move.second;
+  desk_.place(window_, {x - border_, y - border_, width, height});
 }
 
 }  // namespace flickmux::dock

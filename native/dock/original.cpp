@@ -85,15 +85,28 @@ void Original::park() const {
 
 void Original::giveBack() const {
   park();
-  const int border = desk_.borderOfWithdrawn(window_);
-  desk_.manage(window_);
+  desk_.manage(window_, XCB_NONE);
+  // It must not come up over what the user is typing in.
+  desk_.ask(desk_.active(), "_NET_RESTACK_WINDOW", {kAsPager, 0, XCB_STACK_MODE_ABOVE});
   letGo();
-  // A window manager pulls a new window onto the screen.
   const bool isFitted =
       hadState("MAXIMIZED_VERT") || hadState("MAXIMIZED_HORZ") || hadState("FULLSCREEN");
-  if (!isFitted) desk_.place(window_, onScreen_, border);
+  if (!isFitted) moveBack();
   if (hadState("HIDDEN") && !hadState("SHADED")) desk_.ask(window_, "WM_CHANGE_STATE", {kIconic});
   desk_.settle();
+}
+
+// A window manager pulls a new window onto the screen, and may reckon with its frame otherwise
+// than it did at the withdrawal. The second try makes up for that.
+void Original::moveBack() const {
+  Rect asked{withdrawn_.x, withdrawn_.y, onScreen_.width, onScreen_.height};
+  for (int tries = 0; tries < 2 && desk_.bounds(window_) != onScreen_; ++tries) {
+    desk_.place(window_, asked);
+    desk_.settle();
+    const Rect now = desk_.bounds(window_).value_or(onScreen_);
+    asked.x += onScreen_.x - now.x;
+    asked.y += onScreen_.y - now.y;
+  }
 }
 
 void Original::letGo() const {

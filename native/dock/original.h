@@ -40,6 +40,7 @@ class Original {
   const Property& hints() const { return properties_[0]; }
   bool hadState(const std::string& state) const;
   void store() const;
+  void moveBack() const;
 
   Desk& desk_;
   xcb_window_t window_;

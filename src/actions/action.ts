@@ -1,3 +1,4 @@
+import type { Agent } from "../agents/agent.js";
 import type { ChangesFeature } from "../changes/feature.js";
 import type { Scene } from "../gestures/bindings.js";
 import type { Sight } from "../input/messages.js";
@@ -9,12 +10,21 @@ import type { Publish } from "../protocol/events.js";
 import type { Window } from "../protocol/gestures.js";
 import type { Tasks } from "../tasks/tasks.js";
 import type { Toolbox } from "../tools/toolbox.js";
+import type { Workspace } from "../workspaces/workspace.js";
 import type { Workspaces } from "../workspaces/workspaces.js";
-import type { Docks } from "./dock.js";
 import type { FrontEndWindows } from "./front-end-windows.js";
 import type { Aim, Places } from "./places.js";
 import type { Selections } from "./selections.js";
 import type { Effect, UndoStack } from "./undo-stack.js";
+
+/** What actions ask of src/docking. */
+export interface Docks {
+  /** Docks or raises the window of the active agent, and says which. It may start the application. */
+  dock(agent: Agent, workspace: Workspace): Promise<string>;
+  undock(agent: Agent): Promise<string>;
+  /** The user has switched to the agent that was active already. */
+  revisit(): void;
+}
 
 /** What actions can reach. */
 export interface Surroundings {

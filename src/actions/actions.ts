@@ -6,7 +6,7 @@ import { attend, stepWorkspace } from "./attention.js";
 import { split, submit, toggle } from "./controls.js";
 import { clear, copyReply, interrupt } from "./conversation.js";
 import { delegateReply } from "./delegate.js";
-import { dock, undock } from "./dock.js";
+import { dock, pick, undock } from "./dock.js";
 import { closeAgent, newAgent, renameAgent } from "./instances.js";
 import { launch } from "./launch.js";
 import { answerPermission } from "./permission.js";
@@ -14,7 +14,7 @@ import { fieldsOf, prompt } from "./prompt.js";
 import { revert } from "./revert.js";
 import { run } from "./run.js";
 import { changeSelection, explainSelection, pinSelection } from "./selection.js";
-import { pick, switchTo } from "./switching.js";
+import { switchTo } from "./switching.js";
 import { tool } from "./tool.js";
 import type { Effect } from "./undo-stack.js";
 

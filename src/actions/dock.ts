@@ -1,17 +1,9 @@
 import type { Agent } from "../agents/agent.js";
 import { refuse } from "../protocol/errors.js";
 import type { Workspace } from "../workspaces/workspace.js";
-import type { ActionContext, ActionDefinition } from "./action.js";
+import type { ActionContext, ActionDefinition, Docks, Surroundings } from "./action.js";
 import { switchTo } from "./switching.js";
-
-/** What actions ask of src/docking. */
-export interface Docks {
-  /** Docks or raises the window of the active agent, and says which. It may start the application. */
-  dock(agent: Agent, workspace: Workspace): Promise<string>;
-  undock(agent: Agent): Promise<string>;
-  /** The user has switched to the agent that was active already. */
-  revisit(): void;
-}
+import type { Effect } from "./undo-stack.js";
 
 async function reach(context: ActionContext, named?: string): Promise<[Docks, Agent]> {
   const agent = named ? context.workspace.agent(named) : context.subject;
@@ -34,3 +26,9 @@ export const undock: ActionDefinition<"agent.undock"> = {
     return { message: await docks.undock(agent) };
   },
 };
+
+/** For a switch by name, which brings up a desktop agent's window even if it is active already. */
+export function pick({ docks }: Surroundings, workspace: Workspace, agent: Agent): Effect {
+  if (agent === workspace.active) void docks()?.then((loaded) => loaded.revisit());
+  return switchTo(workspace, agent);
+}

@@ -1,6 +1,5 @@
 import type { Agent } from "../agents/agent.js";
 import type { Workspace } from "../workspaces/workspace.js";
-import type { Surroundings } from "./action.js";
 import type { Effect } from "./undo-stack.js";
 
 export function switchTo(workspace: Workspace, agent: Agent): Effect {
@@ -16,10 +15,4 @@ export function switchTo(workspace: Workspace, agent: Agent): Effect {
         ? switchTo(workspace, from).message
         : `nothing, as ${from.definition.name} is ${from.status.definitionId ? "closed" : "no longer in agents.json"}`,
   };
-}
-
-/** For a switch by name, which brings up a desktop agent's window even if it is active already. */
-export function pick({ docks }: Surroundings, workspace: Workspace, agent: Agent): Effect {
-  if (agent === workspace.active) void docks()?.then((loaded) => loaded.revisit());
-  return switchTo(workspace, agent);
 }

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Surroundings } from "../actions/action.js";
-import type { Docks } from "../actions/dock.js";
+import type { Docks, Surroundings } from "../actions/action.js";
 import type { Agent } from "../agents/agent.js";
 import type { WindowRule } from "../config/window-rule.js";
 import { refuse, toFailure } from "../protocol/errors.js";
@@ -8,10 +7,10 @@ import type { EventTopic } from "../protocol/events.js";
 import type { Peer } from "../transport/control-server.js";
 import type { Workspace } from "../workspaces/workspace.js";
 import { Application } from "./application.js";
-import type { Needs } from "./feature.js";
 import { Guest } from "./guest.js";
 import { type Host, Hosts, placeOf, type Report } from "./hosts.js";
 import { Keeper, type News } from "./keeper.js";
+import type { Needs } from "./needs.js";
 
 /** What the next service is told. */
 interface Memo {

@@ -1,15 +1,5 @@
-import type { Surroundings } from "../actions/action.js";
-import type { AgentDefinition } from "../config/agents.js";
-import type { Notes } from "../host/host.js";
-import type { EventTopic } from "../protocol/events.js";
 import type { Docking } from "./docking.js";
-
-export interface Needs {
-  surroundings(): Surroundings;
-  definitions(): AgentDefinition[];
-  notes: Notes;
-  listen(listener: (topic: EventTopic) => void): void;
-}
+import type { Needs } from "./needs.js";
 
 /** Loads docking once agents.json has a desktop agent. */
 export class DockingFeature {

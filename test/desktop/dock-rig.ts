@@ -7,7 +7,7 @@ import { isRunning, processesWith, scratchFolder, shellAgent } from "../support/
 import { offlineFlags } from "./browser.js";
 import { openOffice } from "./office.js";
 
-export const eventually = (read) => expect.poll(read, { ...PATIENT, timeout: 10000 });
+export const eventually = (read) => expect.poll(read, { ...PATIENT, interval: 50 });
 
 export const notes = { id: "notes", kind: "desktop", window: { class: "Notes" } };
 
