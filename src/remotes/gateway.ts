@@ -1,5 +1,5 @@
 import { isLocalOnly } from "../config/local-only.js";
-import { projectOf, splitWorkspace } from "../protocol/addresses.js";
+import { projectOf, splitAgent, splitWorkspace } from "../protocol/addresses.js";
 import { refuse } from "../protocol/errors.js";
 import type { RequestId } from "../protocol/frames.js";
 import { type Method, methods, type RequestOf } from "../protocol/methods.js";
@@ -11,6 +11,7 @@ import type { Home } from "./home.js";
 import { pathOf } from "./mirror.js";
 import type { Remote } from "./remote.js";
 import { Visit } from "./visit.js";
+import { persist, usualSeconds } from "./waiting.js";
 
 /** About this service, its mouse and its desktop, whichever workspace they come from. */
 const ownMethods =
@@ -117,7 +118,15 @@ export class Gateway {
     const { localOnly } = this.home.config.agentsFile;
     if (here && (request.prompt || request.text) && isLocalOnly(here, localOnly))
       refuse(`${projectOf(here)} is local only, and ${named} is on another machine.`);
-    const located = await this.directory.locate(named, here ?? from);
+    const locate = (): Promise<Located> => this.directory.locate(named, here ?? from);
+    // Whoever comes back for a reply, as after a restart, may be here before the link is.
+    const located = await (method === "turn.wait"
+      ? persist(
+          this.#visit(caller.peer, this.directory.get(splitAgent(named)?.machine ?? "")),
+          usualSeconds,
+          locate,
+        )
+      : locate());
     const fields: Fields = { ...request, [field]: located.agent };
     const attached = (request.with ?? []) as string[];
     if (attached.length > 0) {

@@ -37,6 +37,8 @@ export class Machine extends EventEmitter<{ changed: []; linked: [link: Link] }>
   #retry: NodeJS.Timeout | undefined;
   #grace: NodeJS.Timeout | undefined;
   readonly #leaving = new AbortController();
+  /** No link is wanted any more. */
+  readonly #ending = new AbortController();
 
   constructor(
     readonly name: string,
@@ -70,11 +72,18 @@ export class Machine extends EventEmitter<{ changed: []; linked: [link: Link] }>
   }
 
   leave(): void {
-    clearTimeout(this.#retry);
     this.#leaving.abort();
-    this.#link = null;
+    this.hangUp();
     this.#problem = "It has been removed.";
     this.#enter("unreachable");
+  }
+
+  /** At the service's end. Whoever waits is told nothing, and so comes back to the next service. */
+  hangUp(): void {
+    for (const timer of [this.#retry, this.#grace]) clearTimeout(timer);
+    this.#state = "connecting";
+    this.#link = null;
+    this.#ending.abort();
   }
 
   /** Tries it now, and starts its service if that is stopped. */
@@ -143,7 +152,7 @@ export class Machine extends EventEmitter<{ changed: []; linked: [link: Link] }>
   }
 
   #try(start: boolean): Promise<void> {
-    if (this.left.aborted) return Promise.resolve();
+    if (this.#ending.signal.aborted) return Promise.resolve();
     clearTimeout(this.#retry);
     this.#attempt ??= this.#dial(start)
       .catch((error: unknown) => this.#onFailed(error))
@@ -155,7 +164,8 @@ export class Machine extends EventEmitter<{ changed: []; linked: [link: Link] }>
   }
 
   async #dial(start: boolean): Promise<void> {
-    const { name, settings, left: signal } = this;
+    const { name, settings } = this;
+    const { signal } = this.#ending;
     const { dial, environment, catchUp, onEvent, onRequest } = this.wiring;
     const env = environment();
     const link = await dial({ name, settings, env, start, signal, onEvent, onRequest });
@@ -190,7 +200,7 @@ export class Machine extends EventEmitter<{ changed: []; linked: [link: Link] }>
   }
 
   #onFailed(error: unknown): void {
-    if (this.left.aborted) return;
+    if (this.#ending.signal.aborted) return;
     const { message } = toFailure(error);
     if (message !== this.#problem) console.error(`Cannot reach ${this.name}. ${message}`);
     this.#problem = message;

@@ -71,7 +71,7 @@ export class Remotes {
   /** At the service's end. */
   close(): void {
     this.#note();
-    for (const { machine } of this.directory.all) machine.removeAllListeners().leave();
+    for (const { machine } of this.directory.all) machine.hangUp();
   }
 
   #join(name: string, settings: RemoteSettings): void {

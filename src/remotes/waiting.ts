@@ -6,12 +6,12 @@ import type { AskResult } from "../protocol/turns.js";
 import type { Visit } from "./visit.js";
 
 /** As for a turn here. */
-const usualSeconds = 600;
+export const usualSeconds = 600;
 
 type Waiting<M extends Method> = (visit: Visit, request: RequestOf<M>) => Promise<unknown>;
 
 /** Only a machine that is out of reach at that time is given up on. With a link, it keeps the time itself. */
-async function persist<T>(
+export async function persist<T>(
   { remote: { machine }, gone }: Visit,
   seconds: number | null | undefined,
   work: (again: boolean) => Promise<T>,

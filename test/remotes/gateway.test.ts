@@ -50,13 +50,19 @@ test("turns go on while the link is down, and each reply arrives once after it r
     workspaces: [{ folder: near.project }, { folder: workspace, activeAgent: "far1" }],
     remotes: [{ name: "box", state: "unreachable", problem: expect.any(String) }],
   });
-  await expect(client.request("agent.ask", { agent: "far1@box", prompt: "no" })).rejects.toMatchObject({
+  await expect(
+    client.request("agent.ask", { agent: "far1@box", prompt: "no" }),
+  ).rejects.toMatchObject({
     code: "unreachable",
   });
 
   await rig.mend();
   expect(await running).toMatchObject({ code: 0, stdout: "at the gate\nfar2: gate 你好" });
-  expect(await queued).toMatchObject({ status: "done", reply: "far2: behind it", agentId: "far2@box" });
+  expect(await queued).toMatchObject({
+    status: "done",
+    reply: "far2: behind it",
+    agentId: "far2@box",
+  });
   expect(promptsOf(far)).toEqual(["far2 gate 你好", "far2 behind it"]);
   const followed = await there.stateWhere(({ activeAgent }) => activeAgent === "far2");
   expect(followed.drafts).toEqual({ far1: "written there" });
@@ -146,7 +152,9 @@ test("a second project there is opened, worked in and closed, and this machine's
     request("agent.new", { definition: "far2", worktree: true }),
     request("task.start", { hops: [{ agent: "far2" }], prompt: "hello" }),
   ]);
-  expect(new Set(JSON.stringify(answers).match(/(?<="workspace":")[^"]*/g))).toEqual(new Set([workspace]));
+  expect(new Set(JSON.stringify(answers).match(/(?<="workspace":")[^"]*/g))).toEqual(
+    new Set([workspace]),
+  );
 
   // `agent.new` has answered, so its event is there to be caught up on.
   await there.client.catchUp();
@@ -160,10 +168,13 @@ test("a second project there is opened, worked in and closed, and this machine's
   expect(readFileSync(join(folder, "a.txt"), "utf8")).toBe("key=.\n");
 
   // With no project named, it is the namesake of this one, and never a guess.
-  const ask = (from) => client.request("agent.ask", { workspace: from, agent: "sh@box", prompt: "pwd" });
+  const ask = (from) =>
+    client.request("agent.ask", { workspace: from, agent: "sh@box", prompt: "pwd" });
   expect((await ask(near.project)).reply).toBe(far.project);
   for (const name of ["other", "private"]) mkdirSync(near.file(name));
-  await expect(ask(near.file("other"))).rejects.toThrow(`sh@box:${far.project} or sh@box:${folder}`);
+  await expect(ask(near.file("other"))).rejects.toThrow(
+    `sh@box:${far.project} or sh@box:${folder}`,
+  );
   await expect(ask(near.file("private"))).rejects.toThrow("private is local only");
   await expect(client.request("state.get", { workspace: "box:nowhere" })).rejects.toMatchObject({
     code: "unknown_workspace",
@@ -173,7 +184,10 @@ test("a second project there is opened, worked in and closed, and this machine's
   await request("focus.set", { focus: "input", name: "window" });
   expect((await client.request("workspace.list", {})).current).toBe(workspace);
   await client.request("workspace.close", { workspace, force: true });
-  expect((await rig.nextEvent("frontEnd.moved")).payload).toEqual({ name: "window", to: near.project });
+  expect((await rig.nextEvent("frontEnd.moved")).payload).toEqual({
+    name: "window",
+    to: near.project,
+  });
 
   // What was last known of it is still shown after a restart here, with no link.
   rig.network.cut();

@@ -30,7 +30,7 @@ async function atDesk(bindings, farAgents) {
       env: { DISPLAY: desktop.display },
       prepare(near) {
         standIn(near.file("bin"), "notify-send", 'echo "$*" >> "$HOME/notified"');
-        near.env.PATH = `${near.file("bin")}:${near.env.PATH}`;
+        near.write(".profile", "PATH=$HOME/bin:$PATH");
       },
     },
     far: { agents: farAgents },
@@ -76,7 +76,9 @@ test("swipes go to another machine and through its agents, and act on nothing he
   await terminal.shows("far2: see {reply} 好");
 
   expect(await draw(strokes.left)).toMatchObject({ outcome: "done" });
-  expect(await rig.nextEvent("run.finished")).toMatchObject({ workspace, payload: { code: 0 } });
+  await expect
+    .poll(() => rig.events.items.find(({ topic }) => topic === "run.finished"))
+    .toMatchObject({ workspace, payload: { code: 0 } });
   expect([far, near].map(({ project }) => existsSync(join(project, "ran")))).toEqual([true, false]);
 
   expect(await draw(strokes.upDown)).toMatchObject({ message: "Undone: → far1" });
