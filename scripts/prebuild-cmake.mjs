@@ -3,11 +3,10 @@ import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { BuildSystem } from "cmake-js";
 
-const target = `${process.env.PREBUILD_PLATFORM}-${process.env.PREBUILD_ARCH}`;
+const { FLICKMUX_TOOLCHAIN: toolchain } = process.env;
 const cMakeOptions = { FLICKMUX_PREBUILD: "ON" };
-if (target !== `${process.platform}-${process.arch}`) {
-  cMakeOptions.CMAKE_TOOLCHAIN_FILE = join(import.meta.dirname, "toolchains", `${target}.cmake`);
-}
+if (toolchain)
+  cMakeOptions.CMAKE_TOOLCHAIN_FILE = join(import.meta.dirname, "toolchains", toolchain);
 
 await new BuildSystem({
   directory: join(import.meta.dirname, ".."),

@@ -161,6 +161,7 @@ export async function ensureSystemPackages(tasks) {
 }
 
 export const isForBuild = (name) => name in needs.build;
+export const buildLibraries = Object.keys(needs.build).filter((name) => name.startsWith("lib"));
 
 async function agrees(question) {
   if (!process.stdin.isTTY) return false;

@@ -15,6 +15,11 @@
 
 #include "namespace.h"
 
+// glibc 2.28 lacks it, and the kernel's header that has it clashes with <fcntl.h>.
+#ifndef AT_RECURSIVE
+#define AT_RECURSIVE 0x8000
+#endif
+
 namespace flickmux::sandbox {
 namespace {
 
@@ -75,14 +80,14 @@ bool cover(const Guard& guard) {
   if (statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, 0, &status) < 0) return errno == ENOENT;
   if ((status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0) return true;
   const int flags = OPEN_TREE_CLONE | AT_RECURSIVE | AT_SYMLINK_NOFOLLOW;
-  const auto tree = syscall(SYS_open_tree, AT_FDCWD, path, flags);
+  const auto tree = syscall(__NR_open_tree, AT_FDCWD, path, flags);
   if (tree < 0) return errno == ENOENT;
   mount_attr limits{};
   limits.attr_set = MOUNT_ATTR_RDONLY;
   const bool isCovered =
-      syscall(SYS_mount_setattr, tree, "", AT_EMPTY_PATH | AT_RECURSIVE, &limits, sizeof limits) ==
+      syscall(__NR_mount_setattr, tree, "", AT_EMPTY_PATH | AT_RECURSIVE, &limits, sizeof limits) ==
           0 &&
-      syscall(SYS_move_mount, tree, "", AT_FDCWD, path, MOVE_MOUNT_F_EMPTY_PATH) == 0;
+      syscall(__NR_move_mount, tree, "", AT_FDCWD, path, MOVE_MOUNT_F_EMPTY_PATH) == 0;
   close(static_cast<int>(tree));
   return isCovered || errno == ENOENT;
 }

@@ -28,9 +28,9 @@ void shutOutAbstractSockets() {
     std::uint64_t scoped = 1;
   } rules;
   const Descriptor ruleset(
-      static_cast<int>(syscall(SYS_landlock_create_ruleset, &rules, sizeof rules, 0)),
+      static_cast<int>(syscall(__NR_landlock_create_ruleset, &rules, sizeof rules, 0)),
       "Landlock cannot scope abstract sockets");
-  checked(static_cast<int>(syscall(SYS_landlock_restrict_self, ruleset.get(), 0)), "Landlock");
+  checked(static_cast<int>(syscall(__NR_landlock_restrict_self, ruleset.get(), 0)), "Landlock");
 }
 
 // A process can call as any architecture that its kernel runs, so this goes by all of ioctl's

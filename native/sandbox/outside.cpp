@@ -73,7 +73,7 @@ void endAfterHangUp(pid_t bubblewrap) {
 }  // namespace
 
 void closeInherited() {
-  checked(static_cast<int>(syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, 0)), "close_range");
+  checked(static_cast<int>(syscall(__NR_close_range, STDERR_FILENO + 1, ~0U, 0)), "close_range");
 }
 
 int runOutside(const Options& options) {

@@ -1,11 +1,10 @@
-# Cross-builds for 64-bit Arm Linux (Debian: g++-aarch64-linux-gnu).
+# Cross-builds the C++ tests for 64-bit Arm Linux (Debian: g++-aarch64-linux-gnu).
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
 
 find_program(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++ REQUIRED)
 
-# The x11 back end is built once linux-arm64-libraries.sh has filled the second of these.
-set(CMAKE_FIND_ROOT_PATH /usr/aarch64-linux-gnu ${CMAKE_CURRENT_LIST_DIR}/../../build/arm64-libraries)
+set(CMAKE_FIND_ROOT_PATH /usr/aarch64-linux-gnu)
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
