@@ -62,10 +62,11 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v2
+      # `npm pack` itself fetches the compilers for Linux, which build for glibc 2.28.
       - name: Install the cross-compilers
         run: |
           apt-get update
-          apt-get install --yes --no-install-recommends g++-aarch64-linux-gnu g++-mingw-w64-x86-64-posix
+          apt-get install --yes --no-install-recommends g++-mingw-w64-x86-64-posix
           micromamba create --yes --prefix "$HOME/zig" --override-channels --channel conda-forge zig=0.15
           ln -s "$HOME/zig/bin/zig" /usr/local/bin/zig
       - run: npm pack
@@ -80,7 +81,13 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, windows-2025]
+        npm: [10, 12]
+        include:
+          # These have glibc 2.28.
+          - { os: ubuntu-24.04, npm: 11, container: "node:20-buster" }
+          - { os: ubuntu-24.04-arm, npm: 11, container: "node:20-buster" }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 15
     steps:
       - uses: actions/checkout@v5
@@ -90,6 +97,7 @@ jobs:
       - uses: actions/download-artifact@v5
         with:
           name: tarball
+      - run: npm install --global npm@${{ matrix.npm }}
       - run: npm install --global ./flickmux-*.tgz
       - run: test/package/smoke.sh
         env:

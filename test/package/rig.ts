@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:
 import { join } from "node:path";
 import { promisify } from "node:util";
 import which from "which";
+import { npmFolder } from "./programs.js";
 
 /** The user's environment, without what `npm run` adds for the sake of this checkout. */
 const userEnv = {
@@ -16,8 +17,11 @@ const userEnv = {
   npm_config_audit: "false",
 };
 
-export function npm(cwd, args, env = {}) {
-  return promisify(execFile)("npm", args, { cwd, env: { ...userEnv, ...env }, maxBuffer: 2 ** 26 });
+/** Runs a command as a user would who has this major version of npm. */
+export function withNpm(major, [program, ...args], cwd, env = {}) {
+  const PATH = `${npmFolder(major)}:${env.PATH ?? userEnv.PATH}`;
+  const options = { cwd, env: { ...userEnv, ...env, PATH }, maxBuffer: 2 ** 26 };
+  return promisify(execFile)(program, args, options);
 }
 
 /** Makes `folder` a repository with the checkout's files as they are now, committed or not. */
@@ -30,9 +34,15 @@ export function copyRepository(folder) {
     "--exclude-standard",
   ]);
   for (const file of `${listing}`.split("\0").filter(existsSync)) cpSync(file, join(folder, file));
+  commit(folder);
+}
+
+/** Commits all that is not ignored, and `ignored`. */
+export function commit(folder, ...ignored) {
   const git = (...args) => execFileSync("git", args, { cwd: folder, stdio: "pipe" });
   git("init");
   git("add", "--all");
+  git("add", "--force", "--", ...ignored);
   git(
     "-c",
     "user.name=test",
@@ -61,14 +71,11 @@ export function withoutX(folder) {
 }
 
 /** Installs under `prefix`, and returns what `runMainJob` needs and what npm printed. */
-export async function install(prefix, source, { env = {}, global = true } = {}) {
+export async function install(prefix, words, { npm = 12, env = {} } = {}) {
   mkdirSync(prefix);
-  const flags = ["--foreground-scripts", ...(global ? ["--global", "--install-links"] : [])];
-  const { stdout, stderr } = await npm(
-    prefix,
-    ["install", "--prefix", prefix, ...flags, source],
-    env,
-  );
+  const global = words.includes("--global");
+  const command = ["npm", "install", "--prefix", prefix, "--foreground-scripts", ...words];
+  const { stdout, stderr } = await withNpm(npm, command, prefix, env);
   const bin = join(prefix, global ? "bin" : "node_modules/.bin");
   const node = pathWithOnly(join(prefix, "node"), ["node"]);
   return {
