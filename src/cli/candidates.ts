@@ -84,6 +84,11 @@ const values: Record<string, (typed: Typed) => Promise<Candidate[]>> = {
     const { allOutlines } = await import("../config/shapes.js");
     return plain(allOutlines(loadGestures(resolvePaths().gesturesFile).gestures).keys());
   },
+  async machine() {
+    const { readRemotes } = await import("./remote-entries.js");
+    return Object.entries(readRemotes()).map(([word, one]) => ({ word, about: one.destination }));
+  },
+  allowance: async () => plain((await import("../protocol/remotes.js")).Allowance.options),
   action: async () => plain((await import("../protocol/actions.js")).ActionName.options),
 };
 
@@ -115,7 +120,7 @@ export async function candidates(program: Program, words: string[]): Promise<Can
   } else {
     const subcommands = position === 0 ? help.visibleCommands(command) : [];
     const last = command.registeredArguments.at(-1);
-    const isMore = last?.variadic && last.name() === "agent";
+    const isMore = last?.variadic && ["agent", "allowance"].includes(last.name());
     const argument = command.registeredArguments[position] ?? (isMore ? last : undefined);
     all = [
       ...subcommands.map((next) => ({ word: next.name(), about: next.description() })),

@@ -48,6 +48,7 @@ export const commands: Record<string, ListedCommand> = {
   ...group("Add agents, projects and machines", {
     agents: entry("start more agents, and close, rename, merge, restart or set up one", () => import("./commands/agents.js")),
     workspaces: entry("list, open and close projects", () => import("./commands/workspaces.js")),
+    remote: entry("join other machines over ssh, and say what they may do here", () => import("./commands/remote.js")),
   }),
   ...group("Set up gestures", {
     record: entry("record a gesture from three samples", () => import("./commands/record.js")),

@@ -32,6 +32,12 @@ export const examples: Record<string, string[]> = {
     "flickmux attention go    # as the gesture does",
     "flickmux attention line --follow --format waybar",
   ],
+  remote: [
+    "flickmux remote add box me@box.example.com",
+    "flickmux remote add lab lab.internal -- -J gateway -p 2222",
+    "flickmux remote allow box ask",
+    "flickmux remote run laptop:app agent.switch claude    # on a machine that has been joined",
+  ],
   workspaces: [
     "flickmux workspaces open ~/api",
     "flickmux workspaces open box:~/api",

@@ -12,6 +12,7 @@ import type { Paths } from "../platform/paths.js";
 import { toFailure } from "../protocol/errors.js";
 import { isCodingKind } from "../protocol/kinds.js";
 import type { ResponseOf } from "../protocol/methods.js";
+import type { RemoteStatus } from "../protocol/remotes.js";
 import type { InputStatus } from "../protocol/state.js";
 import { checkHookProgram, checkSetup } from "./agent-hooks.js";
 import { checkAgent, profileFix } from "./agents.js";
@@ -21,6 +22,7 @@ import { type Finding, failure, isOlder, ok, restart, warning } from "./finding.
 import { checkGit } from "./git.js";
 import { checkAddon, checkMouseHook } from "./mouse-hook.js";
 import { checkServiceFiles } from "./node.js";
+import { checkRemotes } from "./remotes.js";
 import { checkTools } from "./tools.js";
 import { checkTracing } from "./tracing.js";
 
@@ -28,6 +30,7 @@ export interface RunningService {
   pid: number;
   version?: string;
   input: InputStatus;
+  remotes?: RemoteStatus[];
   /** Null from a version that does not say. */
   files: ResponseOf<"service.get"> | null;
 }
@@ -86,6 +89,7 @@ export async function* examine(
   for (const agent of file?.agents ?? []) if (agent.trace) yield checkTracing(agent, env);
   for (const agent of file?.agents ?? [])
     if (agent.sandbox) yield (await import("./sandbox.js")).checkSandbox(agent, agent.sandbox, env);
+  yield* checkRemotes(file?.remotes ?? {}, service?.remotes);
   yield* checkTools(paths, file?.mcpServers ?? {}, env);
 }
 

@@ -24,3 +24,7 @@ export const RemoteStatus = z.object({
 export type RemoteStatus = z.infer<typeof RemoteStatus>;
 
 export const RemoteStatuses = z.array(RemoteStatus).describe("The other machines, if any.");
+
+/** A machine that has joined this one. */
+export const Joiner = z.object({ name: z.string(), connected: z.boolean() });
+export type Joiner = z.infer<typeof Joiner>;

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Place } from "../actions/places.js";
 import type { RemoteSettings } from "../config/remotes.js";
-import { FlickmuxError } from "../protocol/errors.js";
 import type { ResponseOf } from "../protocol/methods.js";
 import type { RemoteStatus } from "../protocol/remotes.js";
 import { Calls } from "./calls.js";
@@ -12,6 +11,7 @@ import type { Home } from "./home.js";
 import { dial } from "./link/dial.js";
 import type { Outline } from "./mirror.js";
 import { Remote } from "./remote.js";
+import type { Local } from "./visitors/local.js";
 
 /** What the next service begins with, so that front ends there can come back before the link does. */
 type Note = [name: string, outlines: Outline[]][];
@@ -27,7 +27,10 @@ export class Remotes {
   #told: RemoteStatus[] = [];
   #noting: NodeJS.Timeout | undefined;
 
-  constructor(private readonly home: Home) {
+  constructor(
+    private readonly home: Home,
+    private readonly local: Promise<Local>,
+  ) {
     this.gateway = new Gateway(home, this.directory);
     this.#calls = new Calls(home);
   }
@@ -83,7 +86,11 @@ export class Remotes {
       environment,
       publish: this.home.surroundings().publish,
       onChange: () => this.#update(),
-      onRequest: () => Promise.reject(new FlickmuxError("refused", "Not allowed.")),
+      onRequest: async (method: unknown, payload: unknown, signal: AbortSignal) => {
+        const { receive } = await import("./visitors/reception.js");
+        const visitor = { machine: name, home: this.home, local: await this.local, signal };
+        return receive(visitor, method, payload);
+      },
     };
     const remote = new Remote(name, settings, around, inherited);
     this.directory.byName.set(name, remote);

@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { existsSync } from "node:fs";
 import { delimiter } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { withoutAgentMarks } from "../agents/kinds/profiles.js";
@@ -19,6 +20,8 @@ import type { Heritage } from "./heritage.js";
 export class Environments extends EventEmitter<{ changed: [] }> {
   /** The desktop that it was last given. */
   movedTo: Display | null = null;
+  /** That of the terminal in which another machine was last added or connected. */
+  sshAgent: string | null = null;
   readonly #openers = new Map<string, NodeJS.ProcessEnv>();
 
   constructor(
@@ -35,7 +38,7 @@ export class Environments extends EventEmitter<{ changed: [] }> {
   static async gather(
     paths: Paths,
     starter: NodeJS.ProcessEnv | null,
-    { display = null, openers = [] }: Partial<Heritage>,
+    { display = null, openers = [], sshAgent = null }: Partial<Heritage>,
   ): Promise<Environments> {
     const session = starter ? sessionOf(starter) : { ...process.env };
     if (display) applyDisplay(session, display);
@@ -45,6 +48,7 @@ export class Environments extends EventEmitter<{ changed: [] }> {
     const login = withHookProgram({ ...withoutAgentMarks(env), ...own }, paths);
     const environments = new Environments(session, login, starter);
     environments.movedTo = display;
+    environments.sshAgent = sshAgent;
     for (const [folder, opener] of openers) environments.setOpener(folder, opener);
     return environments;
   }
@@ -57,6 +61,18 @@ export class Environments extends EventEmitter<{ changed: [] }> {
   get widest(): NodeJS.ProcessEnv {
     const folders = [this.login, this.starter ?? {}, ...this.#openers.values()].flatMap(foldersOn);
     return { ...this.login, PATH: [...new Set(folders)].join(delimiter) };
+  }
+
+  /** A service that started at login may have no ssh-agent of its own, and a terminal's may have ended. */
+  get forSsh(): NodeJS.ProcessEnv {
+    const known = [this.login, ...this.#openers.values()].map((env) => env.SSH_AUTH_SOCK);
+    const SSH_AUTH_SOCK = [this.sshAgent, ...known].find((socket) => socket && existsSync(socket));
+    return { ...this.widest, ...(SSH_AUTH_SOCK && { SSH_AUTH_SOCK }) };
+  }
+
+  offerSshAgent(socket: string): void {
+    this.sshAgent = socket;
+    this.emit("changed");
   }
 
   get openers(): [folder: string, env: NodeJS.ProcessEnv][] {

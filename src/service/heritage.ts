@@ -7,6 +7,7 @@ export interface Heritage {
   openers: [folder: string, env: NodeJS.ProcessEnv][];
   /** The desktop that it was moved to, if it was. */
   display: Display | null;
+  sshAgent: string | null;
   paused: boolean;
 }
 

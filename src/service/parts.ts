@@ -139,6 +139,7 @@ export function assemble(foundation: Foundation): Parts {
     bequeath(foundation.host, () => ({
       openers: environments.openers,
       display: environments.movedTo,
+      sshAgent: environments.sshAgent,
       paused: input.status.paused,
     }));
   noteHeritage();
@@ -156,12 +157,14 @@ export function assemble(foundation: Foundation): Parts {
   });
   const remotes: RemotesFeature = new RemotesFeature({
     config,
+    cards,
     notes: foundation.host,
     epoch: events.publisher.epoch,
-    environment: () => environments.widest,
+    environment: () => environments.forSsh,
     surroundings: () => surroundings,
     shared: sharedState,
     isAgent: (caller) => typeof caller === "string" && askerOf(workspaces, caller) !== null,
+    askerOf: (caller) => (typeof caller === "string" ? askerOf(workspaces, caller) : null),
     eventsSince: (epoch, seq) => events.since(epoch, seq),
     onKeys: (peer, keys) => showsPresence(keys) && focus.onKeys(peer),
   });

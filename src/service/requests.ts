@@ -23,6 +23,8 @@ export interface Caller {
   token?: unknown;
   /** On the delegation socket, the agent whose token that is. It never counts as the user. */
   agent?: Agent;
+  /** It comes from a machine that this one has joined. */
+  isVisitor?: boolean;
 }
 
 export type Handlers<Names extends Method = Method> = {

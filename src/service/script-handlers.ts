@@ -28,16 +28,20 @@ export function scriptHandlers({
   }
 
   /** A first-run dialog may show no sign of being one. */
-  function requireNoDialog(agent: Agent, caller: string | null | undefined): void {
+  function requireNoDialog(
+    agent: Agent,
+    caller: string | null | undefined,
+    isVisitor = false,
+  ): void {
     const { name, state, dialog } = agent.status;
-    if (!askerOf(workspaces, caller)) return;
+    if (!isVisitor && !askerOf(workspaces, caller)) return;
     if (dialog) refuse(`${name} has a dialog open, which only the user may answer.`);
     if (state === "starting" || state === "unknown")
       refuse(`${name} is not ready, and may be showing a dialog that only the user may answer.`);
   }
 
   return {
-    "agent.send": async (request) => {
+    "agent.send": async (request, { isVisitor }) => {
       const agent = targetOf(request);
       const { name, byMail } = agent.definition;
       const typing = typingOf(request);
@@ -54,7 +58,7 @@ export function scriptHandlers({
         );
       }
       await inTurn(agent, () => {
-        requireNoDialog(agent, request.caller);
+        requireNoDialog(agent, request.caller, isVisitor);
         return typeInto(agent, typing);
       });
       await host.delivered();

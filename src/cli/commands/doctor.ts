@@ -26,10 +26,10 @@ export function define(command: Command): void {
 async function askService(): Promise<RunningService | SilentService | null> {
   try {
     return await using(connectOrFail(), async (client) => {
-      const { input } = await client.request("state.get", {});
+      const { input, remotes } = await client.request("state.get", {});
       const files = await client.request("service.get", {}).catch(() => null);
       const { pid, version } = client.connection;
-      return { pid, version, input, files };
+      return { pid, version, input, remotes, files };
     });
   } catch (error) {
     return hasCode(error, "not_running") ? null : { silence: toFailure(error).message };

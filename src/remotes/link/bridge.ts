@@ -1,10 +1,10 @@
 import type { Readable, Writable } from "node:stream";
 import type { Client } from "../../client/client.js";
 import { manifest } from "../../platform/installation.js";
-import { hasCode, toFailure } from "../../protocol/errors.js";
+import { type ErrorCode, toFailure } from "../../protocol/errors.js";
 import type { ServiceFrame } from "../../protocol/frames.js";
-import type { RequestOf } from "../../protocol/methods.js";
 import { ControlSocket } from "../../transport/control-socket.js";
+import { carryAnswer, carryRequests } from "./back-channel.js";
 import {
   type Answer,
   type Farewell,
@@ -18,6 +18,10 @@ import { Wire } from "./wire.js";
 
 /** For its last words to leave. */
 const partingMs = 1000;
+const farewells: { [Code in ErrorCode]?: Farewell } = {
+  not_running: "gone",
+  unknown_method: "outdated",
+};
 
 /** The far end of a link. To its own service, each channel is one more client. */
 export class Bridge {
@@ -61,21 +65,27 @@ export class Bridge {
       socket?.close();
     } else if (message.type === "hello") {
       this.#greet(message).catch(this.#fail);
+    } else if (this.#client) {
+      carryAnswer(this.#client, message).catch(this.#fail);
     }
   }
 
-  async #greet({ protocol, start }: NearHello): Promise<void> {
+  async #greet({ protocol, start, as: name, identity }: NearHello): Promise<void> {
     const hello = { type: "hello", protocol: linkProtocol, version: manifest.version } as const;
     if (protocol !== linkProtocol) return this.#part({ ...hello, epoch: null });
     const client = await this.reach(start);
     if (!client) return this.#bye("stopped");
-    if (await isOutdated(client)) return this.#bye("outdated");
+    // A service from before an upgrade has neither method.
+    await (name
+      ? client.request("remote.join", { name, identity })
+      : client.request("remote.list", {}));
     void client.closed.then(() => this.#bye("gone"));
     await client.follow(({ epoch }, event) => {
       if (this.#client) return this.#wire.send({ type: "event", event });
       this.#client = client;
       this.#wire.send({ ...hello, version: client.connection.version ?? hello.version, epoch });
     });
+    if (name) await carryRequests(client, (message) => this.#wire.send(message));
   }
 
   #channel(channel: number): ControlSocket {
@@ -103,8 +113,10 @@ export class Bridge {
     }
   }
 
-  readonly #fail = (error: unknown): void =>
-    this.#bye(hasCode(error, "not_running") ? "gone" : "failed", toFailure(error).message);
+  readonly #fail = (error: unknown): void => {
+    const { code, message } = toFailure(error);
+    this.#bye(farewells[code] ?? "failed", message);
+  };
 
   #bye(why: Farewell, message?: string): void {
     this.#part({ type: "bye", why, message });
@@ -116,12 +128,4 @@ export class Bridge {
     this.output.write("", () => this.#end());
     setTimeout(this.#end, partingMs);
   }
-}
-
-/** A method that it has refuses an empty payload, and does nothing. */
-function isOutdated(client: Client): Promise<boolean> {
-  return client.request("agent.locate", {} as RequestOf<"agent.locate">).then(
-    () => false,
-    (error: unknown) => hasCode(error, "unknown_method"),
-  );
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { manifest } from "../../platform/installation.js";
 import { machineName } from "../../protocol/addresses.js";
@@ -12,6 +13,7 @@ export const shellMs = 40_000;
 /** For the service there, which may have to be waited for and then started. */
 const serviceMs = 120_000;
 const noiseBytes = 1024 * 1024;
+const identity = randomUUID();
 
 /** What other machines call this one, unless they are told another name. */
 export function ownName(host: string = hostname()): string {
@@ -72,7 +74,14 @@ export const dial: Dial = (dialling) =>
     });
   });
 
-function helloFor({ settings, start }: Dialling): NearHello {
+function helloFor({ settings, start, isTrial }: Dialling): NearHello {
   const { version } = manifest;
-  return { type: "hello", protocol: linkProtocol, version, as: settings.as ?? ownName(), start };
+  return {
+    type: "hello",
+    protocol: linkProtocol,
+    version,
+    as: isTrial ? null : (settings.as ?? ownName()),
+    identity,
+    start,
+  };
 }

@@ -36,6 +36,8 @@ export interface Dialling {
   env: NodeJS.ProcessEnv;
   /** Start the service there even if it was stopped on purpose. */
   start: boolean;
+  /** It will be closed at once, so the other machine is not told that it has been joined. */
+  isTrial?: boolean;
   /** Ends the attempt, or the link. */
   signal: AbortSignal;
   /** Each of the service's events, once and in order. Null when some were lost. */

@@ -10,8 +10,10 @@ export interface NearHello {
   type: "hello";
   protocol: number;
   version: string;
-  /** What the far machine is to call the near one. */
-  as: string;
+  /** What the far machine is to call the near one. Null for a trial. */
+  as: string | null;
+  /** The same for all links of one near service. */
+  identity: string;
   start: boolean;
 }
 

@@ -1,0 +1,91 @@
+import { Writable } from "node:stream";
+import fc from "fast-check";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { limits } from "../../src/protocol/limits.js";
+import { whyEnded } from "../../src/remotes/link/diagnosis.js";
+import { ownName } from "../../src/remotes/link/dial.js";
+import { beatMs, Wire } from "../../src/remotes/link/wire.js";
+
+function wired() {
+  const [written, messages, broken] = [[], [], []];
+  const output = new Writable({ write: (bytes, _, done) => done(void written.push(bytes)) });
+  const wire = new Wire(output, {
+    onMessage: (message) => messages.push(message),
+    onBroken: (reason) => broken.push(reason),
+  });
+  onTestFinished(() => wire.close());
+  return { wire, written, messages, broken };
+}
+
+function fakeClock() {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+}
+
+test("messages arrive whole and in order, however their bytes are cut up", () => {
+  const texts = fc.array(fc.string({ unit: "grapheme" }));
+  fc.assert(
+    fc.property(texts, fc.integer({ min: 1, max: 40 }), (sent, size) => {
+      const { wire, written, messages } = wired();
+      for (const text of sent) wire.send({ text });
+      const bytes = Buffer.concat(written.flatMap((frame) => [frame, Buffer.alloc(4)]));
+      for (let at = 0; at < bytes.length; at += size) wire.receive(bytes.subarray(at, at + size));
+      expect(messages.map(({ text }) => text)).toEqual(sent);
+    }),
+  );
+});
+
+test("any bytes at all give a message or break the wire, and never throw", () => {
+  fc.assert(
+    fc.property(fc.uint8Array({ minLength: 1, maxLength: 200 }), (body) => {
+      const { wire, messages, broken } = wired();
+      wire.receive(Buffer.of(0, 0, 0, body.length, ...body));
+      expect(messages.length + broken.length).toBe(1);
+    }),
+    { numRuns: 1000 },
+  );
+});
+
+test("a message past the limit is refused by its length alone, and is not sent", () => {
+  const { wire, written, broken } = wired();
+  expect(() => wire.send({ bytes: Buffer.alloc(limits.linkFrameBytes) })).toThrow("the limit");
+  expect([written, broken]).toEqual([[], []]);
+  wire.receive(Buffer.of(4, 0, 0, 1));
+  expect(broken).toEqual([expect.stringContaining(`${limits.linkFrameBytes + 1} bytes`)]);
+});
+
+test("three silent beats break it, and what comes late reaches no one", () => {
+  fakeClock();
+  const { wire, written, messages, broken } = wired();
+  wire.send({ late: true });
+  vi.advanceTimersByTime(3 * beatMs);
+  wire.receive(Buffer.alloc(4));
+  // A night's sleep of this side's own.
+  vi.setSystemTime(Date.now() + 8 * 3_600_000);
+  vi.advanceTimersByTime(3 * beatMs);
+  expect([written.length, broken]).toEqual([7, []]);
+  vi.advanceTimersByTime(beatMs);
+  wire.receive(written[0]);
+  expect([messages, broken]).toEqual([[], ["It has stopped answering."]]);
+});
+
+test.each([
+  ["Anns-MacBook.local", "Anns-MacBook"],
+  ["3rd floor", "rd-floor"],
+  ["电脑", "near"],
+  ["x".repeat(60), "x".repeat(32)],
+])("the host %s is called %s", (host, name) => expect(ownName(host)).toBe(name));
+
+// These would take a packet to somewhere else than loopback.
+test.each([
+  ["ssh: Could not resolve hostname bx: Name or service not known", "Its name was not found"],
+  ["ssh: connect to host box port 22: No route to host", "There is no way to it"],
+  ["ssh: connect to host box port 22: Connection timed out", "There is no way to it"],
+  ["\x1b]52;c;eA==\x07odd\r\n", "ssh could not connect"],
+])("when ssh says %j: %s", (printed, words) => {
+  const target = { name: "box", settings: { destination: "box", sshArgs: [] } };
+  const { message, needsUser } = whyEnded(target, { code: 255 }, printed);
+  expect(message).toContain(words);
+  expect(message).toMatch(/ssh said: (ssh: .*|odd)$/);
+  expect(needsUser).toBe(false);
+});
