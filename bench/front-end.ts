@@ -82,8 +82,15 @@ export async function measureFrontEnd(
   }
 }
 
-/** Milliseconds from a key to its echo in each terminal. They take turns. */
 export async function raceEchoes(terminals: WatchedTerminal[], keys = 300): Promise<Percentiles[]> {
+  return (await echoesInTurn(terminals, keys)).map(percentiles);
+}
+
+/** Milliseconds from each key to its echo, for each terminal. They take turns. */
+export async function echoesInTurn(
+  terminals: WatchedTerminal[],
+  keys: number,
+): Promise<number[][]> {
   const echoes = terminals.map((): number[] => []);
   for (let count = 0; count < keys; count++) {
     for (const [index, terminal] of terminals.entries()) {
@@ -92,7 +99,7 @@ export async function raceEchoes(terminals: WatchedTerminal[], keys = 300): Prom
       echoes[index]?.push(elapsedMs(terminal.type(freshKey(count)), await echoed));
     }
   }
-  return echoes.map(percentiles);
+  return echoes;
 }
 
 /**

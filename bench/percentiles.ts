@@ -3,11 +3,12 @@ export interface Percentiles {
   p99: number;
 }
 
+export function quantile(samples: number[], share: number): number {
+  return samples.toSorted((a, b) => a - b)[Math.floor((samples.length - 1) * share)] ?? Number.NaN;
+}
+
 export function percentiles(samples: number[]): Percentiles {
-  const sorted = samples.toSorted((a, b) => a - b);
-  const at = (share: number): number =>
-    sorted[Math.floor((sorted.length - 1) * share)] ?? Number.NaN;
-  return { p50: at(0.5), p99: at(0.99) };
+  return { p50: quantile(samples, 0.5), p99: quantile(samples, 0.99) };
 }
 
 /** Milliseconds that `work` takes, over `count` runs. `between` is not timed. */

@@ -40,20 +40,21 @@ export async function end(child: ChildProcess): Promise<void> {
 
 /**
  * The real service on `display`, with a home of its own and two running agents, or `count` of them.
- * `prepare` adds to the home before the start, and `cli` may be that of another build.
+ * `settings` add to agents.json and `prepare` to the home, and `cli` may be that of another build.
  */
 export async function startScratchService(
   display: string | null,
   {
     count = 2,
+    settings,
     prepare,
     cli = cliPath,
-  }: { count?: number; prepare?(home: string): void; cli?: string } = {},
+  }: { count?: number; settings?: object; prepare?(home: string): void; cli?: string } = {},
 ): Promise<ScratchService> {
   const home = mkdtempSync(join(tmpdir(), "flickmux-bench-"));
   const ids = Array.from({ length: count }, (_, index) => ["one", "two"][index] ?? `agent${index}`);
   const agents = ids.map((id) => ({ id, command: "sh", args: ["-c", fullScreen, id] }));
-  writeFileSync(join(home, "agents.json"), JSON.stringify({ agents }));
+  writeFileSync(join(home, "agents.json"), JSON.stringify({ agents, ...settings }));
   prepare?.(home);
   const startedAt = performance.now();
   const env = { ...bareEnvironment(display ?? ""), HOME: home, FLICKMUX_HOME: home };
