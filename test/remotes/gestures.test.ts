@@ -119,7 +119,9 @@ test("an agent there calls the user here, once, and strokes bring it up and appr
   expect(await rig.draw(strokes.upDown)).toMatchObject({ message: "→ model in box:app" });
   await terminal.shows("touch allowed");
   await desktop.mouse.drag(strokes.right);
-  await expect.poll(async () => (await screenshot(desktop.display)).some(isSheet)).toBe(true);
+  await expect
+    .poll(async () => (await screenshot(desktop.display)).find(isSheet).height)
+    .toBeGreaterThan(80);
   await delay(glanceMs);
   await desktop.mouse.release();
   expect(await rig.handled()).toMatchObject({ outcome: "done", message: "Approved on box" });
