@@ -123,20 +123,21 @@ describe("from the tarball, with npm 12, no compiler and no X libraries", () => 
     expect(`${output}`).toBe("swipe-right function\n");
   });
 
-  test.each(["flickmux.glibc.node", "flickmux_heap.so", "flickmux_hook", "flickmux_sandbox"])(
-    "%s needs only the C library, of glibc 2.28",
-    (name) => {
-      const file = join(installed.root, "prebuilds", host, name);
-      const needed = `${execFileSync("readelf", ["--dynamic", file])}`.match(
-        /(?<=NEEDED.*\[)[^.]+/g,
-      );
-      const partsOfGlibc = /^(ld-linux|lib(m|dl|rt|pthread)$)/;
-      expect(needed.filter((library) => !partsOfGlibc.test(library))).toEqual(["libc"]);
-      expect(tooNew(file)).toEqual([]);
-      // Whoever owned that folder on a user's machine could supply the libraries.
-      expect(`${execFileSync("readelf", ["--dynamic", file])}`).not.toMatch(/RPATH|RUNPATH/);
-    },
-  );
+  test.each([
+    "flickmux.glibc.node",
+    "flickmux_dock",
+    "flickmux_heap.so",
+    "flickmux_hook",
+    "flickmux_sandbox",
+  ])("%s needs only the C library, of glibc 2.28", (name) => {
+    const file = join(installed.root, "prebuilds", host, name);
+    const needed = `${execFileSync("readelf", ["--dynamic", file])}`.match(/(?<=NEEDED.*\[)[^.]+/g);
+    const partsOfGlibc = /^(ld-linux|lib(m|dl|rt|pthread)$)/;
+    expect(needed.filter((library) => !partsOfGlibc.test(library))).toEqual(["libc"]);
+    expect(tooNew(file)).toEqual([]);
+    // Whoever owned that folder on a user's machine could supply the libraries.
+    expect(`${execFileSync("readelf", ["--dynamic", file])}`).not.toMatch(/RPATH|RUNPATH/);
+  });
 
   test("an agent's hooks work, and go on when the installation is moved away", async () => {
     expect(listing).toMatch(/^-rwxr-xr-x .*\/flickmux_hook$/m);
@@ -237,7 +238,7 @@ describe("from source", { timeout: buildMs }, () => {
     const env = { ...cmakeSettings("clone"), npm_config_prefix };
     const { stdout } = await withNpm(12, ["npm", "start", "--", "--help"], packed, env);
     expect(stdout).toContain("Usage: flickmux");
-    await withNpm(12, ["npm", "link"], packed, env);
+    await withNpm(12, ["npm", "link", "--ignore-scripts"], packed, env);
     await runHookedAgent({
       command: [join(npm_config_prefix, "bin/flickmux")],
       env: { PATH: npmFolder(12) },
