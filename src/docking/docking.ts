@@ -121,6 +121,7 @@ export class Docking implements Docks {
     this.#due = undefined;
     if (this.#isClosed) return;
     this.#tendKeeper();
+    this.#hosts.learn((window) => this.#guestIn(window) !== undefined);
     this.#noteArrival();
     const host = this.#hosts.current;
     const shown = new Map(this.#shownBy(host).map((agent) => [this.#guestOf(agent), agent]));
@@ -219,6 +220,10 @@ export class Docking implements Docks {
     }
   }
 
+  #guestIn(window: number): Guest | undefined {
+    return [...this.#guests.values()].find((one) => one.window === window);
+  }
+
   #guestOf(agent: Agent): Guest {
     const rule = agent.definition.window ?? refuse(`${agent.id} has no window.`);
     let guest = this.#guests.get(agent.id);
@@ -259,7 +264,7 @@ export class Docking implements Docks {
 
   #hear(news: News, window: number): void {
     const { workspaces, input } = this.#around;
-    const guest = [...this.#guests.values()].find((one) => one.window === window);
+    const guest = this.#guestIn(window);
     this.#soon();
     if (news !== "focused") {
       guest?.hear(news);

@@ -3,6 +3,8 @@ import type { ParsedRequestOf } from "../protocol/methods.js";
 
 export type Report = ParsedRequestOf<"areas.set">;
 
+const mostRemembered = 100;
+
 /** A front end that windows can be docked on. */
 export interface Host {
   frontEnd: FrontEnd;
@@ -15,13 +17,13 @@ export interface Host {
 export class Hosts {
   readonly reports = new Map<string, Report>();
   /** By the front end's name. A page learns its window only by getting the focus. */
-  readonly #seenBefore: Map<string, number>;
+  readonly #seenIn: Map<string, number>;
 
   constructor(
     private readonly frontEnds: FrontEndWindows,
     seenBefore: [string, number][] = [],
   ) {
-    this.#seenBefore = new Map(seenBefore);
+    this.#seenIn = new Map(seenBefore);
   }
 
   /** The front end that was used last, if it is one. */
@@ -29,25 +31,28 @@ export class Hosts {
     const frontEnd = this.frontEnds.all.at(-1);
     const report = frontEnd && this.reports.get(frontEnd.id);
     if (!report || frontEnd.claimed === null) return undefined;
-    const windows: Host["windows"] = [frontEnd.claimed ?? 0, this.#seen(frontEnd) ?? 0];
+    const windows: Host["windows"] = [frontEnd.claimed ?? 0, frontEnd.seen ?? 0];
     return windows.some(Boolean) ? { frontEnd, report, windows } : undefined;
   }
 
   /** Those of all front ends. */
   get windows(): number[] {
-    return this.frontEnds.all.flatMap((one) => one.claimed ?? this.#seen(one) ?? []);
+    return this.frontEnds.all.flatMap((one) => one.claimed ?? one.seen ?? []);
   }
 
-  /** For the next service. Those of the last one may not be back yet. */
+  /** For the next service. */
   get seen(): [string, number][] {
-    const now = this.frontEnds.all.flatMap(({ name, seen }) =>
-      name && seen ? [[name, seen] as const] : [],
-    );
-    return [...new Map([...this.#seenBefore, ...now])].slice(-100);
+    return [...this.#seenIn].slice(-mostRemembered);
   }
 
-  #seen({ seen, name }: FrontEnd): number | undefined {
-    return seen ?? this.#seenBefore.get(name ?? "");
+  /** A front end is seen in whatever has the focus, which a docked window may have just taken. */
+  learn(isGuest: (window: number) => boolean): void {
+    for (const frontEnd of this.frontEnds.all) {
+      const { name, seen } = frontEnd;
+      if (!name) continue;
+      if (seen && !isGuest(seen)) this.#seenIn.set(name, seen);
+      else frontEnd.seen = this.#seenIn.get(name);
+    }
   }
 }
 

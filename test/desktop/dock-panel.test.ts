@@ -45,7 +45,11 @@ test("a window covers the panel's pane at any zoom, makes way for dialogs, and d
     }).toBeLessThanOrEqual(1);
   const hides = (id) => eventually(() => dock.place(id)).toBe(null);
 
-  await eventually(() => dock.cli("agents", "dock", "chat")).toBe("Docked chat");
+  // Until the page has reported its focus, the application is only raised.
+  await eventually(() => {
+    xdotool("windowactivate", host);
+    return dock.cli("agents", "dock", "chat");
+  }).toBe("Docked chat");
   const window = dock.titled("The chat");
   await covers(window);
   await eventually(focusedId).toBe(window);

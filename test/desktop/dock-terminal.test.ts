@@ -1,8 +1,8 @@
 // Desktop agents over a real xterm that is attached.
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { KEY } from "../../bench/desktop/index.js";
-import { cliPath, isRunning } from "../support/instance.js";
+import { cliPath, Instance, isRunning } from "../support/instance.js";
 import { chat, eventually, keeperAndGuard, notes, openDock } from "./dock-rig.js";
 
 async function attached(apps, gestures?) {
@@ -239,7 +239,8 @@ test("what cannot be docked is raised, or explained", async () => {
   const broken = { ...missing, id: "broken", command: "sh", args: ["-c", "echo no luck; exit 3"] };
   const free = { id: "free", kind: "desktop", window: { class: "Free" }, dock: false };
   const dock = await attached([notes, missing, broken, free]);
-  const { app, covers, focusedId, instance } = dock;
+  const { app, covers, hides, focusedId, instance } = dock;
+  const appBefore = dock.looks(app.id);
   const refusal = async (id) => (await instance.cli(["agents", "dock", id])).stderr;
 
   expect(await refusal("one")).toContain("is no desktop agent");
@@ -258,8 +259,29 @@ test("what cannot be docked is raised, or explained", async () => {
   await eventually(focusedId).toBe(loose.id);
   expect(dock.looks(loose.id)).toEqual(before);
 
+  // As an application does that has an icon in the tray: it shows itself, and later goes there.
+  await hides(app.id);
+  dock.xdotool("windowmap", app.id);
+  await eventually(() => dock.looks(app.id)).toEqual(appBefore);
+  dock.xdotool("windowminimize", app.id);
+  await hides(app.id);
+  await dock.cli("agents", "dock", "notes");
+  await covers(app.id);
+  await dock.cli("agents", "undock", "notes");
+  expect(dock.looks(app.id).state).toEqual(["_NET_WM_STATE_HIDDEN"]);
+  await dock.cli("agents", "dock", "notes");
+  await covers(app.id);
+  dock.xdotool("windowunmap", app.id);
+  await eventually(() => dock.screenOf("notes")).toContain("Its window was closed.");
+  expect(dock.place(app.id)).toBe(null);
+  dock.xdotool("windowmap", app.id);
   await dock.cli("switch", "notes");
   await covers(app.id);
-  app.child.kill();
-  await eventually(() => dock.screenOf("notes")).toContain("Its window was closed.");
+});
+
+test("with no display, it says so and starts nothing", async () => {
+  const instance = new Instance({ agents: [{ ...notes, command: "touch", args: ["started"] }] });
+  const { code, stderr } = await instance.cli(["agents", "dock", "notes"]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining("DISPLAY is not set")]);
+  expect(existsSync(instance.file("started"))).toBe(false);
 });
