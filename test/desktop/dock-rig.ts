@@ -9,6 +9,9 @@ import { openOffice } from "./office.js";
 
 export const eventually = (read) => expect.poll(read, { ...PATIENT, interval: 50 });
 
+/** These tests start many programs, one after another. The limit only bounds a failure. */
+export const LONG = { timeout: 240_000 };
+
 export const notes = { id: "notes", kind: "desktop", window: { class: "Notes" } };
 
 /** A chat application as Electron would make it: Chromium with one page and no bars. */
@@ -70,6 +73,10 @@ export async function openDock(apps, gestures = {}) {
     }),
     /** As a user's script would manage windows. */
     xdotool: (...args) => run(desktop, "xdotool", args.map(String)),
+    async activate(id) {
+      run(desktop, "xdotool", ["windowactivate", String(id)]);
+      await eventually(office.focusedId).toBe(id);
+    },
     async cli(...args) {
       const { code, stdout, stderr } = await instance.cli(args);
       expect(code, stderr).toBe(0);

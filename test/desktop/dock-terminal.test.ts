@@ -3,7 +3,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { KEY } from "../../bench/desktop/index.js";
 import { cliPath, Instance, isRunning } from "../support/instance.js";
-import { chat, eventually, keeperAndGuard, notes, openDock } from "./dock-rig.js";
+import { chat, eventually, keeperAndGuard, LONG, notes, openDock } from "./dock-rig.js";
 
 async function attached(apps, gestures?) {
   const dock = await openDock(apps, gestures);
@@ -30,99 +30,103 @@ async function attached(apps, gestures?) {
   return { ...dock, app, host, agentArea, covers, hides, cellWidth };
 }
 
-test("Chromium is started, docks, follows its host, hides, and is restored after kill -9", async () => {
-  const focusBound = { bindings: { "swipe-left": { action: "agent.previous", focus: "input" } } };
-  const dock = await attached([chat(), notes], focusBound);
-  const { host, app, covers, hides, focusedId, xdotool } = dock;
-  await dock.cli("agents", "undock", "chat");
-  await dock.cli("switch", "chat");
-  await eventually(() => dock.titled("The chat")).toBeDefined();
-  const window = dock.titled("The chat");
-  await eventually(focusedId).toBe(window);
-  xdotool("windowmove", window, 150, 90, "windowsize", window, 700, 500);
-  await eventually(() => dock.place(window)).toMatchObject({ width: 700, height: 500 });
-  const before = dock.looks(window);
+test(
+  "Chromium is started, docks, follows its host, hides, and is restored after kill -9",
+  LONG,
+  async () => {
+    const focusBound = { bindings: { "swipe-left": { action: "agent.previous", focus: "input" } } };
+    const dock = await attached([chat(), notes], focusBound);
+    const { host, app, covers, hides, focusedId, xdotool } = dock;
+    await dock.cli("agents", "undock", "chat");
+    await dock.cli("switch", "chat");
+    await eventually(() => dock.titled("The chat")).toBeDefined();
+    const window = dock.titled("The chat");
+    await eventually(focusedId).toBe(window);
+    xdotool("windowmove", window, 150, 90, "windowsize", window, 700, 500);
+    await eventually(() => dock.place(window)).toMatchObject({ width: 700, height: 500 });
+    const before = dock.looks(window);
 
-  expect(await dock.cli("agents", "dock", "chat")).toBe("Docked chat");
-  await covers(window);
-  await eventually(focusedId).toBe(window);
-  expect(dock.looks(window).state).toEqual([
-    "_NET_WM_STATE_SKIP_PAGER",
-    "_NET_WM_STATE_SKIP_TASKBAR",
-  ]);
-
-  xdotool("windowmove", host.id, 90, 130, "windowsize", host.id, 707, 511);
-  await eventually(() => dock.bounds(host.id).width).toBeGreaterThan(690);
-  await covers(window);
-  // It goes back when it is moved itself.
-  xdotool("windowmove", window, 400, 300);
-  await covers(window);
-
-  xdotool("windowactivate", app.id);
-  await eventually(dock.stack).toEqual([host.id, window, app.id]);
-  for (const [leave, back] of [
-    [
-      ["windowminimize", host.id],
-      ["windowactivate", host.id],
-    ],
-    [
-      ["set_desktop_for_window", host.id, 1],
-      ["set_desktop", 1],
-    ],
-    [
-      ["set_desktop", 0],
-      ["set_desktop_for_window", host.id, 0, "windowactivate", host.id],
-    ],
-  ]) {
-    xdotool(...leave);
-    await hides(window);
-    xdotool(...back);
+    expect(await dock.cli("agents", "dock", "chat")).toBe("Docked chat");
     await covers(window);
-  }
+    await eventually(focusedId).toBe(window);
+    expect(dock.looks(window).state).toEqual([
+      "_NET_WM_STATE_SKIP_PAGER",
+      "_NET_WM_STATE_SKIP_TASKBAR",
+    ]);
 
-  // A binding that needs the front end's focus works on the docked window.
-  xdotool("windowactivate", window);
-  await eventually(focusedId).toBe(window);
-  await eventually(async () => {
-    if (dock.isShown(window)) await dock.swipeOn(window, -150);
-    return (await dock.handled()).message;
-  }).toBe("→ one");
-  await hides(window);
-  await eventually(focusedId).toBe(host.id);
+    xdotool("windowmove", host.id, 90, 130, "windowsize", host.id, 707, 511);
+    await eventually(() => dock.bounds(host.id).width).toBeGreaterThan(690);
+    await covers(window);
+    // It goes back when it is moved itself.
+    xdotool("windowmove", window, 400, 300);
+    await covers(window);
 
-  await dock.swipeOn(host.id, 150);
-  await covers(window);
-  await eventually(focusedId).toBe(window);
-  await dock.tap(KEY.a);
-  await eventually(() => dock.xprop(window, "WM_NAME")).toContain("The chata");
+    xdotool("windowactivate", app.id);
+    await eventually(dock.stack).toEqual([host.id, window, app.id]);
+    for (const [leave, back] of [
+      [
+        ["windowminimize", host.id],
+        ["windowactivate", host.id],
+      ],
+      [
+        ["set_desktop_for_window", host.id, 1],
+        ["set_desktop", 1],
+      ],
+      [
+        ["set_desktop", 0],
+        ["set_desktop_for_window", host.id, 0, "windowactivate", host.id],
+      ],
+    ]) {
+      xdotool(...leave);
+      await hides(window);
+      xdotool(...back);
+      await covers(window);
+    }
 
-  const appBefore = dock.looks(app.id);
-  await dock.swipeOn(window, 150);
-  await covers(app.id);
-  await hides(window);
-  expect(dock.xprop(app.id, "_NET_FRAME_EXTENTS")).toContain("0, 0, 0, 0");
+    // A binding that needs the front end's focus works on the docked window.
+    xdotool("windowactivate", window);
+    await eventually(focusedId).toBe(window);
+    await eventually(async () => {
+      if (dock.isShown(window)) await dock.swipeOn(window, -150);
+      return (await dock.handled()).message;
+    }).toBe("→ one");
+    await hides(window);
+    await eventually(focusedId).toBe(host.id);
 
-  dock.service.child.kill("SIGKILL");
-  await eventually(() => dock.looks(window)).toEqual(before);
-  await eventually(() => dock.looks(app.id)).toEqual(appBefore);
+    await dock.swipeOn(host.id, 150);
+    await covers(window);
+    await eventually(focusedId).toBe(window);
+    await dock.tap(KEY.a);
+    await eventually(() => dock.xprop(window, "WM_NAME")).toContain("The chata");
 
-  await dock.instance.serve();
-  await covers(app.id);
-  await dock.cli("switch", "chat");
-  await covers(window);
-  await dock.cli("stop");
-  await eventually(() => dock.looks(window)).toEqual(before);
-  xdotool("windowactivate", "--sync", window);
-  await dock.tap(KEY.a);
-  await eventually(() => dock.xprop(window, "WM_NAME")).toContain("The chataa");
-});
+    const appBefore = dock.looks(app.id);
+    await dock.swipeOn(window, 150);
+    await covers(app.id);
+    await hides(window);
+    expect(dock.xprop(app.id, "_NET_FRAME_EXTENTS")).toContain("0, 0, 0, 0");
 
-test("every way out gives a maximised window back as it was", async () => {
+    dock.service.child.kill("SIGKILL");
+    await eventually(() => dock.looks(window)).toEqual(before);
+    await eventually(() => dock.looks(app.id)).toEqual(appBefore);
+
+    await dock.instance.serve();
+    await covers(app.id);
+    await dock.cli("switch", "chat");
+    await covers(window);
+    await dock.cli("stop");
+    await eventually(() => dock.looks(window)).toEqual(before);
+    await dock.activate(window);
+    await dock.tap(KEY.a);
+    await eventually(() => dock.xprop(window, "WM_NAME")).toContain("The chataa");
+  },
+);
+
+test("every way out gives a maximised window back as it was", LONG, async () => {
   const dock = await attached([notes]);
   const { app, host, covers, hides, instance } = dock;
   const small = dock.bounds(app.id);
   const toggleMaximised = async () => {
-    dock.xdotool("windowactivate", "--sync", app.id);
+    await dock.activate(app.id);
     await dock.client.request("action.run", { action: "window", window: "maximise" });
   };
   await toggleMaximised();
@@ -194,47 +198,51 @@ test("every way out gives a maximised window back as it was", async () => {
 
   host.child.kill();
   await isBack();
-  dock.xdotool("windowactivate", "--sync", app.id);
+  await dock.activate(app.id);
   const { client } = await instance.observe();
   await client.request("action.run", { action: "window", window: "maximise" });
   await eventually(() => dock.bounds(app.id)).toEqual(small);
 });
 
-test("menus, panes, other projects and pastes each get the window out of their way", async () => {
-  const dock = await attached([notes]);
-  const { app, host, covers, hides, client, focusedId, instance } = dock;
-  await dock.cli("switch", "notes");
-  await covers(app.id);
+test(
+  "menus, panes, other projects and pastes each get the window out of their way",
+  LONG,
+  async () => {
+    const dock = await attached([notes]);
+    const { app, host, covers, hides, client, focusedId, instance } = dock;
+    await dock.cli("switch", "notes");
+    await covers(app.id);
 
-  await client.request("panel.set", { part: "menu", open: true });
-  await hides(app.id);
-  await eventually(focusedId).toBe(host.id);
-  await dock.tap(KEY.escape);
-  await covers(app.id);
-  await eventually(focusedId).toBe(app.id);
+    await client.request("panel.set", { part: "menu", open: true });
+    await hides(app.id);
+    await eventually(focusedId).toBe(host.id);
+    await dock.tap(KEY.escape);
+    await covers(app.id);
+    await eventually(focusedId).toBe(app.id);
 
-  await client.request("action.run", { action: "panel.split" });
-  await eventually(() => dock.place(app.id)?.width).toBeLessThanOrEqual(40 * dock.cellWidth);
-  await dock.cli("switch", "one");
-  await eventually(focusedId).toBe(host.id);
-  expect(dock.isShown(app.id)).toBe(true);
-  dock.xdotool("windowactivate", app.id);
-  await dock.stateWhere(({ activeAgent }) => activeAgent === "notes");
+    await client.request("action.run", { action: "panel.split" });
+    await eventually(() => dock.place(app.id)?.width).toBeLessThanOrEqual(40 * dock.cellWidth);
+    await dock.cli("switch", "one");
+    await eventually(focusedId).toBe(host.id);
+    expect(dock.isShown(app.id)).toBe(true);
+    dock.xdotool("windowactivate", app.id);
+    await dock.stateWhere(({ activeAgent }) => activeAgent === "notes");
 
-  mkdirSync(instance.file("other"));
-  await client.request("state.get", { workspace: instance.file("other") });
-  const anywhere = { workspace: null, action: "workspace.next" };
-  await client.request("action.run", anywhere);
-  await hides(app.id);
+    mkdirSync(instance.file("other"));
+    await client.request("state.get", { workspace: instance.file("other") });
+    const anywhere = { workspace: null, action: "workspace.next" };
+    await client.request("action.run", anywhere);
+    await hides(app.id);
 
-  instance.write("agents.json", { mailbox: "mail", agents: dock.agents });
-  await client.request("config.reload", {});
-  await client.request("turn.start", { workspace: instance.home, agent: "notes", prompt: "Hi" });
-  // xterm does not paste on Ctrl+V, and passes it on.
-  await app.gets("\x16");
-});
+    instance.write("agents.json", { mailbox: "mail", agents: dock.agents });
+    await client.request("config.reload", {});
+    await client.request("turn.start", { workspace: instance.home, agent: "notes", prompt: "Hi" });
+    // xterm does not paste on Ctrl+V, and passes it on.
+    await app.gets("\x16");
+  },
+);
 
-test("what cannot be docked is raised, or explained", async () => {
+test("what cannot be docked is raised, or explained", LONG, async () => {
   const missing = { id: "missing", kind: "desktop", window: { title: "nowhere" } };
   const broken = { ...missing, id: "broken", command: "sh", args: ["-c", "echo no luck; exit 3"] };
   const free = { id: "free", kind: "desktop", window: { class: "Free" }, dock: false };
