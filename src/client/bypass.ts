@@ -58,6 +58,7 @@ export class Bypass {
     agent: string | null,
     data: string | Uint8Array,
     viaService: () => Promise<unknown>,
+    onSent?: () => void,
   ): Promise<unknown> {
     const grant = this.#grant;
     // Keys with an older ticket may yet be refused, and then have to go the long way.
@@ -72,6 +73,7 @@ export class Bypass {
 
     const { ticket } = grant;
     this.#line?.wire.sendNow({ ticket, keys: data });
+    onSent?.();
     const answer = new Promise<Answer>((settle) => this.#waiting.push({ ticket, settle }));
     this.#after(answer);
     return answer.then((how) => {

@@ -31,6 +31,8 @@ interface Requester {
 interface Listeners {
   onChunk(chunk: TerminalChunk): unknown;
   onNews(news: TerminalNews): void;
+  /** These keys have gone to the host, so the service has not seen their stamp. */
+  onBypassed?(stamp: KeyStamp): void;
 }
 
 /** A client's end of one stream. Output reaches its listener once and in order, by whichever way. */
@@ -62,7 +64,9 @@ export class TerminalStream {
     const viaService = (): Promise<unknown> =>
       this.client.request("terminal.write", { workspace, agent, data, stream, stamp });
     // Late keys have to be checked against what the user saw.
-    return this.#bypass.send(stamp?.seen ? null : agent, data, viaService);
+    return this.#bypass.send(stamp?.seen ? null : agent, data, viaService, () => {
+      if (stamp) this.listeners.onBypassed?.(stamp);
+    });
   };
 
   readonly resize: TerminalView["resize"] = (size) => {

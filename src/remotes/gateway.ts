@@ -15,7 +15,7 @@ import { persist, usualSeconds } from "./waiting.js";
 
 /** About this service, its mouse and its desktop, whichever workspace they come from. */
 const ownMethods =
-  /^(?:(?:service|subscription|display|input|focus|areas|panel|action|strokes?|gestures|recording|config|remote)\.|workspace\.list|turn\.running)/;
+  /^(?:(?:service|subscription|display|input|focus|areas|panel|action|strokes?|gestures|recording|config|remote)\.|terminal\.stamp|workspace\.list|turn\.running)/;
 /** An agent that asks another is delegating, which this service counts. */
 const askingMethods = /^(?:agent\.ask|turn\.start|turn\.wait)$/;
 /** With these, a request that names no workspace does not mean the current one. */

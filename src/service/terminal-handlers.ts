@@ -126,6 +126,11 @@ export function terminalHandlers({
       return {};
     },
 
+    "terminal.stamp": (stamp) => {
+      if (!typists.isRepeat(stamp)) typists.typed(stamp);
+      return {};
+    },
+
     "terminal.read": async ({ workspace, agent, format, scrollback }) => {
       const { screen } = workspaces.find(workspace).agent(agent);
       const { cols, rows } = screen.terminal;

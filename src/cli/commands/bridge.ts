@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir, uptime } from "node:os";
+import { isatty } from "node:tty";
 import type { Command } from "commander";
 import { type Client, reconnect } from "../../client/index.js";
 import { resolvePaths } from "../../platform/paths.js";
@@ -10,12 +11,12 @@ import { findClient, reachOrStart } from "../connection.js";
 
 export function define(command: Command): void {
   command.action(async () => {
-    if (process.stdin.isTTY)
+    if (isatty(0))
       refuse("Another machine's flickmux runs this over ssh. To join one: flickmux remote add");
     // It speaks for the other machine's user, and a service that it starts is on no desktop.
     for (const name of ["FLICKMUX_CALLER", ...desktopVariables]) delete process.env[name];
     process.chdir(homedir());
-    await new Bridge(process.stdin, process.stdout, reach).ended;
+    await new Bridge(reach).ended;
     process.exit();
   });
 }

@@ -1,10 +1,13 @@
-import type { Readable, Writable } from "node:stream";
+import { Socket } from "node:net";
+import type { Writable } from "node:stream";
+import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
 import type { Client } from "../../client/client.js";
+import { directReader } from "../../platform/direct-reader.js";
+import { optimiseEarly } from "../../platform/eager-compiler.js";
 import { manifest } from "../../platform/installation.js";
 import { type ErrorCode, toFailure } from "../../protocol/errors.js";
-import type { ServiceFrame } from "../../protocol/frames.js";
-import { ControlSocket } from "../../transport/control-socket.js";
 import { carryAnswer, carryRequests } from "./back-channel.js";
+import { FarChannel } from "./far-channel.js";
 import {
   type Answer,
   type Farewell,
@@ -16,53 +19,50 @@ import {
 } from "./messages.js";
 import { Wire } from "./wire.js";
 
-/** For its last words to leave. */
-const partingMs = 1000;
+/** For the keys that are under way to be accounted for, and for its last words to leave. */
+const partingMs = 5000;
 const farewells: { [Code in ErrorCode]?: Farewell } = {
   not_running: "gone",
   unknown_method: "outdated",
 };
 
-/** The far end of a link. To its own service, each channel is one more client. */
+/** The far end of a link, on stdin and stdout. To its own service, each channel is one more client. */
 export class Bridge {
   /** Settles when the process is to exit. */
   readonly ended: Promise<void>;
+  readonly #output: Writable = process.stdout;
   readonly #wire: Wire<FromFar>;
-  readonly #channels = new Map<number, ControlSocket>();
-  /** The requests whose answers need not wait for events. */
-  readonly #urgent = new Set<number>();
+  readonly #channels = new Map<number, FarChannel>();
   #client: Client | undefined;
+  #isParting = false;
   #end!: () => void;
 
   constructor(
-    input: Readable,
-    private readonly output: Writable,
     /** Null if the service has been stopped, and is to stay so. */
     private readonly reach: (start: boolean) => Promise<Client | null>,
   ) {
     this.ended = new Promise((resolve) => {
       this.#end = resolve;
     });
-    output.write(marker);
-    this.#wire = new Wire(output, {
-      onMessage: (message) => this.#receive(message as FromNear),
-      onBroken: this.#end,
+    const hangUp = (): void => void this.#part(null);
+    // The command's own listener would exit at once.
+    this.#output.removeAllListeners("error").on("error", hangUp).write(marker);
+    this.#wire = new Wire(this.#output, {
+      onMessage: (message) => this.#isParting || this.#receive(message as FromNear),
+      onBroken: hangUp,
     });
-    input.on("data", (bytes: Buffer) => this.#wire.receive(bytes));
-    input.on("end", this.#end).on("error", this.#end);
+    const onread = directReader((bytes) => this.#wire.receive(Buffer.from(bytes)));
+    const options = { fd: 0, readable: true, writable: false, onread };
+    new Socket(options).on("end", hangUp).on("error", hangUp);
   }
 
   #receive(message: FromNear): void {
     if (message.type === "request") {
-      const { channel, id, method, payload } = message;
-      if (method.startsWith("terminal.")) this.#urgent.add(id);
-      this.#channel(channel)
-        .send({ type: "request", id, method, payload })
-        .catch((error: unknown) => this.#pass({ type: "error", id, payload: toFailure(error) }));
+      this.#channel(message.channel).request(message.id, message.method, message.payload);
+      if (message.method === "terminal.write") optimiseEarly(true);
     } else if (message.type === "leave") {
-      const socket = this.#channels.get(message.channel);
+      void this.#channels.get(message.channel)?.close();
       this.#channels.delete(message.channel);
-      socket?.close();
     } else if (message.type === "hello") {
       this.#greet(message).catch(this.#fail);
     } else if (this.#client) {
@@ -88,24 +88,24 @@ export class Bridge {
     if (name) await carryRequests(client, (message) => this.#wire.send(message));
   }
 
-  #channel(channel: number): ControlSocket {
-    const known = this.#channels.get(channel);
+  #channel(number: number): FarChannel {
+    const known = this.#channels.get(number);
     if (known) return known;
-    if (!this.#client) throw new Error("a request before the hello.");
-    const socket = new ControlSocket(this.#client.connection, (frame) => this.#pass(frame));
-    this.#channels.set(channel, socket);
-    void socket.closed.then(() => this.#channels.has(channel) && this.#bye("gone"));
-    return socket;
+    const client = this.#client;
+    if (!client) throw new Error("a request before the hello.");
+    const channel = new FarChannel(client.connection, {
+      onFrame: (id, payload) => this.#wire.send({ type: "stream", id, payload }),
+      onAnswer: (answer, method) => {
+        if (method.startsWith("terminal.")) this.#answer(answer);
+        else client.catchUp().then(() => this.#answer(answer), this.#fail);
+      },
+    });
+    this.#channels.set(number, channel);
+    void channel.closed.then(() => (this.#channels.has(number) ? this.#bye("gone") : undefined));
+    return channel;
   }
 
-  #pass(frame: ServiceFrame): void {
-    if (frame.type === "ping") return;
-    const answer = frame as Answer;
-    if (frame.type === "stream" || this.#urgent.delete(answer.id)) this.#send(answer);
-    else this.#client?.catchUp().then(() => this.#send(answer), this.#fail);
-  }
-
-  #send(answer: Answer): void {
+  #answer(answer: Answer): void {
     try {
       this.#wire.send(answer);
     } catch (error) {
@@ -113,19 +113,26 @@ export class Bridge {
     }
   }
 
-  readonly #fail = (error: unknown): void => {
+  readonly #fail = (error: unknown): Promise<void> => {
     const { code, message } = toFailure(error);
-    this.#bye(farewells[code] ?? "failed", message);
+    return this.#bye(farewells[code] ?? "failed", message);
   };
 
-  #bye(why: Farewell, message?: string): void {
-    this.#part({ type: "bye", why, message });
+  #bye(why: Farewell, message?: string): Promise<void> {
+    return this.#part({ type: "bye", why, message });
   }
 
-  #part(last: FromFar): void {
-    this.#wire.send(last);
-    this.#wire.close();
-    this.output.write("", () => this.#end());
-    setTimeout(this.#end, partingMs);
+  /** With no last words, the near side is gone. */
+  async #part(last: FromFar | null): Promise<void> {
+    if (this.#isParting) return;
+    this.#isParting = true;
+    void delay(partingMs).then(this.#end);
+    await Promise.all([...this.#channels.values()].map((channel) => channel.close()));
+    if (last) {
+      await nextTurn();
+      this.#wire.send(last);
+      await new Promise((written) => this.#output.write("", written));
+    }
+    this.#end();
   }
 }

@@ -1,3 +1,4 @@
+import { optimiseEarly } from "../../platform/eager-compiler.js";
 import { type ErrorCode, errorCodes, FlickmuxError, toFailure } from "../../protocol/errors.js";
 import { limits } from "../../protocol/limits.js";
 import { farewell, otherProtocol, plain, quoting } from "./diagnosis.js";
@@ -61,6 +62,7 @@ export class NearEnd implements Link {
         this.wire.send({ type: "request", channel, id, method, payload });
         if (this.#reason) throw this.#lost("The request was not sent.");
         this.#pending.set(id, { channel, resolve, reject });
+        if (method === "terminal.write") optimiseEarly(true);
       });
     return {
       request: (method, payload) => request(++this.#lastId, method, payload),
