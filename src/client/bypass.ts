@@ -2,6 +2,7 @@ import { Wire } from "../platform/wire.js";
 import { type BypassKeys, type BypassReport, bypassChars } from "../protocol/bypass.js";
 import { FlickmuxError } from "../protocol/errors.js";
 import type { TerminalNews } from "../protocol/frames.js";
+import type { KeyStamp } from "../protocol/key-queue.js";
 
 export type Echo = Extract<BypassReport, { type: "output" }>;
 type Grant = Extract<TerminalNews, { kind: "bypass" }>;
@@ -58,7 +59,8 @@ export class Bypass {
     agent: string | null,
     data: string | Uint8Array,
     viaService: () => Promise<unknown>,
-    onSent?: () => void,
+    stamp?: KeyStamp,
+    onSent?: (stamp: KeyStamp) => void,
   ): Promise<unknown> {
     const grant = this.#grant;
     // Keys with an older ticket may yet be refused, and then have to go the long way.
@@ -72,13 +74,13 @@ export class Bypass {
     if (!grant || !mayPass || !isKey) return this.#byService(viaService);
 
     const { ticket } = grant;
-    this.#line?.wire.sendNow({ ticket, keys: data });
-    onSent?.();
+    this.#line?.wire.sendNow({ ticket, keys: data, stamp: grant.stamped ? stamp : undefined });
+    if (stamp) onSent?.(stamp);
     const answer = new Promise<Answer>((settle) => this.#waiting.push({ ticket, settle }));
     this.#after(answer);
     return answer.then((how) => {
       if (how === "typed") return {};
-      if (how === "refused") return this.#count(viaService());
+      if (how === "refused" || grant.stamped) return this.#count(viaService());
       throw new FlickmuxError("agent_not_running", "The process that held the agent died.");
     });
   }

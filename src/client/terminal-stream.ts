@@ -64,9 +64,13 @@ export class TerminalStream {
     const viaService = (): Promise<unknown> =>
       this.client.request("terminal.write", { workspace, agent, data, stream, stamp });
     // Late keys have to be checked against what the user saw.
-    return this.#bypass.send(stamp?.seen ? null : agent, data, viaService, () => {
-      if (stamp) this.listeners.onBypassed?.(stamp);
-    });
+    return this.#bypass.send(
+      stamp?.seen ? null : agent,
+      data,
+      viaService,
+      stamp,
+      this.listeners.onBypassed,
+    );
   };
 
   readonly resize: TerminalView["resize"] = (size) => {

@@ -7,6 +7,8 @@ export const bypassChars = 64;
 export interface BypassKeys {
   ticket: string;
   keys: string;
+  /** If the frame with the ticket had `stamped`. */
+  stamp?: { typist: string; seq: number };
 }
 
 export type BypassReport =

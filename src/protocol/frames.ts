@@ -48,6 +48,7 @@ export const TerminalNews = z.discriminatedUnion("kind", [
       agentId: z.string(),
       socket: z.string(),
       ticket: z.string(),
+      stamped: z.boolean().optional().describe("Keys go with their stamp, and may be sent again."),
     })
     .describe("With `bypass`, after keys."),
 ]);

@@ -6,6 +6,7 @@ import { answerOf, frameOf } from "./incoming.js";
 import type { Channel } from "./link/link.js";
 import { pathOf, unlessOutOfReach } from "./mirror.js";
 import type { Remote } from "./remote.js";
+import type { Shortcut } from "./shortcut.js";
 
 /** A front end deals with no key, not even its own, until it has a screen. */
 const firstScreenMs = 1000;
@@ -21,6 +22,7 @@ export class FarStream {
     /** As it would be asked for now. */
     readonly request: ParsedRequestOf<"terminal.open"> & { workspace: string },
     private readonly send: (payload: TerminalChunk | TerminalNews) => void,
+    readonly shortcut: Shortcut | null,
   ) {}
 
   /** By which the other service knows it. */
@@ -56,9 +58,11 @@ export class FarStream {
 
   end(): void {
     this.#far?.forget();
+    this.shortcut?.close();
   }
 
   #pass(frame: TerminalChunk | TerminalNews): void {
+    this.shortcut?.see(frame);
     this.#hasScreen ||= frame.kind === "screen";
     if (frame.kind === "screen" || frame.kind === "output") {
       frame.offset = this.#offset;

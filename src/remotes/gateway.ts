@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { isLocalOnly } from "../config/local-only.js";
 import { projectOf, splitAgent, splitWorkspace } from "../protocol/addresses.js";
 import { refuse } from "../protocol/errors.js";
@@ -10,6 +11,7 @@ import { type FarRequest, farHandlers, passOn } from "./far-handlers.js";
 import type { Home } from "./home.js";
 import { pathOf } from "./mirror.js";
 import type { Remote } from "./remote.js";
+import { Shortcuts } from "./shortcut.js";
 import { Visit } from "./visit.js";
 import { persist, usualSeconds } from "./waiting.js";
 
@@ -34,11 +36,14 @@ export class Gateway {
   readonly #visits = new Map<string, Map<Remote, Visit>>();
   /** The one that each front end has last told of its focus. */
   readonly #focused = new Map<string, { visit: Visit; workspace: string }>();
+  readonly #shortcuts: Shortcuts;
 
   constructor(
     private readonly home: Home,
     private readonly directory: Directory,
-  ) {}
+  ) {
+    this.#shortcuts = new Shortcuts(join(home.folder, "far-keys"));
+  }
 
   /** Undefined if the request is for this machine. */
   route(method: Method, request: Fields, caller: Caller): Promise<unknown> | undefined {
@@ -189,7 +194,7 @@ export class Gateway {
         for (const visit of visits.values()) visit.end();
       });
     }
-    const visit = visits.get(remote) ?? new Visit(remote, peer);
+    const visit = visits.get(remote) ?? new Visit(remote, peer, this.#shortcuts);
     visits.set(remote, visit);
     return visit;
   }

@@ -13,6 +13,8 @@ export interface Home {
   config: LiveConfig;
   cards: Cards;
   notes: Notes;
+  /** The private one, for sockets. */
+  folder: string;
   /** Of this service's events. */
   epoch: string;
   /** For ssh. */

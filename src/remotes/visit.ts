@@ -1,11 +1,12 @@
 import { FlickmuxError, hasCode } from "../protocol/errors.js";
-import type { RequestId } from "../protocol/frames.js";
+import type { RequestId, TerminalChunk, TerminalNews } from "../protocol/frames.js";
 import type { Method, ParsedRequestOf, RequestOf, ResponseOf } from "../protocol/methods.js";
 import type { Peer } from "../transport/control-server.js";
 import { FarStream } from "./far-stream.js";
 import type { Channel, Link } from "./link/link.js";
 import { pathOf, unlessOutOfReach } from "./mirror.js";
 import type { Remote } from "./remote.js";
+import { Shortcut, type Shortcuts } from "./shortcut.js";
 
 /** After keys were lost, no others go until the user has paused this long: a line's end must not arrive alone. */
 const pauseMs = 1500;
@@ -25,6 +26,7 @@ export class Visit {
   constructor(
     readonly remote: Remote,
     private readonly peer: Peer,
+    private readonly shortcuts: Shortcuts,
   ) {
     remote.machine.on("linked", this.#resume);
   }
@@ -58,9 +60,14 @@ export class Visit {
   async openStream(id: RequestId, request: FarStream["request"]): Promise<void> {
     if (this.#streams.has(id)) this.steer("terminal.close", { stream: id });
     const { link } = this.remote.machine;
-    const stream = new FarStream(this.remote, request, (payload) =>
-      this.peer.send({ type: "stream", id, payload }),
-    );
+    const send = (payload: TerminalChunk | TerminalNews): void =>
+      this.peer.send({ type: "stream", id, payload });
+    // Windows has no sockets in folders.
+    const isWanted = request.bypass && process.platform !== "win32";
+    const shortcut = isWanted
+      ? new Shortcut(this.shortcuts, (keys) => this.#type(keys), send)
+      : null;
+    const stream = new FarStream(this.remote, request, send, shortcut);
     this.#streams.set(id, stream);
     if (!link) this.remote.machine.nudge();
     await stream.begin(link && this.#channelOn(link)).catch((error: unknown) => {
@@ -84,8 +91,13 @@ export class Visit {
     if (this.remote.machine.link) this.request(method, payload).catch(() => {});
   }
 
+  type(keys: Keys): Promise<ResponseOf<"terminal.write">> {
+    const shortcut = keys.stream == null ? null : this.#streams.get(keys.stream)?.shortcut;
+    return shortcut ? shortcut.type(keys) : this.#type(keys);
+  }
+
   /** Keys with a stamp wait for a link that comes straight back, and the stamp keeps them from being typed twice. */
-  async type(keys: Keys): Promise<ResponseOf<"terminal.write">> {
+  async #type(keys: Keys): Promise<ResponseOf<"terminal.write">> {
     const { machine, mirror } = this.remote;
     const { stamp } = keys;
     if (!stamp) return machine.link ? this.#write(keys) : Promise.reject(machine.outOfReach());
@@ -109,6 +121,7 @@ export class Visit {
   end(): void {
     this.remote.machine.off("linked", this.#resume);
     this.#gone.abort();
+    for (const stream of this.#streams.values()) stream.end();
     this.#over?.channel.close();
   }
 

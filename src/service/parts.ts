@@ -159,6 +159,7 @@ export function assemble(foundation: Foundation): Parts {
     config,
     cards,
     notes: foundation.host,
+    folder: foundation.host.folder,
     epoch: events.publisher.epoch,
     environment: () => environments.forSsh,
     surroundings: () => surroundings,

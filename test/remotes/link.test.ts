@@ -89,6 +89,50 @@ test("through a jump host, it starts a service there, whose events come before i
   expect(isRunning(pid)).toBe(true);
 });
 
+test("keys go around the far service, and are not typed again over the next link", async () => {
+  const { far, settings } = await twoMachines();
+  await far.start();
+  const { pid } = readConnection(far.file("connection.json"));
+  const link = await dialWith(settings);
+  const channel = link.channel();
+  const frames = new Feed();
+  const { id: stream, opened } = channel.openStream({ cols: 200, rows: 24 }, frames.push);
+  await opened;
+  await frames.next(({ data }) => data.includes("I am far1"));
+  let seq = 0;
+  const type = (data) =>
+    channel.request("terminal.write", {
+      stream,
+      agent: "far1",
+      data,
+      stamp: { typist: "test", seq: ++seq },
+    });
+  // The first brings the ticket, and the bridge has connected by the time of the last.
+  for (const key of "abcde") await type(key);
+
+  process.kill(pid, "SIGSTOP");
+  try {
+    await type("X");
+  } finally {
+    process.kill(pid, "SIGCONT");
+  }
+  await frames.next(({ data }) => data.includes("X"));
+  link.close();
+  await expect.poll(() => bridgesOf(far)).toEqual([]);
+
+  const next = (await dialWith(settings)).channel();
+  await next.request("terminal.write", {
+    agent: "far1",
+    data: "X",
+    stamp: { typist: "test", seq },
+  });
+  await next.request("terminal.write", { agent: "far1", data: "." });
+  await expect
+    .poll(async () => (await next.request("terminal.read", { agent: "far1" })).data)
+    .toContain("abcdeX.");
+  expect(frames.items.map(({ data }) => data).join("")).toMatch(/abcdeX$/);
+});
+
 const bridgesOf = (far) =>
   processesWith(`FLICKMUX_HOME=${far.home}`).filter((pid) => {
     try {
@@ -205,6 +249,30 @@ test("a flickmux that is missing or does not fit says what to install", async ()
   await vi.waitFor(() => readFileSync(far.file("asked")), { timeout: 30_000, interval: 20 });
   vi.advanceTimersByTime(shellMs);
   expect((await hanging).message).toMatch(/did not start in 40 s. A start-up file/);
+});
+
+test("keys that go ahead of their requests are typed and shown once, in order", async () => {
+  const { client, workspace } = await joined();
+  const chunks = new Feed();
+  const view = await client.openTerminal(
+    { workspace, cols: 200, rows: 24, bypass: true },
+    chunks.push,
+  );
+  const shown = () => chunks.items.map(({ data }) => data).join("");
+  await chunks.until(() => shown().includes("I am far1"));
+  const keys = Array.from({ length: 90 }, (_, at) => String.fromCodePoint(0x4e00 + at));
+  let ahead = 0;
+  // In threes, so that some have to wait for the one before.
+  for (let at = 0; at < keys.length; at += 3) {
+    const typing = [at, at + 1, at + 2].map((seq) =>
+      view.write("far1", keys[seq], { typist: "test", seq: seq + 1 }),
+    );
+    if (view.bypassing) ahead++;
+    await Promise.all(typing);
+  }
+  expect(ahead).toBeGreaterThan(0);
+  await chunks.until(() => shown().includes(keys.at(-1)));
+  expect(shown().match(/\p{Script=Han}/gu)).toEqual(keys);
 });
 
 test("a restart there is waited for, and a stop holds until the user connects or the machine boots", async () => {

@@ -77,7 +77,8 @@ export const terminalMethods = {
     response: empty,
   },
   "terminal.stamp": {
-    summary: "Says that keys with this stamp were typed over the bypass, so that they are not again.",
+    summary:
+      "Says that keys with this stamp were typed over the bypass, so that they are not again.",
     request: request({ typist: z.string().max(64), seq: z.int().min(1) }),
     response: empty,
   },

@@ -20,7 +20,10 @@ interface Outlet {
 export class FarChannel {
   readonly closed: Promise<void>;
   readonly #socket: ControlSocket;
-  readonly #pending = new Map<RequestId | null, { resolve(payload: unknown): void; reject(error: unknown): void }>();
+  readonly #pending = new Map<
+    RequestId | null,
+    { resolve(payload: unknown): void; reject(error: unknown): void }
+  >();
   readonly #streams = new Map<unknown, TerminalStream>();
   /** Of the keys that have taken the bypass, and that the host has yet to answer. */
   readonly #unstamped = new Set<KeyStamp>();
@@ -52,10 +55,12 @@ export class FarChannel {
       send();
       return;
     }
-    const held = before.then(() => this.#bypassing).then(() => {
-      if (this.#held === held) this.#held = null;
-      send();
-    });
+    const held = before
+      .then(() => this.#bypassing)
+      .then(() => {
+        if (this.#held === held) this.#held = null;
+        send();
+      });
     this.#held = held;
   }
 
@@ -63,7 +68,10 @@ export class FarChannel {
   async close(): Promise<void> {
     const stamps = [...this.#unstamped].map((stamp) => this.#stamp(stamp));
     await Promise.all([this.#held, this.#bypassing]);
-    await Promise.race([Promise.all([...stamps, this.#ask("service.get", {}).catch(() => {})]), this.closed]);
+    await Promise.race([
+      Promise.all([...stamps, this.#ask("service.get", {}).catch(() => {})]),
+      this.closed,
+    ]);
     for (const stream of this.#streams.values()) stream.abandon();
     this.#socket.close();
   }
@@ -78,7 +86,8 @@ export class FarChannel {
     const fields = payload as RequestOf<"terminal.write"> & RequestOf<"terminal.resize">;
     const stream = this.#streams.get(fields.stream);
     if (stream && method === "terminal.write") return this.#type(stream, fields);
-    if (stream && method === "terminal.resize") return stream.resize({ cols: fields.cols, rows: fields.rows });
+    if (stream && method === "terminal.resize")
+      return stream.resize({ cols: fields.cols, rows: fields.rows });
     if (stream && method === "terminal.close") return stream.close();
     return this.#ask(method, payload);
   }
@@ -87,7 +96,10 @@ export class FarChannel {
     const pass = (payload: unknown): void => this.outlet.onFrame(id, payload);
     const stream = new TerminalStream(
       // Credit is for the front end to give.
-      { request: async (method, payload) => method === "terminal.credit" || this.#ask(method, payload) },
+      {
+        request: async (method, payload) =>
+          method === "terminal.credit" || this.#ask(method, payload),
+      },
       { id, workspace: request.workspace ?? "" },
       { onChunk: pass, onNews: pass, onBypassed: (stamp) => this.#unstamped.add(stamp) },
     );
@@ -100,7 +112,10 @@ export class FarChannel {
     });
   }
 
-  async #type(stream: TerminalStream, { agent, data, stamp }: RequestOf<"terminal.write">): Promise<unknown> {
+  async #type(
+    stream: TerminalStream,
+    { agent, data, stamp }: RequestOf<"terminal.write">,
+  ): Promise<unknown> {
     const keyStamp = (stamp ?? undefined) as KeyStamp | undefined;
     try {
       const answer = await stream.write(agent, data, keyStamp);
@@ -126,6 +141,8 @@ export class FarChannel {
     if (frame.type === "stream") this.#streams.get(frame.id)?.receive(frame.payload);
     else if (frame.type === "response") this.#pending.get(frame.id)?.resolve(frame.payload);
     else if (frame.type === "error")
-      this.#pending.get(frame.id)?.reject(new FlickmuxError(frame.payload.code, frame.payload.message));
+      this.#pending
+        .get(frame.id)
+        ?.reject(new FlickmuxError(frame.payload.code, frame.payload.message));
   }
 }

@@ -1,4 +1,5 @@
 import type { Writable } from "node:stream";
+import { optimiseEarly } from "../../platform/eager-compiler.js";
 import { decode, encode } from "../../protocol/codec.js";
 import { FlickmuxError, toFailure } from "../../protocol/errors.js";
 import { isTooDeep, limits } from "../../protocol/limits.js";
@@ -7,6 +8,8 @@ export const beatMs = 2500;
 /** Ticks, and not time, so that a stall or a sleep of this side's own does not count. */
 const silentBeats = 3;
 const headBytes = 4;
+/** No echo is this long. */
+const floodBytes = 16 * 1024;
 /** The levels that a frame, an answer and an event put around what a user has nested. */
 const envelopeDepth = 16;
 
@@ -43,12 +46,14 @@ export class Wire<Out extends object> {
     frame.writeUInt32BE(body.length);
     body.copy(frame, headBytes);
     this.#write(frame);
+    if (body.length > floodBytes) optimiseEarly(false);
   }
 
   /** It never throws. */
   receive(bytes: Buffer): void {
     if (!this.#isOpen) return;
     this.#silence = 0;
+    if (bytes.length > floodBytes) optimiseEarly(false);
     this.#pieces.push(bytes);
     this.#gathered += bytes.length;
     if (this.#gathered < this.#needed) return;
