@@ -48,7 +48,7 @@ export const allowedImports = {
   actions: "protocol platform screen config store/seats.js agents workspaces instances changes files pins tasks tools gestures input/messages.js input/supervisor.js",
   docking: "protocol platform screen/sequences.js transport/control-server.js host/host.js config agents workspaces actions",
   "remotes/link": "protocol platform screen/sequences.js transport client config/remotes.js",
-  remotes: "protocol platform screen agents/agent.js workspaces/workspace.js store/cards.js transport/control-server.js host/host.js config tasks actions remotes/link | zod",
+  remotes: "protocol platform screen agents/agent.js workspaces/workspace.js store/cards.js usage/sums.js transport/control-server.js host/host.js config tasks actions remotes/link | zod",
 
   service: "protocol platform screen/keys.js transport ../bindings/process.js host agents/kinds config store agents workspaces proxy sandbox instances changes files pins tasks tools usage gestures input actions docking remotes | zod",
   autostart: "protocol platform | atomically plist which",

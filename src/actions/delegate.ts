@@ -1,3 +1,4 @@
+import { refuse } from "../protocol/errors.js";
 import { progressOf } from "../workspaces/drafts.js";
 import type { ActionDefinition } from "./action.js";
 import { lastReplyOf } from "./conversation.js";
@@ -13,8 +14,16 @@ export const delegateReply: ActionDefinition<"reply.delegate"> = {
     };
     const whole = template.includes("{reply}") ? template : `${template}\n\n{reply}`;
     const prompt = whole.replace(/\{(reply|agent)\}/g, (_, field: string) => fields[field] ?? "");
-    const target = workspace.agent(agent);
-    const card = tasks.delegate({ workspace: target.folder, from: "user", to: target.id, prompt });
-    return { message: progressOf(target, await tasks.dispatched(card)) };
+    const to = await tasks.find({ workspace: workspace.folder, to: agent }, false);
+    const card = tasks.delegate({ workspace: workspace.folder, from: "user", to, prompt });
+    const standing = await tasks.dispatched(card);
+    if (!tasks.isElsewhere(to)) return { message: progressOf(workspace.agent(to), standing) };
+    if (standing.status === "failed") refuse(`${agent}: ${standing.message}`);
+    return {
+      message:
+        standing.status === "queued"
+          ? `Queued for ${agent}: ${standing.message}`
+          : `Sent to ${agent}`,
+    };
   },
 };

@@ -1,9 +1,10 @@
 import { acrossRestarts, type Card, type Client, type Task } from "../client/index.js";
-import { statusOf } from "../protocol/task-words.js";
+import { shortName, statusOf } from "../protocol/task-words.js";
 import { oneLine } from "../screen/sequences.js";
 import { type JsonOption, report } from "./output.js";
 
-const hopOf = ({ turn, from, to }: Card): string => `${turn}. ${from} → ${to}`;
+const hopOf = ({ turn, from, to, workspace }: Card): string =>
+  `${turn}. ${shortName(from, workspace)} → ${shortName(to, workspace)}`;
 const outcomeOf = (work: Card | Task): string =>
   work.message ? `${statusOf(work)}: ${work.message}` : statusOf(work);
 

@@ -1,4 +1,4 @@
-import type { UsageSum } from "./usage.js";
+import type { UsageReport, UsageSum } from "./usage.js";
 import { counted } from "./words.js";
 
 /** As in "1,234,567". */
@@ -34,7 +34,11 @@ export function figuresOf(sum: UsageSum): string[] {
 }
 
 /** What a reader of these figures has to know. */
-export function caveatsOf({ unknownTurns, unpricedModels }: UsageSum): string[] {
+export function caveatsOf({
+  unknownTurns,
+  unpricedModels,
+  missing,
+}: UsageSum & Pick<UsageReport, "missing">): string[] {
   const caveats = ["Input includes the cache. Costs are estimates at API prices, not a bill."];
   if (unpricedModels.length > 0) {
     const models = unpricedModels.join(", ");
@@ -42,5 +46,9 @@ export function caveatsOf({ unknownTurns, unpricedModels }: UsageSum): string[] 
   }
   if (unknownTurns > 0)
     caveats.push(`The sums leave out ${counted(unknownTurns, "turn")} with no record of tokens.`);
-  return caveats;
+  return [...caveats, ...absencesOf({ missing })];
+}
+
+export function absencesOf({ missing = [] }: Pick<UsageReport, "missing">): string[] {
+  return missing.map(({ machine, problem }) => `The sums leave out ${machine}. ${problem}`);
 }

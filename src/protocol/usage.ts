@@ -28,6 +28,10 @@ export const UsageReport = UsageSum.extend({
     .array(z.object({ taskId: key, title: z.string().nullable(), usage: UsageSum }))
     .describe("Latest first. A task that was deleted has no title."),
   earlierTasks: z.int().describe("How many tasks are in the sums and not in `byTask`."),
+  missing: z
+    .array(z.object({ machine: z.string(), problem: z.string() }))
+    .optional()
+    .describe("The other machines that the sums leave out."),
 });
 export type UsageReport = z.infer<typeof UsageReport>;
 

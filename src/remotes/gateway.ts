@@ -6,6 +6,7 @@ import type { RequestId } from "../protocol/frames.js";
 import { type Method, methods, type RequestOf } from "../protocol/methods.js";
 import { withContext } from "../tasks/context.js";
 import type { Peer } from "../transport/control-server.js";
+import { farCardOf } from "./delegation/far-card.js";
 import type { Directory, Located } from "./directory.js";
 import { type FarRequest, farHandlers, passOn } from "./far-handlers.js";
 import type { Home } from "./home.js";
@@ -22,6 +23,8 @@ const ownMethods =
 const askingMethods = /^(?:agent\.ask|turn\.start|turn\.wait)$/;
 /** With these, a request that names no workspace does not mean the current one. */
 const idFields = ["all", "session", "task", "turn", "turns", "revertId"];
+/** As ids are shown. Fewer could also be the start of a turn of this machine. */
+const idChars = 8;
 
 type Fields = { workspace?: string | null; [field: string]: unknown };
 
@@ -49,6 +52,10 @@ export class Gateway {
   route(method: Method, request: Fields, caller: Caller): Promise<unknown> | undefined {
     if (ownMethods.test(method)) return undefined;
     if (request.stream != null) return this.#onStream(method, request, caller);
+    const hop = this.#toHop(method, request, caller);
+    if (hop) return hop;
+    // It is this service that asks all the others.
+    if (method === "usage.get" && request.all && !request.agent) return undefined;
     const field = ["agent", "definition"].find((one) => this.directory.names(request[one]));
     if (field) {
       const isDelegation = askingMethods.test(method) && this.home.isAgent(caller.token);
@@ -112,6 +119,20 @@ export class Gateway {
       return Promise.resolve({});
     }
     return undefined;
+  }
+
+  /** A card's id is that of its turn, and so also stands for the turn of a hop on another machine. */
+  #toHop(method: Method, request: Fields, caller: Caller): Promise<unknown> | undefined {
+    const { turn } = request;
+    const card =
+      typeof turn === "string" && turn.length >= idChars && this.home.cards.startingWith(turn);
+    const far = card && farCardOf(card);
+    if (!far) return undefined;
+    const place = {
+      remote: this.directory.get(far.machine),
+      workspace: `${far.machine}:${far.folder}`,
+    };
+    return this.#send(method, { ...request, turn: far.id, agent: null }, place, caller);
   }
 
   /** What is attached to a prompt comes from the workspace that the request was made in. */

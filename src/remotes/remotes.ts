@@ -22,6 +22,8 @@ const noteMs = 1000;
 export class Remotes {
   readonly directory = new Directory();
   readonly gateway: Gateway;
+  /** The service is ending, which is not to be taken for the removal of its machines. */
+  isClosed = false;
   readonly #places = new Map<string, FarPlace>();
   readonly #calls: Calls;
   #told: RemoteStatus[] = [];
@@ -55,6 +57,7 @@ export class Remotes {
 
   /** Brings the machines into line with agents.json. */
   configure(): void {
+    if (this.isClosed) return;
     const wanted = new Map(Object.entries(this.home.config.agentsFile.remotes));
     for (const { name, machine } of this.directory.all) {
       const settings = wanted.get(name);
@@ -73,6 +76,7 @@ export class Remotes {
 
   /** At the service's end. */
   close(): void {
+    this.isClosed = true;
     this.#note();
     for (const { machine } of this.directory.all) machine.hangUp();
   }

@@ -1,5 +1,6 @@
 import { undoable } from "../actions/revert.js";
 import type { Naming, Subject } from "../changes/subjects.js";
+import type { Changes } from "../protocol/changes.js";
 import { refuse } from "../protocol/errors.js";
 import type { changeMethods } from "../protocol/methods/changes.js";
 import type { ParsedRequestOf } from "../protocol/methods.js";
@@ -8,9 +9,14 @@ import type { Handlers } from "./requests.js";
 
 type Named = Pick<ParsedRequestOf<"changes.get">, "workspace" | "agent" | "turn" | "task">;
 
+const farChanges = (): Promise<typeof import("../remotes/delegation/changes.js")> =>
+  import("../remotes/delegation/changes.js");
+
 export function changeHandlers({
   workspaces,
   cards,
+  tasks,
+  remotes,
   surroundings: { changes, undo },
 }: Parts): Handlers<keyof typeof changeMethods> {
   function namingOf({ workspace: folder, agent, turn, task }: Named): Naming {
@@ -28,10 +34,25 @@ export function changeHandlers({
   const subjectOf = async (request: Named): Promise<Subject> =>
     (await changes.load()).subjects.find(namingOf(request));
 
+  /** Of a task with hops on other machines, what those changed. Null for any other subject. */
+  function elsewhere(
+    { turn, task }: Named,
+    command: "changes" | "revert",
+  ): Promise<string[]> | null {
+    const hops = task && !turn ? cards.ofTask(cards.findTask(task)) : [];
+    if (!hops.some(({ to }) => tasks.isElsewhere(to))) return null;
+    return Promise.all([farChanges(), remotes.load()]).then(([{ notesOn }, { directory }]) =>
+      notesOn(hops, directory, command),
+    );
+  }
+
   return {
     "changes.get": async (request) => {
       const patch = request.patch === false ? "none" : request.binary ? "binary" : "text";
-      return (await changes.load()).review.describe(await subjectOf(request), patch);
+      const here = async (): Promise<Changes> =>
+        (await changes.load()).review.describe(await subjectOf(request), patch);
+      const notes = elsewhere(request, "changes");
+      return notes ? (await farChanges()).withNotes(here(), notes) : here();
     },
 
     "changes.list": ({ turns }) => ({
@@ -53,7 +74,9 @@ export function changeHandlers({
       const orders = await review.orders(subject, request.parts, request.keepAccepted ?? false);
       const outcome = await reverts.revert(subject, orders);
       undo.push(undoable(changes, outcome));
-      return outcome;
+      const notes = (await elsewhere(request, "revert")) ?? [];
+      const rest = notes.length > 0 ? ["Nothing was reverted on other machines.", ...notes] : [];
+      return { ...outcome, message: [outcome.message, ...rest].join("\n") };
     },
 
     "changes.reverts": () => ({ revertIds: changes.revertIds }),

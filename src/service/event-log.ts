@@ -7,7 +7,7 @@ import { watchClock } from "./clock-watch.js";
 export class EventLog {
   readonly publisher: Publisher = new Publisher();
   readonly #recent: ServiceEvent[] = [];
-  readonly #listeners: ((topic: EventTopic) => void)[] = [];
+  readonly #listeners: ((topic: EventTopic, payload: unknown) => void)[] = [];
   readonly #checkClock = watchClock();
 
   readonly publish: Publish = (topic, payload, scope) => {
@@ -15,10 +15,10 @@ export class EventLog {
     const message = this.publisher.publish(topic, { ...scope, payload });
     this.#recent.push({ topic, ...message } as ServiceEvent);
     if (this.#recent.length > limits.retainedEvents) this.#recent.shift();
-    for (const listener of this.#listeners) listener(topic);
+    for (const listener of this.#listeners) listener(topic, payload);
   };
 
-  listen(listener: (topic: EventTopic) => void): void {
+  listen(listener: (topic: EventTopic, payload: unknown) => void): void {
     this.#listeners.push(listener);
   }
 

@@ -21,6 +21,7 @@ import type { InstanceKeeper } from "../instances/keeper.js";
 import { currentDisplay } from "../platform/display.js";
 import type { SharedState } from "../protocol/state.js";
 import type { Tracing } from "../proxy/tracing.js";
+import { FarCourier } from "../remotes/delegation/courier.js";
 import { RemotesFeature } from "../remotes/feature.js";
 import { Sandboxing } from "../sandbox/sandboxing.js";
 import type { Approvals } from "../store/approvals.js";
@@ -37,6 +38,7 @@ import { Tasks } from "../tasks/tasks.js";
 import type { Toolbox } from "../tools/toolbox.js";
 import type { ServiceEndpoints } from "../transport/endpoints.js";
 import { Meter } from "../usage/meter.js";
+import { addUp } from "../usage/sums.js";
 import { Workspaces } from "../workspaces/workspaces.js";
 import { askerOf } from "./asker.js";
 import { configNotice } from "./config-notice.js";
@@ -169,6 +171,13 @@ export function assemble(foundation: Foundation): Parts {
     eventsSince: (epoch, seq) => events.since(epoch, seq),
     onKeys: (peer, keys) => showsPresence(keys) && focus.onKeys(peer),
   });
+  const farCourier = new FarCourier({
+    remotes,
+    config,
+    cards,
+    notes: foundation.host,
+    listen: (listener) => events.listen(listener),
+  });
   const tasks = new Tasks(
     cards,
     history,
@@ -177,8 +186,9 @@ export function assemble(foundation: Foundation): Parts {
     () => config.agentsFile.delegation,
     publish,
     shutdown.signal,
-    (taskId, since) => meter.spentBy(taskId, since),
+    (taskId, since) => addUp([meter.spentBy(taskId, since), ...farCourier.spentBy(taskId, since)]),
     changes.diffOf,
+    [farCourier],
   );
   mailbox.connect(tasks, workspaces);
   let keeper: Promise<InstanceKeeper> | undefined;

@@ -3,30 +3,33 @@ import { type Ask, type AskOptions, resultOf } from "../agents/turns/ask.js";
 import { nextSlice } from "../platform/slices.js";
 import { FlickmuxError, refuse } from "../protocol/errors.js";
 import type { Method, ParsedRequestOf } from "../protocol/methods.js";
+import { shortName } from "../protocol/task-words.js";
 import type { Card, Hop } from "../protocol/tasks.js";
 import type { AskResult, Turn } from "../protocol/turns.js";
 import { branchOf, promptFor, type TaskOutline } from "../tasks/chain.js";
 import { withContext } from "../tasks/context.js";
-import { requireDelegable, route } from "../tasks/routing.js";
+import type { Address } from "../tasks/courier.js";
+import { route } from "../tasks/routing.js";
 import type { Peer } from "../transport/control-server.js";
 import { askerOf } from "./asker.js";
 import type { Parts } from "./parts.js";
-import type { Handlers } from "./requests.js";
+import type { Caller, Handlers } from "./requests.js";
 
 type Names = Extract<
   Method,
   `task.${string}` | "agent.ask" | "agent.route" | "turn.start" | "turn.wait"
 >;
 
-interface Taken {
-  agent: Agent;
-  asking: Pick<AskOptions, "prompt" | "turnId" | "timeoutMs">;
-  /** Null if it is the user who asks. */
-  delegate: (() => Card) | null;
-}
+type Asking = Pick<AskOptions, "prompt" | "turnId" | "timeoutMs">;
+
+/** A prompt of the user's is for an agent, and one of an agent's has gone as a card. */
+type Taken = { agent: Agent; asking: Asking } | { card: Card };
 
 const alreadySent = (turnId: string): FlickmuxError =>
   new FlickmuxError("refused", `The turn ${turnId} exists, and is not sent again.`);
+
+const neverSent = (agent: string, turnId: string): FlickmuxError =>
+  new FlickmuxError("not_found", `${agent} was sent no prompt with the id ${turnId}.`);
 
 export function taskHandlers({
   workspaces,
@@ -65,9 +68,9 @@ export function taskHandlers({
     return { ...outcome, message: outcome.message ?? backlog.unstored };
   }
 
-  async function outcomeOfCard(peer: Peer, agent: Agent, sent: Card): Promise<AskResult> {
+  async function outcomeOfCard(peer: Peer, sent: Card): Promise<AskResult> {
     const task = await wait(peer, { task: sent.taskId, card: sent.id });
-    agent.turns.withdraw(sent.id);
+    tasks.withdraw(sent.id);
     const [card = sent] = await cards.fill(task.cards.filter(({ id }) => id === sent.id));
     const { status, reply, evidence, message } = card;
     const outcome = status === "running" || status === "max_turns_exceeded" ? "failed" : status;
@@ -77,23 +80,25 @@ export function taskHandlers({
       reply,
       evidence,
       message,
-      agentId: agent.id,
+      agentId: shortName(sent.to, sent.workspace),
       turnId: sent.id,
     };
     return exitCode === undefined ? result : { ...result, exitCode };
   }
 
-  /** Files are attached from the folder of the agent that asks or, for the user, of the one asked. */
+  /** Files are attached from the folder of the agent that asks or, for the user, of the one asked, if that is here. */
   function promptOf(
     request: Pick<ParsedRequestOf<"agent.ask">, "prompt" | "with" | "caller">,
-    target: Agent,
+    { workspace: folder, to: agentId }: Address,
   ): Promise<string> {
-    const workspace = workspaces.find(target.folder);
+    const workspace = workspaces.find(folder);
     const asker = askerOf(workspaces, request.caller);
     // It could swap a file for a link as that is read, or point git at another repository's objects.
     if (asker?.running?.sandbox && request.with?.length)
       refuse('"with" would read outside your sandbox. Put the text in the prompt instead.');
-    const { cwd } = (asker?.folder === target.folder ? asker : target).instance;
+    const owner =
+      asker?.folder === folder ? asker : workspaces.agentAt({ workspace: folder, agentId });
+    const cwd = owner?.instance.cwd;
     return withContext(request.prompt, request.with ?? [], workspace, workspace.env, cwd);
   }
 
@@ -102,20 +107,41 @@ export function taskHandlers({
 
   /** An agent that runs `flickmux ask` is delegating, and is counted as such. */
   async function take(request: ParsedRequestOf<"turn.start">, waits: boolean): Promise<Taken> {
-    const agent = workspaces.use(request.workspace).agent(request.agent);
-    const prompt = await promptOf(request, agent);
+    const workspace = workspaces.use(request.workspace);
+    const named = { workspace: workspace.folder, to: request.agent };
+    const address = { ...named, to: await tasks.find(named, tasks.isElsewhere(named.to)) };
+    const prompt = await promptOf(request, address);
     const turnId = request.turnId ?? undefined;
     const timeoutMs = millisecondsOf(request.timeoutSeconds);
     const asker = askerOf(workspaces, request.caller);
+    if (!asker)
+      return { agent: workspace.agent(address.to), asking: { prompt, turnId, timeoutMs } };
     // The budget counts what the asker's turn has used so far.
-    if (asker) await meter.settled();
-    const order = { id: turnId, workspace: agent.folder, to: agent.id, prompt, timeoutMs, waits };
-    const delegate = asker && ((): Card => tasks.delegate({ ...order, from: asker.id, asker }));
-    return { agent, asking: { prompt, turnId, timeoutMs }, delegate };
+    await meter.settled();
+    requireNew(turnId);
+    const order = { ...address, id: turnId, prompt, timeoutMs, waits };
+    return { card: tasks.delegate({ ...order, from: asker.id, asker }) };
   }
 
-  function requireNew({ turnId }: Taken["asking"]): void {
-    if (turnId && history.isTaken(turnId)) throw alreadySent(turnId);
+  function requireNew(id: string | undefined): void {
+    if (id && (history.isTaken(id) || cards.get(id))) throw alreadySent(id);
+  }
+
+  /** A card has ids, whatever the agents were called here. */
+  async function hopsOf(
+    request: ParsedRequestOf<"task.start">,
+    workspace: string,
+    { agent: bound }: Caller,
+  ): Promise<[Hop, ...Hop[]]> {
+    const isOutsider = Boolean(request.from) && !request.forUser;
+    const delegable = isOutsider || askerOf(workspaces, request.caller) !== null;
+    const ids = new Map<string, string>();
+    for (const { agent: to } of request.hops) {
+      if (bound && tasks.isElsewhere(to)) refuse(`${bound.id} can reach only its own workspace.`);
+      if (!ids.has(to)) ids.set(to, await tasks.find({ workspace, to }, delegable));
+    }
+    const byId = (hop: Hop): Hop => ({ ...hop, agent: ids.get(hop.agent) ?? hop.agent });
+    return [byId(request.hops[0]), ...request.hops.slice(1).map(byId)];
   }
 
   return {
@@ -133,21 +159,23 @@ export function taskHandlers({
     },
 
     "agent.ask": async (request, { peer }) => {
-      const { agent, asking, delegate } = await take(request, true);
-      requireNew(asking);
-      if (delegate) return outcomeOfCard(peer, agent, delegate());
+      const taken = await take(request, true);
+      if ("card" in taken) return outcomeOfCard(peer, taken.card);
+      const { agent, asking } = taken;
+      requireNew(asking.turnId);
       const terms = { waitOnDialog: request.waitOnDialog ?? false, needsCaller: !request.outlasts };
       return outcomeOf(peer, agent, agent.ask({ ...asking, origin: "asked", ...terms }));
     },
 
     "turn.start": async (request) => {
-      const { agent, asking, delegate } = await take(request, false);
-      requireNew(asking);
-      if (delegate) {
-        const card = delegate();
-        const { status, message } = await tasks.dispatched(card);
-        return { agentId: agent.id, turnId: card.id, status, message };
+      const taken = await take(request, false);
+      if ("card" in taken) {
+        const { id: turnId, to, workspace } = taken.card;
+        const { status, message } = await tasks.dispatched(taken.card);
+        return { agentId: shortName(to, workspace), turnId, status, message };
       }
+      const { agent, asking } = taken;
+      requireNew(asking.turnId);
       const { turn, dispatched } = workspaces.find(agent.folder).drafts.queue(agent, asking);
       await dispatched;
       return { agentId: agent.id, turnId: turn.id, status: turn.status, message: turn.message };
@@ -155,35 +183,38 @@ export function taskHandlers({
 
     "turn.wait": (request, { peer }) => {
       const { turnId } = request;
-      const agent = workspaces.find(request.workspace).agent(request.agent);
       const card = cards.get(turnId);
-      if (card?.to === agent.id) return outcomeOfCard(peer, agent, card);
+      if (tasks.isElsewhere(request.agent)) {
+        if (card && tasks.isElsewhere(card.to)) return outcomeOfCard(peer, card);
+        throw neverSent(request.agent, turnId);
+      }
+      const agent = workspaces.find(request.workspace).agent(request.agent);
+      if (card?.to === agent.id) return outcomeOfCard(peer, card);
       const ask = agent.turns.claim(turnId);
       if (ask) return outcomeOf(peer, agent, ask);
       const turn = history.turn(turnId);
       if (turn?.endedAt && history.session(turn.sessionId).agentId === agent.id)
         return resultOf(agent.id, turn);
-      throw new FlickmuxError("not_found", `${agent.id} was sent no prompt with the id ${turnId}.`);
+      throw neverSent(agent.id, turnId);
     },
 
-    "task.start": async (request) => {
-      const workspace = workspaces.find(request.workspace);
-      // A card has ids, whatever the agents were called here.
-      const byId = (hop: Hop): Hop => ({ ...hop, agent: workspace.agent(hop.agent).id });
-      const [first, hopsLeft] = [byId(request.hops[0]), request.hops.slice(1).map(byId)];
-      const asker = askerOf(workspaces, request.caller);
-      if (asker || request.from) {
-        for (const { agent } of request.hops) requireDelegable(workspace.agent(agent).definition);
-      }
-      const prompt = promptFor(first, await promptOf(request, workspace.agent(first.agent)));
-      if (asker) await meter.settled();
+    "task.start": async (request, caller) => {
       const id = request.cardId ?? undefined;
-      const started = id && cards.get(id);
-      if (started) return started;
-      if (id && history.isTaken(id)) throw alreadySent(id);
+      const started = (): Card | undefined => (id ? cards.get(id) : undefined);
+      // Its agents may have gone, or be out of reach, since it began.
+      const earlier = started();
+      if (earlier) return earlier;
+      const { folder: workspace } = workspaces.find(request.workspace);
+      const [first, ...hopsLeft] = await hopsOf(request, workspace, caller);
+      const asker = askerOf(workspaces, request.caller);
+      const prompt = promptFor(first, await promptOf(request, { workspace, to: first.agent }));
+      if (asker) await meter.settled();
+      const meanwhile = started();
+      if (meanwhile) return meanwhile;
+      requireNew(id);
       return tasks.delegate({
         id,
-        workspace: workspace.folder,
+        workspace,
         from: asker?.id ?? request.from ?? "user",
         to: first.agent,
         prompt,

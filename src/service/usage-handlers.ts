@@ -1,7 +1,8 @@
 import { pace } from "../platform/slices.js";
-import { FlickmuxError } from "../protocol/errors.js";
+import { FlickmuxError, hasCode } from "../protocol/errors.js";
 import type { usageMethods } from "../protocol/methods/usage.js";
-import type { ResponseOf } from "../protocol/methods.js";
+import type { ParsedRequestOf, ResponseOf } from "../protocol/methods.js";
+import type { UsageReport } from "../protocol/usage.js";
 import { Tally } from "../usage/tally.js";
 import type { Parts } from "./parts.js";
 import type { Handlers } from "./requests.js";
@@ -15,6 +16,7 @@ export function usageHandlers({
   history,
   cards,
   config,
+  remotes,
 }: Parts): Handlers<keyof typeof usageMethods> {
   function findTurn(id: string): string {
     const found = ledger.find("turn", id);
@@ -27,22 +29,51 @@ export function usageHandlers({
     return ledger.hasAgent(name) ? name : workspaces.find(workspace).agent(name).id;
   }
 
+  const findTask = (id: string): string => ledger.find("task", id) ?? cards.findTask(id);
+
+  async function ownReport({
+    workspace,
+    all,
+    agent,
+    task,
+    turn,
+    since,
+    until,
+    timeZone,
+  }: ParsedRequestOf<"usage.get">): Promise<UsageReport> {
+    const [{ reportOn }] = await Promise.all([import("../usage/report.js"), meter.settled()]);
+    const turns = ledger.turns({
+      workspace: all || task || turn ? null : workspaces.find(workspace).folder,
+      agentId: agent ? findAgent(agent, workspace) : null,
+      taskId: task ? findTask(task) : null,
+      turnId: turn ? findTurn(turn) : null,
+      since: since ?? 0,
+      until: until ?? Number.MAX_SAFE_INTEGER,
+    });
+    return reportOn(turns, {
+      prices: config.agentsFile.prices,
+      timeZone: timeZone ?? undefined,
+      titleOf: (taskId) => cards.titleOf(taskId),
+    });
+  }
+
   return {
-    "usage.get": async ({ workspace, all, agent, task, turn, since, until, timeZone }) => {
-      const [{ reportOn }] = await Promise.all([import("../usage/report.js"), meter.settled()]);
-      const turns = ledger.turns({
-        workspace: all || task || turn ? null : workspaces.find(workspace).folder,
-        agentId: agent ? findAgent(agent, workspace) : null,
-        taskId: task ? (ledger.find("task", task) ?? cards.findTask(task)) : null,
-        turnId: turn ? findTurn(turn) : null,
-        since: since ?? 0,
-        until: until ?? Number.MAX_SAFE_INTEGER,
-      });
-      return reportOn(turns, {
-        prices: config.agentsFile.prices,
-        timeZone: timeZone ?? undefined,
-        titleOf: (taskId) => cards.titleOf(taskId),
-      });
+    "usage.get": async (request) => {
+      const { all, alone, agent, task, turn, since, until, timeZone } = request;
+      const directory = remotes.loaded?.directory;
+      if (!directory || alone || agent || turn || !(all || task)) return ownReport(request);
+      const { FarUsage } = await import("../remotes/usage.js");
+      const far = new FarUsage(directory, cards);
+      const filter = { since, until, timeZone };
+      if (!task) return far.everywhere(ownReport(request), { ...filter, all });
+      try {
+        const taskId = findTask(task);
+        return await far.ofTask(ownReport(request), taskId, filter);
+      } catch (error) {
+        const report =
+          hasCode(error, "not_found") && (await far.ofTaskElsewhere({ ...filter, task }));
+        return report || Promise.reject(error);
+      }
     },
 
     "usage.list": async (request) => {

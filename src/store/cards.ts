@@ -108,6 +108,21 @@ export class Cards {
     return this.#where(`number = (${latest})`, { agentId, since })[0];
   }
 
+  /** The latest cards to agents of other machines that have ended since then. */
+  endedElsewhere(since: number, limit: number): CardOutline[] {
+    const latest = `SELECT number FROM cards INDEXED BY cards_by_end
+      WHERE endedAt > :since AND "to" LIKE '%@%' ORDER BY endedAt DESC LIMIT :limit`;
+    const sql = `SELECT ${outlineColumns} FROM kept_cards WHERE number IN (${latest})`;
+    return this.database.all<CardOutline>(sql, { since, limit });
+  }
+
+  /** The only card whose id starts so, if there is one. */
+  startingWith(id: string): CardOutline | undefined {
+    const sql = `SELECT ${outlineColumns} FROM kept_cards WHERE ${startsWithId("id")} LIMIT 2`;
+    const [card, another] = this.database.all<CardOutline>(sql, { id });
+    return another ? undefined : card;
+  }
+
   /** Latest first. */
   async *taskIds(workspace: string | null): AsyncGenerator<string> {
     const seen = new Set<string>();

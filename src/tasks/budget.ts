@@ -59,6 +59,17 @@ export class Budgets {
       : card;
   }
 
+  /** Undefined if it has no budget. */
+  left(taskId: string): Budget | undefined {
+    const budget = this.cards.budgetOf(taskId);
+    if (!budget) return undefined;
+    const spent = this.spentBy(taskId, budget.since);
+    return {
+      ...(budget.dollars && { dollars: budget.dollars - (spent.estimatedCostUsd ?? 0) }),
+      ...(budget.tokens && { tokens: budget.tokens - spent.inputTokens - spent.outputTokens }),
+    };
+  }
+
   #begin(taskId: string, budget: Budget): void {
     if (budget.dollars || budget.tokens) this.cards.saveBudget(taskId, budget, Date.now());
   }

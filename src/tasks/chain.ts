@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { isOverBudget } from "../protocol/task-words.js";
+import { isOverBudget, shortName } from "../protocol/task-words.js";
 import type { Card, Hop, TaskSummary } from "../protocol/tasks.js";
 import { counted } from "../protocol/words.js";
 import type { CardOutline } from "../store/cards.js";
-import type { Briefing } from "./briefing.js";
 
 /** A task, with cards whose text may not have been read. */
 export type TaskOutline = TaskSummary & { cards: (CardOutline | Card)[] };
@@ -12,6 +11,14 @@ export type Draft = Pick<Card, "workspace" | "from" | "to" | "prompt"> & {
   title?: string | null;
   hopsLeft?: Hop[];
 };
+
+/** What a later hop is told besides the last reply. */
+export interface Briefing {
+  text: string;
+  hasDiff: boolean;
+}
+
+export const cutShort = "the service ended first";
 
 /** Where a card stands: after another, or at the head of a new task. */
 export type Place = { parent: Card } | { maxTurns: number; taskId?: string };
@@ -56,6 +63,27 @@ export function withheld(card: Card, status: Card["status"], why: string): Card 
   return card.status === "running" ? ended(card, { status, message: `not sent: ${why}` }) : card;
 }
 
+/** The next hop of a relay, withheld if the user or the service's end has stopped that. */
+export function unlessStopped(
+  hop: Card,
+  isCancelled: boolean | undefined,
+  isCutShort: boolean,
+): Card {
+  if (isCancelled) return withheld(hop, "cancelled", "cancelled");
+  return isCutShort ? withheld(hop, "interrupted", cutShort) : hop;
+}
+
+/** The card with which the relay that this one is a hop of began. */
+export function firstHopOf(card: CardOutline, ofTask: CardOutline[]): CardOutline {
+  const byId = new Map(ofTask.map((one) => [one.id, one]));
+  for (let first = card; ; ) {
+    const parent = byId.get(first.parentId ?? "");
+    // A card that an agent sends during its turn begins a relay of its own.
+    if (!parent?.endedAt || parent.endedAt > first.createdAt) return first;
+    first = parent;
+  }
+}
+
 /** A card and all that came of it. */
 export function branchOf(cards: CardOutline[], id: string): CardOutline[] {
   const ids = new Set([id]);
@@ -78,7 +106,10 @@ export function nextHop(parent: Card, briefing: Briefing): Card | null {
   const prompt = briefing.text && !isEmpty ? `${passedOn}\n\n${briefing.text}`.trim() : passedOn;
   const card = newCard({ workspace, from, to: hop.agent, title, prompt, hopsLeft }, { parent });
   if (!isEmpty) return card;
-  return ended(card, { status: "failed", message: `not sent: ${from} gave an empty reply` });
+  return ended(card, {
+    status: "failed",
+    message: `not sent: ${shortName(from, workspace)} gave an empty reply`,
+  });
 }
 
 /** A task is nothing but its cards. It ends as the card that ended last did, unless it hit its limit. */
@@ -105,7 +136,9 @@ export function taskOf(
     from,
     status: decisive.status,
     reply: answered ? ("reply" in answered ? answered.reply : replyOf(answered.id)) : null,
-    message: decisive.message ?? (doubted ? `${doubted.to}: ${doubted.message}` : null),
+    message:
+      decisive.message ??
+      (doubted ? `${shortName(doubted.to, workspace)}: ${doubted.message}` : null),
     ...(isOverBudget(decisive) && { overBudget: true }),
     turns: Math.max(0, ...sent.map(({ turn }) => turn)),
     createdAt,

@@ -191,11 +191,13 @@ export class Mailbox implements Post {
   #delegate(
     workspace: string,
     from: string,
-    to: string,
+    named: string,
     mail: Mail,
     parent: Card | undefined,
   ): void {
-    requireDelegable(this.#workspaces.find(workspace).agent(to).definition);
+    // By its id, since a name could also be that of another machine's agent.
+    const { id: to, definition } = this.#workspaces.find(workspace).agent(named);
+    requireDelegable(definition);
     const { prompt = "", title, taskId } = mail;
     const card = this.#tasks.delegate({ workspace, from, to, prompt, title, parent, taskId });
     this.#reportOwed(this.#tasks.get(card.taskId));

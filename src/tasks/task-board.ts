@@ -2,9 +2,9 @@ import { EventEmitter } from "node:events";
 import { nextSlice } from "../platform/slices.js";
 import type { Publish } from "../protocol/events.js";
 import type { Card, Task, TaskSummary } from "../protocol/tasks.js";
-import type { Turn } from "../protocol/turns.js";
 import type { CardOutline, Cards } from "../store/cards.js";
 import { type TaskOutline, taskOf } from "./chain.js";
+import type { Standing } from "./courier.js";
 
 /** Tells how tasks stand: to whoever asks or waits, and to everyone when they change. */
 export abstract class TaskBoard extends EventEmitter<{ changed: [task: TaskOutline] }> {
@@ -66,7 +66,7 @@ export abstract class TaskBoard extends EventEmitter<{ changed: [task: TaskOutli
   }
 
   /** That of a card that has been sent, until its end is stored. */
-  protected abstract turnOf(cardId: string): Turn | undefined;
+  protected abstract standingOf(cardId: string): Standing | undefined;
 
   /** Overwrites a task's text, and tells everyone what is left. */
   protected async erase(taskId: string): Promise<void> {
@@ -87,8 +87,9 @@ export abstract class TaskBoard extends EventEmitter<{ changed: [task: TaskOutli
 
   /** As stored, but a running card says what its turn waits for. */
   protected asItStands<Stored extends CardOutline>(card: Stored): Stored {
-    const turn = card.status === "running" && this.turnOf(card.id);
-    return turn && !turn.endedAt ? { ...card, message: turn.message } : card;
+    const standing = card.status === "running" ? this.standingOf(card.id) : undefined;
+    const isOpen = standing?.status === "queued" || standing?.status === "running";
+    return isOpen ? { ...card, message: standing.message } : card;
   }
 
   protected announce({ cards: _, ...summary }: TaskOutline, changed: Card[]): void {

@@ -1,58 +1,46 @@
-import type { Agent } from "../agents/agent.js";
-import { type Ask, resultOf } from "../agents/turns/ask.js";
+import { resultOf } from "../agents/turns/ask.js";
 import { cleanPrompt } from "../agents/turns/prompt-queue.js";
 import type { Delegation } from "../config/delegation.js";
 import { FlickmuxError, toFailure } from "../protocol/errors.js";
 import type { Publish } from "../protocol/events.js";
 import type { Card } from "../protocol/tasks.js";
-import type { AskResult, Turn } from "../protocol/turns.js";
 import type { Budget } from "../protocol/usage.js";
 import type { Backlog } from "../store/backlog.js";
 import type { Cards } from "../store/cards.js";
 import type { History } from "../store/history.js";
 import type { Workspaces } from "../workspaces/workspaces.js";
+import { AgentCourier } from "./agent-courier.js";
 import { PartCounts, refuseDeadlock } from "./askers.js";
-import { type Briefing, briefingOf, type DiffOf } from "./briefing.js";
+import { briefingOf } from "./briefing.js";
 import { Budgets, type SpentBy } from "./budget.js";
 import {
+  type Briefing,
   branchOf,
-  type Draft,
+  cutShort,
   ended,
   newCard,
   nextHop,
-  type Place,
   type TaskOutline,
+  unlessStopped,
   withheld,
 } from "./chain.js";
+import { continuation, standIn } from "./continuation.js";
+import type { Address, Courier, Delivery, Diff, Standing } from "./courier.js";
+import { type Order, placeOf } from "./order.js";
 import { TaskBoard } from "./task-board.js";
 import { inheritedWith, senderOf, type Terms, usualTerms } from "./terms.js";
-
-export interface Order extends Draft {
-  /** The agent that is asking, if it is one. Its turn decides the count, whatever else is given. */
-  asker?: Agent | null;
-  /** The asker does nothing else until this is done. */
-  waits?: boolean;
-  /** For a sender that has no turn to go by. */
-  parent?: Card;
-  maxTurns?: number | null;
-  budget?: Budget | null;
-  taskId?: string;
-  id?: string;
-  timeoutMs?: number;
-}
 
 /** A card from when it is sent until its end is stored. */
 interface Running {
   card: Card;
-  target: Agent;
-  ask: Ask;
+  delivery: Delivery;
   terms: Terms;
   /** The card as it ended. */
   over?: Card;
   cancelled?: boolean;
+  isCutShort?: boolean;
 }
 
-const cutShort = "the service ended first";
 const cancelled = { status: "cancelled", message: "cancelled" } as const;
 
 /** Sends cards to agents, counts their turns, and sees that every task ends. */
@@ -62,6 +50,7 @@ export class Tasks extends TaskBoard {
   readonly #closing = new Map<string, { cancelled?: boolean }>();
   readonly #parts = new PartCounts();
   readonly #budgets: Budgets;
+  readonly #own: AgentCourier;
   /** Tasks whose text was deleted while they ran. */
   readonly #erased = new Set<string>();
 
@@ -74,10 +63,13 @@ export class Tasks extends TaskBoard {
     publish: Publish,
     private readonly stopping: AbortSignal,
     spentBy: SpentBy,
-    private readonly diffOf: DiffOf,
+    diffOf: (turnId: string) => Diff,
+    /** Those for agents that are not this service's. */
+    private readonly couriers: Courier[] = [],
   ) {
     super(cards, publish);
     this.#budgets = new Budgets(cards, () => settings().budget, spentBy);
+    this.#own = new AgentCourier(workspaces, stopping, diffOf);
   }
 
   /**
@@ -85,39 +77,48 @@ export class Tasks extends TaskBoard {
    * is sent: after a reboot no work starts again by itself.
    */
   takeOver(survived: boolean): void {
-    const asks = new Map(
-      this.workspaces.agents.flatMap((target) =>
-        target.turns.asks.map((ask) => [ask.turn.id, { target, ask }] as const),
-      ),
+    const cards = this.cards.unfinished();
+    const resumed = new Map(
+      [...this.couriers, this.#own].flatMap((courier) => {
+        const its = cards.filter(({ to }) => this.#courierOf(to) === courier);
+        return [...courier.resume(its, survived)];
+      }),
     );
-    for (const card of this.cards.unfinished()) {
-      const open = asks.get(card.id);
-      asks.delete(card.id);
+    for (const card of cards) {
+      const open = resumed.get(card.id);
       if (card.prompt === "") this.#erased.add(card.taskId);
       if (open) {
-        const { terms, hopsLeft = card.hopsLeft } = inheritedWith(open.ask, this.workspaces);
+        const { terms, hopsLeft = card.hopsLeft } = inheritedWith(open, this.workspaces);
         this.#follow({ card: { ...card, hopsLeft }, ...open, terms });
       } else this.#close(card, survived);
     }
-    // Their cards were cancelled at the last moment.
-    for (const { target, ask } of asks.values())
-      if (ask.turn.origin === "delegated") target.turns.withdraw(ask.turn.id);
+  }
+
+  /** The `to` of a card for an agent, whatever it was called. */
+  async find(named: Address, delegable: boolean): Promise<string> {
+    return this.#courierOf(named.to).find(named, delegable);
+  }
+
+  /** Whether that is none of this service's agents, so that only a card can reach it. */
+  isElsewhere(named: string): boolean {
+    return this.#courierOf(named) !== this.#own;
   }
 
   /** Throws, and stores nothing, if the order cannot be taken. */
   delegate(order: Order): Card {
     const { asker, waits, timeoutMs = usualTerms.timeoutMs } = order;
     const workspace = this.workspaces.find(order.workspace);
-    const targets = [order.to, ...(order.hopsLeft ?? []).map(({ agent }) => agent)].map((id) =>
-      workspace.agent(id),
-    );
     const refusal = workspace.refusalOf(order.from, asker ?? undefined);
     if (refusal) throw new FlickmuxError("refused", refusal);
-    for (const target of targets) target.admission.require();
+    const targets = [order.to, ...(order.hopsLeft ?? []).map(({ agent }) => agent)].flatMap(
+      (to) => this.#courierOf(to).admit({ workspace: workspace.folder, to }) ?? [],
+    );
     const draft = { ...order, prompt: cleanPrompt(order.prompt) };
-    const place = this.#placeOf(order);
+    const place = placeOf(order, this.cards, this.settings().maxTurns);
     if (asker) {
-      const others = [...this.#running.values()].map(({ terms, target }) => ({ ...terms, target }));
+      const others = [...this.#running.values()].flatMap(({ terms, delivery: { agent } }) =>
+        agent ? { ...terms, target: agent } : [],
+      );
       for (const target of targets) refuseDeadlock(asker, target, waits ?? false, others);
       this.#parts.count(asker, this.settings().maxSiblings);
     }
@@ -129,10 +130,15 @@ export class Tasks extends TaskBoard {
   }
 
   /** How a card's turn stands once it is sent, is known to have to wait, or has ended. */
-  async dispatched(card: Card): Promise<Pick<Turn, "status" | "message">> {
-    const ask = this.#running.get(card.id)?.ask;
-    await ask?.dispatched;
-    return ask?.turn ?? { status: "failed", message: card.message };
+  async dispatched(card: Card): Promise<Standing> {
+    const delivery = this.#running.get(card.id)?.delivery;
+    await delivery?.dispatched;
+    return delivery?.standing ?? { status: "failed", message: card.message };
+  }
+
+  /** Takes a card back, unless its turn has begun. */
+  withdraw(cardId: string): void {
+    this.#running.get(cardId)?.delivery.withdraw();
   }
 
   /** Whether an agent is held up until this card is answered. */
@@ -154,18 +160,16 @@ export class Tasks extends TaskBoard {
       one.cancelled = true;
       one.over ??= ended(one.card, cancelled);
       this.#storeEnd(one, one.over);
-      one.target.turns.withdraw(one.card.id);
+      one.delivery.withdraw();
     }
     // Only now: an agent that is interrupted takes the next prompt in its queue.
-    for (const { card, target } of running) {
-      if (target.turns.currentTurn?.id === card.id && !target.isStopping) target.interrupt();
-    }
+    for (const { delivery } of running) delivery.interrupt();
     return this.get(taskId);
   }
 
   /** Removes a task's cards. The turns that they ran stay in their sessions. */
   async delete(id: string): Promise<void> {
-    const { taskId, status, workspace } = this.get(id);
+    const { taskId, status, workspace, cards } = this.get(id);
     if (status === "running") {
       throw new FlickmuxError(
         "refused",
@@ -173,6 +177,7 @@ export class Tasks extends TaskBoard {
       );
     }
     this.cards.hide(taskId);
+    this.#forget(cards);
     this.publish("task.deleted", { taskId }, { workspace });
     await this.finishDeletions();
   }
@@ -182,13 +187,16 @@ export class Tasks extends TaskBoard {
    * those that is running goes on, and stores no more.
    */
   finishDeletions(): Promise<void> {
-    for (const { card, target, ask, terms } of this.#running.values()) {
+    for (const { card, delivery, terms } of this.#running.values()) {
       if (!this.cards.isBeingErased(card.taskId)) continue;
       this.#erased.add(card.taskId);
-      target.turns.amend(ask, senderOf(terms, card.hopsLeft));
+      delivery.amend(senderOf(terms, card.hopsLeft));
     }
     return this.history.deletions.finish(async (taskIds) => {
-      for (const taskId of taskIds) await this.erase(taskId);
+      for (const taskId of taskIds) {
+        await this.erase(taskId);
+        this.#forget(this.cards.ofTask(taskId));
+      }
     });
   }
 
@@ -199,32 +207,7 @@ export class Tasks extends TaskBoard {
     budget: Budget = {},
   ): TaskOutline {
     const task = this.get(taskId);
-    if (task.status === "running" || task.status === "done") {
-      throw new FlickmuxError(
-        "refused",
-        `That task is ${task.status}, so there is nothing to continue.`,
-      );
-    }
-    const stopped = task.cards.filter(
-      ({ status, continuedAs }) => status === task.status && !continuedAs,
-    );
-    // A card that is sent again will ask for its own parts again.
-    const outermost = stopped
-      .filter(({ parentId }) => !stopped.some(({ id }) => id === parentId))
-      .flatMap(({ id }) => this.cards.get(id) ?? []);
-    if (outermost.some(({ prompt }) => prompt.trim() === ""))
-      throw new FlickmuxError(
-        "refused",
-        "That task has no prompt to send: it is empty or deleted.",
-      );
-    const changes = outermost.flatMap((card) => {
-      const { parentId, turn } = card;
-      const fresh = newCard(card, { maxTurns: turn - 1 + moreTurns, taskId: task.taskId });
-      return [
-        { ...card, continuedAs: fresh.id },
-        { ...fresh, parentId, turn },
-      ];
-    });
+    const changes = continuation(task, moreTurns, this.cards);
     this.#budgets.renew(task.taskId, budget);
     this.#commit(changes);
     return this.get(taskId);
@@ -235,28 +218,23 @@ export class Tasks extends TaskBoard {
    * its outcome and is continued by one that has the reply. Going on from there is the user's call.
    */
   recordLate(card: Card, outcome: Pick<Card, "status" | "reply" | "message">): void {
-    const { parentId, turn, maxTurns, taskId } = card;
-    const fresh = { ...newCard(card, { maxTurns, taskId }), parentId, turn };
-    const over = ended(fresh, { ...outcome, evidence: "hook" });
+    const over = ended(standIn(card), { ...outcome, evidence: "hook" });
     this.#withNextHop(over, (next) => {
       const rest = next ? [withheld(next, "interrupted", cutShort)] : [];
       this.#commit([{ ...card, continuedAs: over.id }, over, ...rest]);
     });
   }
 
-  #placeOf({ asker, parent, maxTurns, taskId }: Order): Place {
-    const turnId = asker?.turns.latestTurn?.id;
-    const inChain = (turnId && this.cards.get(turnId)) || parent;
-    // An interrupted agent may get a call out before it stops.
-    if (inChain?.status === "cancelled")
-      throw new FlickmuxError("refused", "The task that this belongs to was cancelled.");
-    if (inChain) return { parent: inChain };
-    const limit = this.settings().maxTurns;
-    return { maxTurns: asker ? Math.min(maxTurns ?? limit, limit) : (maxTurns ?? limit), taskId };
+  protected standingOf(cardId: string): Standing | undefined {
+    return this.#running.get(cardId)?.delivery.standing;
   }
 
-  protected turnOf(cardId: string): Turn | undefined {
-    return this.#running.get(cardId)?.ask.turn;
+  #courierOf(to: string): Courier {
+    return this.couriers.find((courier) => courier.carries(to)) ?? this.#own;
+  }
+
+  #forget(cards: TaskOutline["cards"]): void {
+    for (const card of cards) if (card.endedAt) this.#courierOf(card.to).forget?.(card);
   }
 
   /** Stores changed cards of one task, tells everyone, and sends those that are new. */
@@ -264,6 +242,7 @@ export class Tasks extends TaskBoard {
     const changed = cards.map((card) => this.#budgets.vet(card));
     const taskId = changed[0]?.taskId ?? "";
     this.cards.save(changed, { erase: this.#erased.has(taskId) });
+    if (this.#erased.has(taskId)) this.#forget(changed);
     // Whoever waits still gets the reply of a task that is erased.
     const task = this.outline(
       this.cardsOf(taskId).map((card) => changed.find(({ id }) => id === card.id) ?? card),
@@ -276,16 +255,12 @@ export class Tasks extends TaskBoard {
 
   #send(card: Card, terms: Terms): void {
     try {
-      const target = this.workspaces.find(card.workspace).agent(card.to);
-      const ask = target.ask({
-        prompt: card.prompt,
-        turnId: card.id,
-        origin: "delegated",
+      const delivery = this.#courierOf(card.to).send(card, {
         timeoutMs: terms.timeoutMs,
-        waitOnDialog: true,
         sender: senderOf(terms, this.#erased.has(card.taskId) ? card.hopsLeft : undefined),
+        budget: this.#budgets.left(card.taskId),
       });
-      this.#follow({ card, target, ask, terms });
+      this.#follow({ card, delivery, terms });
     } catch (error) {
       const failed = withheld(card, "failed", toFailure(error).message);
       this.backlog.keep(`card ${card.id}`, () => this.#commit([failed]));
@@ -293,19 +268,18 @@ export class Tasks extends TaskBoard {
   }
 
   #follow(running: Running): void {
-    const { card, ask } = running;
+    const { card, delivery } = running;
     let said: string | null = null;
-    ask.onWait = (): void => {
-      if (running.over || ask.turn.message === said) return;
-      said = ask.turn.message;
-      this.announce(this.get(card.taskId), [{ ...card, message: said }]);
-    };
     this.#running.set(card.id, running);
-    if (ask.waiting) ask.onWait();
-    ask.result
-      .then((result) => {
+    delivery.watch(() => {
+      if (running.over || delivery.standing.message === said) return;
+      said = delivery.standing.message;
+      this.announce(this.get(card.taskId), [{ ...card, message: said }]);
+    });
+    delivery.result
+      .then((outcome) => {
         if (running.over) return;
-        running.over = ended(card, this.#outcomeOf(result));
+        running.over = ended(card, outcome);
         this.#storeEnd(running, running.over);
       })
       .catch((error: unknown) => console.error(toFailure(error).message));
@@ -320,7 +294,7 @@ export class Tasks extends TaskBoard {
       this.#send(card, usualTerms);
       return;
     }
-    const outcome = ending && this.#outcomeOf(resultOf(card.to, ending));
+    const outcome = ending && this.#own.outcomeOf(resultOf(card.to, ending));
     const over = ended(card, outcome ?? { status: "interrupted", message: cutShort });
     this.#closing.set(card.id, {});
     const store = (hop: Card | null): void => {
@@ -331,40 +305,33 @@ export class Tasks extends TaskBoard {
     this.#withNextHop(over, (hop) => this.backlog.keep(`card ${card.id}`, () => store(hop)));
   }
 
-  #outcomeOf({ status, reply, evidence, message }: AskResult): Partial<Card> {
-    if (status === "done" || status === "interrupted" || status === "cancelled")
-      return { status, message, reply, evidence };
-    const failed = this.stopping.aborted ? "interrupted" : "failed";
-    return { status: failed, message: `${status}: ${message}`, reply, evidence };
-  }
-
   /** The disk may be full for a while, so whether a relay goes on is decided as this is stored. */
   #storeEnd(running: Running, over: Card): void {
     const store = (hop: Card | null): void => {
       // It was cancelled while its diff was being read, and so came here twice.
       if (!this.#running.has(over.id)) return;
-      const next = hop && unlessStopped(hop, running.cancelled, this.stopping.aborted);
+      const isCutShort = running.isCutShort || this.stopping.aborted;
+      const next = hop && unlessStopped(hop, running.cancelled, isCutShort);
       this.#commit(next ? [over, next] : [over], running.terms);
       this.#running.delete(over.id);
     };
-    this.#withNextHop(over, (hop) => this.backlog.keep(`card ${over.id}`, () => store(hop)));
+    const keep = (hop: Card | null): void => this.backlog.keep(`card ${over.id}`, () => store(hop));
+    this.#withNextHop(over, keep, () => running.delivery.diff());
   }
 
-  /** Calls `use` at once, unless there is a diff to pass on. */
-  #withNextHop(over: Card, use: (hop: Card | null) => void): void {
+  /** Calls `use` at once, unless its briefing has to be waited for. */
+  #withNextHop(
+    over: Card,
+    use: (hop: Card | null) => void,
+    diff = (): Diff => this.#own.diffOf(over.id),
+  ): void {
     const to = over.status === "done" ? over.hopsLeft[0]?.agent : undefined;
-    const reader = to
-      ? this.workspaces.agentAt({ workspace: over.workspace, agentId: to })
-      : undefined;
-    const briefing = briefingOf(over, reader?.definition, this.cards, this.diffOf);
+    const appetite = to
+      ? this.#courierOf(to).appetiteOf({ workspace: over.workspace, to })
+      : "reply";
+    const briefing = briefingOf(over, appetite, this.cards, diff);
     const goOn = (given: Briefing): void => use(nextHop(over, given));
     if (briefing instanceof Promise) briefing.then(goOn).catch(console.error);
     else goOn(briefing);
   }
-}
-
-/** The next hop of a relay, withheld if the user or the service's end has stopped that. */
-function unlessStopped(hop: Card, isCancelled: boolean | undefined, isCutShort: boolean): Card {
-  if (isCancelled) return withheld(hop, "cancelled", "cancelled");
-  return isCutShort ? withheld(hop, "interrupted", cutShort) : hop;
 }

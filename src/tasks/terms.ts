@@ -1,4 +1,3 @@
-import type { Ask } from "../agents/turns/ask.js";
 import type { Hop } from "../protocol/tasks.js";
 import type { Workspaces } from "../workspaces/workspaces.js";
 import type { Wait } from "./askers.js";
@@ -32,10 +31,10 @@ export function senderOf({ waiter }: Terms, hopsLeft?: Hop[]): Sender {
 
 /** What the last service left with a card's prompt. */
 export function inheritedWith(
-  { terms: { sender, timeoutMs = usualTerms.timeoutMs } }: Ask,
+  { sender, timeoutMs = usualTerms.timeoutMs }: { sender?: Sender; timeoutMs?: number },
   workspaces: Workspaces,
 ): { terms: Terms; hopsLeft?: Hop[] } {
-  const { waiter, hopsLeft } = sender as Sender;
+  const { waiter, hopsLeft } = sender ?? {};
   const agent = waiter && workspaces.agentAt(waiter);
   return {
     terms: { waiter: agent ? { agent, turnId: waiter?.turnId } : null, timeoutMs },

@@ -3,6 +3,7 @@ import { FlickmuxError } from "../protocol/errors.js";
 import { limits } from "../protocol/limits.js";
 import type { UsageReport, UsageSum } from "../protocol/usage.js";
 import type { Charge, MeteredTurn } from "../store/ledger.js";
+import { largerFirst } from "./sums.js";
 import { Tally } from "./tally.js";
 
 export interface Outlook {
@@ -31,11 +32,7 @@ class Groups {
   }
 
   get largestFirst(): [key: string, usage: UsageSum][] {
-    return this.sums.sort(
-      ([, one], [, other]) =>
-        (other.estimatedCostUsd ?? 0) - (one.estimatedCostUsd ?? 0) ||
-        other.inputTokens - one.inputTokens,
-    );
+    return this.sums.sort(([, one], [, other]) => largerFirst(one, other));
   }
 }
 

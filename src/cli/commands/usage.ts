@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { UsageReport, UsageSum } from "../../client/index.js";
-import { caveatsOf, figureHeads, figuresOf } from "../../protocol/usage-words.js";
+import { absencesOf, caveatsOf, figureHeads, figuresOf } from "../../protocol/usage-words.js";
 import { counted } from "../../protocol/words.js";
 import { oneLine } from "../../screen/sequences.js";
 import { connectOrStart, using } from "../connection.js";
@@ -37,7 +37,7 @@ const fewRows = 7;
 
 export function define(command: Command): void {
   command
-    .argument("[agent]", "only this agent's turns")
+    .argument("[agent]", "only this agent's turns, as codex or codex@box")
     .addOption(
       new Option("--by <what>", "one table, with all its rows").choices(Object.keys(groupings)),
     )
@@ -47,14 +47,14 @@ export function define(command: Command): void {
       dayStart(text, 0),
     )
     .option("--until <day>", "to the end of that day", (text) => dayStart(text, 1))
-    .option("--all", "in every workspace")
+    .option("--all", "in every workspace, also of other machines")
     .option(...jsonFlag)
     .action((agent: string | undefined, options: Options) =>
       using(connectOrStart(), async (client) => {
         const { task, turn, since, until, all } = options;
         const filter = { agent, task, turn, since, until, all };
         const usage = await client.request("usage.get", { ...filter, timeZone: ownTimeZone() });
-        report(options, usage, usage.turns > 0 ? asText(usage, options) : nothing(options));
+        report(options, usage, usage.turns > 0 ? asText(usage, options) : nothing(usage, options));
       }),
     );
 }
@@ -79,9 +79,11 @@ function dayStart(text: string, later: number): number {
   return new Date(date.getFullYear(), date.getMonth(), day).getTime();
 }
 
-function nothing({ all, task, turn }: Options): string {
+function nothing(usage: UsageReport, { all, task, turn }: Options): string {
   const elsewhere = all || task || turn ? "" : " --all covers every workspace.";
-  return `No tokens are recorded for that.${elsewhere}`;
+  return [`No tokens are recorded for that.${elsewhere}`, ...absencesOf(usage).map(oneLine)].join(
+    "\n",
+  );
 }
 
 function asText(usage: UsageReport, { by, all, turn }: Options): string {

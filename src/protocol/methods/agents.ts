@@ -116,6 +116,10 @@ export const agentMethods = {
         .max(100)
         .nullish()
         .describe("An outside sender's name. It reaches only delegable agents."),
+      forUser: z
+        .boolean()
+        .nullish()
+        .describe("`from` passes on the user's own relay, which reaches any agent."),
       waits: z.boolean().nullish().describe("The calling agent will wait for the result."),
       caller,
     }),

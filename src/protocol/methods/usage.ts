@@ -16,6 +16,7 @@ export const usageMethods = {
       until: z.number().nullish().describe("Only turns that began before this time."),
       timeZone: z.string().nullish().describe("For days, as Europe/Oslo. Default: the service's."),
       all,
+      alone: z.boolean().nullish().describe("Leaves out the machines that this one has joined."),
     }),
     response: UsageReport,
   },
