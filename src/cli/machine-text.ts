@@ -9,7 +9,7 @@ export function describeUnlinked(
   upshot = "What is listed of it is as last seen.",
 ): string[] {
   return unlinked(machines).map((one) =>
-    oneLine([`${reachInWords(one)}.`, one.problem, upshot].filter(Boolean).join(" ")),
+    oneLine([`${reachInWords(one)}.`, upshot, one.problem].filter(Boolean).join(" ")),
   );
 }
 

@@ -1,15 +1,17 @@
 import { mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
+import { modelAgent, script, scriptedServer } from "../chat/model-rig.js";
 import { joined } from "../remotes/rig.js";
 import { statusAgent } from "../support/instance.js";
 import { checkout } from "../support/repository.js";
 import { holds, isGone, openPage, shows, startPanel } from "./rig.js";
 
 test("a project of another machine is worked in, lost and found again", async () => {
+  const server = await scriptedServer();
   const agents = [statusAgent("one")];
   const { near, far, client, workspace, cut, mend, untilBox } = await joined({
     near: { agents },
-    far: { agents },
+    far: { agents: [...agents, modelAgent("model", server)] },
   });
   const project = checkout(far, far.project);
   project.write({ "a.txt": "before\n" });
@@ -66,11 +68,22 @@ test("a project of another machine is worked in, lost and found again", async ()
   await button("Open a folder").click();
   await page.keyboard.type("box:~/api\n");
   await shows(title, "box:api");
-  await client.request("agent.ask", { workspace, agent: "one", prompt: "dialog" });
-  await view("Overview");
-  await page.getByRole("article", { name: "one in box:app" }).getByRole("button").click();
-  await shows(title, "box:app");
   await page.locator(".xterm-screen").click();
-  await page.keyboard.type("yes\n");
-  await shows(terminal, "answered yes");
+  await page.keyboard.type("typed\n");
+  await shows(terminal, "one: typed");
+
+  // A question in the first project is answered from this one.
+  const call = { tool: "run", input: { command: "touch allowed" } };
+  const asked = { workspace, agent: "model", prompt: script(server, [call], ["Done."]) };
+  const outcome = client.request("agent.ask", { ...asked, waitOnDialog: true });
+  await view("Overview");
+  const entry = page.getByRole("article", { name: "model in box:app" });
+  await entry.getByRole("button", { name: "Approve" }).click();
+  expect([(await outcome).reply, project.read("allowed")]).toEqual(["Done.", ""]);
+  await button("box:app").click();
+  await shows(title, "box:app");
+  await view("Usage");
+  await shows(page.getByRole("region", { name: "Usage" }), "model-model");
+  await view("Gestures");
+  await shows(page.getByRole("main"), "swipe-right");
 });

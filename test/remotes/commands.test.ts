@@ -138,7 +138,7 @@ test("a machine out of reach is shown as such, and ask says when the link goes a
   ]);
   for (const text of [there, all, list]) {
     expect(text).toContain(`${workspace} (out of reach)`);
-    expect(text).toMatch(/^box is out of reach\. .+ as last seen\.$/m);
+    expect(text).toMatch(/^box is out of reach\. .+ as last seen\. ./m);
   }
   for (const text of [queue, line, refused]) expect(text).toContain("box is out of reach");
   expect(both.map(({ status }) => status)).toEqual(["failed", "done"]);

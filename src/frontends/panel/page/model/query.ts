@@ -1,7 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import type { EventTopic, Method, RequestOf, ResponseOf, Turn } from "../../../../client/index.js";
 import { hasCode } from "../../../../protocol/errors.js";
-import { era, events, gestures, isHere, request } from "./connection.js";
+import { reachInWords } from "../../../../protocol/reach.js";
+import { era, events, gestures, isHere, lostMachine, request } from "./connection.js";
 
 export interface Answer<Value> {
   value?: Value;
@@ -39,6 +40,12 @@ events.on((event) => {
   if (told.get(event.agentId) !== gist) tell("turn.told");
   told.set(event.agentId, gist);
 });
+
+/** The banner says why already. */
+function briefly(error: string | undefined): string | undefined {
+  const machine = lostMachine.peek();
+  return machine ? `${reachInWords(machine)}.` : error;
+}
 
 /** A request's answer, kept up to date as by `useLive`. */
 export function useQuery<M extends Method>(
@@ -81,7 +88,8 @@ export function useLive<Value>(
       asking = false;
       if (!wanted || !era.peek()) return;
       // What was fetched stays on show until the link is back.
-      if (!(next.isOutOfReach && hasAnswer)) setAnswer(next);
+      if (!next.isOutOfReach) setAnswer(next);
+      else if (!hasAnswer) setAnswer({ ...next, error: briefly(next.error) });
       hasAnswer = true;
       if (stale) void refresh();
     }

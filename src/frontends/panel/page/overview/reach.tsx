@@ -19,7 +19,7 @@ export function MachinesOutOfReach({ saysWhy }: { saysWhy: boolean }): JSX.Eleme
       {outOfReach(state.value ?? {}).map((machine) => (
         <p key={machine.name} class="hint out-of-reach" title={machine.problem ?? undefined}>
           {reachInWords(machine)}.{" "}
-          {saysWhy && `${machine.problem ?? ""} What is shown of it is as last seen.`}
+          {saysWhy && `What is shown of it is as last seen. ${machine.problem ?? ""}`}
         </p>
       ))}
     </>

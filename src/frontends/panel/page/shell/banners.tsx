@@ -20,8 +20,8 @@ export function Banners(): JSX.Element | null {
     <>
       {machine && (
         <p class={machine.state === "unreachable" ? "banner bad" : "banner"} role="alert">
-          <strong>{reachInWords(machine)}.</strong> {machine.problem} Its agents go on there. This
-          page shows them as last seen, and keeps what you type in the box.
+          <strong>{reachInWords(machine)}.</strong> Its agents go on there. This page shows them as
+          last seen, and keeps what you type in the box. {machine.problem}
         </p>
       )}
       {configProblems.map((problem) => (
