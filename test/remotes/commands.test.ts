@@ -127,7 +127,6 @@ test("a machine out of reach is shown as such, and ask says when the link goes a
   const pass = await atGate(client, workspace, "one");
   await cut();
   await asking.stderr.next((line) => line.includes("The link to box is lost"));
-  pass();
   await untilBox("unreachable");
   const [there, all, list, queue, line, refused, both] = await Promise.all([
     ...["-w box:app status", "status --all", "workspaces", "attention", "attention line"].map(
@@ -144,8 +143,9 @@ test("a machine out of reach is shown as such, and ask says when the link goes a
   expect(both.map(({ status }) => status)).toEqual(["failed", "done"]);
 
   await mend();
+  await asking.stderr.next((said) => said === "The link to box is back.");
+  pass();
   expect(await asking.exited).toBe(0);
   expect(asking.stdout.items).toEqual(["at the gate", "one: gate"]);
-  await asking.stderr.next((said) => said === "The link to box is back.");
   expect(await printed("workspaces")).not.toContain("out of reach");
 });
