@@ -95,7 +95,7 @@ export async function startSshd(folder: string, account: Account): Promise<Sshd>
     `UserKnownHostsFile ${at("known_hosts")}`,
     "GlobalKnownHostsFile /dev/null",
     "UpdateHostKeys no",
-    // The default takes a tenth of a second for each login.
+    // Cheaper than the default, and tests log in often.
     "KexAlgorithms curve25519-sha256",
   ].join("\n");
   const stop = async (): Promise<void> => {

@@ -103,7 +103,11 @@ test("the far machine can do nothing here, then just what it is allowed, then no
 }, 120_000);
 
 test("a prompt from there runs once, and its reply arrives, though the link is cut in mid-turn", async () => {
-  const rig = await joined({ near, remote: { allow: ["ask"] } });
+  const rig = await joined({
+    near,
+    far: { agents: [statusAgent("asker")] },
+    remote: { allow: ["ask"] },
+  });
   const { far, client, cut, mend, stateWhere } = rig;
   const there = (await far.observe(far.project)).client;
   const asked = there.request("agent.ask", { agent: "writer@laptop", prompt: "gate one" });
@@ -138,4 +142,34 @@ test("a prompt from there runs once, and its reply arrives, though the link is c
   await expect(
     there.request("turn.wait", { agent: "writer@laptop", turnId: own.turnId }),
   ).rejects.toMatchObject({ code: "not_found" });
-});
+
+  // An agent there brings along what is left of its chain, and may only ask.
+  const askInChainOf = async (maxTurns) => {
+    const { taskId } = await there.request("task.start", {
+      hops: [{ agent: "asker" }],
+      prompt: "dialog",
+      maxTurns,
+    });
+    await expect
+      .poll(async () => (await there.request("state.get", {})).agents[0].state)
+      .toBe("blocked");
+    const { pid } = (await there.request("state.get", {})).agents[0];
+    const [, caller] = /FLICKMUX_CALLER=([^\0]+)/.exec(
+      readFileSync(`/proc/${pid}/environ`, "utf8"),
+    );
+    const request = { agent: "writer@laptop", prompt: "onward", caller };
+    await expect(there.request("agent.send", { ...request, text: "x" })).rejects.toThrow(
+      "Only the user",
+    );
+    const outcome = await there.request("agent.ask", request).catch(({ message }) => message);
+    await there.request("agent.send", { agent: "asker", text: "y", enter: true });
+    await there.request("task.wait", { task: taskId });
+    return outcome;
+  };
+  expect(await askInChainOf(1)).toContain("run all of its turns");
+  expect(await askInChainOf(3)).toMatchObject({ status: "done" });
+  const [{ taskId }] = (await client.request("task.list", {})).tasks;
+  expect((await client.request("task.wait", { task: taskId })).cards).toMatchObject([
+    { from: "asker@box", maxTurns: 2 },
+  ]);
+}, 120_000);
