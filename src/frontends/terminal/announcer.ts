@@ -1,4 +1,5 @@
 import type { Card, ServiceEvent, State } from "../../client/index.js";
+import { shortName } from "../../protocol/task-words.js";
 import { isUnsent } from "../../protocol/unsent.js";
 import type { Desk } from "./desk.js";
 import { senderOf } from "./side-by-side.js";
@@ -41,7 +42,7 @@ export class Announcer {
       if (isKnown) cards.delete(card.to);
     } else if (!isKnown) {
       cards.set(card.to, card);
-      const target = this.desk.statusOf(card.to)?.name ?? card.to;
+      const target = this.desk.statusOf(card.to)?.name ?? shortName(card.to, card.workspace);
       this.desk.notices.offer(`${senderOf(card, state)} → ${target}: ${card.title}`);
     }
   }

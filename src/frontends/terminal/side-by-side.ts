@@ -1,13 +1,17 @@
 import type { Card, Pane, State } from "../../client/index.js";
 import { stateInWords } from "../../protocol/reasons.js";
+import { shortName } from "../../protocol/task-words.js";
 import { agentPen, barOf, faintPen, usualPen } from "./bar.js";
 import type { Row } from "./painter.js";
 import { blankRow } from "./picture.js";
 
 const divider = "\x1b[0;38;5;243m│\x1b[0m";
 
-export function senderOf({ from }: Card, { agents }: State): string {
-  return agents.find(({ id }) => id === from)?.name ?? (from === "user" ? "you" : from);
+export function senderOf({ from, workspace }: Card, { agents }: State): string {
+  return (
+    agents.find(({ id }) => id === from)?.name ??
+    (from === "user" ? "you" : shortName(from, workspace))
+  );
 }
 
 /** Whose pane it is, and whom that agent is working for. */

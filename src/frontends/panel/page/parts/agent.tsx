@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { AgentStatus } from "../../../../client/index.js";
 import { stateInWords } from "../../../../protocol/reasons.js";
+import { shortName } from "../../../../protocol/task-words.js";
 import { state } from "../model/connection.js";
 
 /** The terminal front end's colours. */
@@ -20,7 +21,7 @@ export function tint(id: string): Record<string, string> {
 export function AgentName({ id }: { id: string }): JSX.Element {
   return (
     <span class="agent-name" style={tint(id)}>
-      {id === "user" ? "You" : (agentById(id)?.name ?? id)}
+      {id === "user" ? "You" : (agentById(id)?.name ?? shortName(id, state.value?.workspace ?? ""))}
     </span>
   );
 }
