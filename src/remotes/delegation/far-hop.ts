@@ -42,6 +42,7 @@ export class FarHop implements Delivery {
   #starting: Promise<unknown> | undefined;
   /** What it waits for there. */
   #message: string | null = null;
+  #heard = 0;
   #outcome: Outcome | undefined;
   #diff: Changes | string | null = null;
   #waitedMs = 0;
@@ -92,6 +93,7 @@ export class FarHop implements Delivery {
   /** Its card there has changed. */
   hear({ status, message }: Card): void {
     if (status !== "running") return;
+    this.#heard++;
     this.#message = message;
     this.review();
   }
@@ -206,9 +208,12 @@ export class FarHop implements Delivery {
         cards.find((one) => one.id === id) ?? Promise.reject(new Error("it has lost the card"))
       );
     };
+    const heard = this.#heard;
     let card = await cardThere(0);
     this.#change({ stage: "there", prompt: undefined });
-    this.hear(card);
+    // An event that came meanwhile may be newer than this answer.
+    if (this.#heard === heard) this.hear(card);
+    else this.review();
     if (card.status === "running") card = await cardThere();
     const { status, reply, evidence, message } = card;
     if (status === "running" || status === "max_turns_exceeded")
