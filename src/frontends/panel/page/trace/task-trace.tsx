@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Card } from "../../../../client/index.js";
-import { statusOf } from "../../../../protocol/task-words.js";
+import { shortName, statusOf } from "../../../../protocol/task-words.js";
 import { counted } from "../../../../protocol/words.js";
 import { request } from "../model/connection.js";
 import { attempt } from "../model/notices.js";
@@ -74,7 +74,8 @@ export function TaskTrace({ id }: { id: string }): JSX.Element | null {
                   startedAt: turn?.startedAt ?? null,
                 }}
               >
-                <AgentName id={card.from} /> <Icon name="arrow" /> <AgentName id={card.to} />
+                <AgentName id={shortName(card.from, card.workspace)} /> <Icon name="arrow" />{" "}
+                <AgentName id={shortName(card.to, card.workspace)} />
               </TurnCard>
             </li>
           );
