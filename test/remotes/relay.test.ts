@@ -1,9 +1,12 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { connect } from "../../src/client/index.js";
 import { cliPath } from "../support/instance.js";
 import { twoTeams } from "./relay-rig.js";
+
+// Each test takes two services through many turns. The limit only bounds a failure.
+vi.setConfig({ testTimeout: 180_000 });
 
 const environmentOf = async (client, name) => {
   const { reply } = await client.request("agent.ask", { agent: "runner", prompt: `echo $${name}` });

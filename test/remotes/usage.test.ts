@@ -1,5 +1,8 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { twoTeams } from "./relay-rig.js";
+
+// Each test takes two services through many turns. The limit only bounds a failure.
+vi.setConfig({ testTimeout: 180_000 });
 
 /** Of each of `coder`'s turns. */
 const [input, output] = [33_000, 500];
