@@ -55,6 +55,7 @@ export const examples: Record<string, string[]> = {
   relay: [
     'flickmux relay --via codex,claude --instruct "claude=Review this change" "Add a --verbose flag"',
     'flickmux relay --via claude,codex --rounds 2 --budget 2.50 "Design the cache"',
+    'flickmux relay --via claude,codex@box,claude "Add a cache"    # by way of another machine',
   ],
   tasks: ["flickmux tasks --all", "flickmux tasks show 3f2a91c0 --markdown"],
   usage: [

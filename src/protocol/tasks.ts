@@ -24,7 +24,7 @@ export const Card = z.object({
   parentId: z.string().nullable().describe("The card whose turn this one came from."),
   workspace: z.string(),
   from: z.string().describe("An agent's id, `user`, or the name that an outside sender gave."),
-  to: z.string().describe("An agent's id. That of another machine's is as `codex@box:/srv/app`."),
+  to: z.string().describe("An agent's id. That of another machine's is `AGENT@MACHINE:FOLDER`."),
   turn: z.int().describe("Its place in the chain, from 1. The service counts it."),
   maxTurns: z.int(),
   status: TaskStatus,

@@ -95,9 +95,9 @@ const anyValue = (keys) =>
   })).value;
 
 test("any request gets one answer, and none is a fault of the service", async () => {
-  // They would end the test, wait for a turn or a subscriber, or run random text as a command.
+  // They would end the test, wait for a turn, a subscriber or a machine, or run random text.
   const left =
-    /^(service\.(stop|restart)|agent\.ask|subscription\.wait|action\.run|display\.offer)$/;
+    /^(service\.(stop|restart)|agent\.ask|subscription\.wait|remote\.listen|action\.run|display\.offer)$/;
   const names = Object.keys(methods).filter((name) => !left.test(name));
   const { client, service } = await new Instance().serve();
   const { send, frames } = rawSocket(client.connection.control);

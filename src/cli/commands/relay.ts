@@ -19,7 +19,7 @@ interface Options extends JsonOption, BudgetOptions {
 export function define(command: Command): void {
   command
     .argument("<prompt>", "- reads it from stdin")
-    .requiredOption("--via <agents>", "the agents in order, as in codex,claude or claude,codex@box")
+    .requiredOption("--via <agents>", "the agents in order, as in codex,claude")
     .option(
       "--instruct <hop=text>",
       "put text before what a hop gets; a hop is an agent or a number",

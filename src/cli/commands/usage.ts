@@ -37,7 +37,7 @@ const fewRows = 7;
 
 export function define(command: Command): void {
   command
-    .argument("[agent]", "only this agent's turns, as codex or codex@box")
+    .argument("[agent]", "only this agent's turns; AGENT@MACHINE is another machine's")
     .addOption(
       new Option("--by <what>", "one table, with all its rows").choices(Object.keys(groupings)),
     )
