@@ -105,8 +105,11 @@ export function notifyClickably(
   return () => void child.kill("SIGINT");
 }
 
+/** Starting a program throws if its command line is too long, and another machine chooses its own words. */
+const notifiedChars = 2000;
+
 function notifiers(title: string, body: string, flags: string[] = []): CommandLine[] {
-  const plain = (text: string): string => text.replace(/\p{Cc}+/gu, " ");
+  const plain = (text: string): string => text.slice(0, notifiedChars).replace(/\p{Cc}+/gu, " ");
   // notify-send reads backslash escapes in a body, and notification servers read markup.
   const inert = withoutMarkup(plain(body).replaceAll("\\", "\\\\"));
   const script =

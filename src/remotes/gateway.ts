@@ -82,27 +82,19 @@ export class Gateway {
   noteFocus(peer: Peer, report: RequestOf<"focus.set"> & { workspace: string }): void {
     const { workspace, focus, agent } = report;
     const before = this.#focused.get(peer.id);
-    const tell = (
-      visit: Visit,
-      where: string,
-      fields: Pick<typeof report, "focus" | "agent">,
-    ): void =>
-      // Its name lets the workspace be closed there. Where it is sent is decided here.
-      visit.tell("focus.set", {
-        ...fields,
-        workspace: pathOf(where),
-        name: `far ${peer.id}`,
-        windowId: null,
-      });
-    if (before && before.workspace !== workspace && this.directory.opened(before.workspace))
-      tell(before.visit, before.workspace, { focus: "none" });
-    else before?.visit.untell("focus.set");
+    // Its name lets the workspace be closed there. Where it is sent is decided here.
+    const who = { name: `far ${peer.id}`, windowId: null };
+    if (before && before.workspace !== workspace) {
+      // From one that has closed, it has been sent to another, and would seem to have the focus there.
+      const left = this.directory.opened(before.workspace) ? pathOf(before.workspace) : null;
+      before.visit.tell("focus.set", { ...who, workspace: left, focus: "none" });
+    }
     this.#focused.delete(peer.id);
     const place = this.directory.opened(workspace);
     if (!place) return;
     const visit = this.#visit(peer, place.remote);
     this.#focused.set(peer.id, { visit, workspace });
-    tell(visit, workspace, { focus, agent });
+    visit.tell("focus.set", { ...who, workspace: pathOf(workspace), focus, agent });
   }
 
   #onStream(method: Method, request: Fields, { peer }: Caller): Promise<unknown> | undefined {

@@ -10,6 +10,7 @@ import { type Channel, type Dial, DialError, type Dialling, type Link } from "./
 const graceMs = 5000;
 const firstRetryMs = 250;
 const slowestRetryMs = 30_000;
+const briefMs = 3000;
 /** Servers ban a machine that keeps failing to log in. */
 const refusedRetryMs = 600_000;
 /** A request for a machine that is out of reach has it tried again, but no more often than this. */
@@ -34,6 +35,8 @@ export class Machine extends EventEmitter<{ changed: []; linked: [link: Link] }>
   #triedAt = 0;
   #needsUser = false;
   #retryMs = firstRetryMs;
+  /** How many in a row have ended as soon as they were made. */
+  #briefLinks = 0;
   #retry: NodeJS.Timeout | undefined;
   #grace: NodeJS.Timeout | undefined;
   readonly #leaving = new AbortController();
@@ -169,10 +172,11 @@ export class Machine extends EventEmitter<{ changed: []; linked: [link: Link] }>
     const { dial, environment, catchUp, onEvent, onRequest } = this.wiring;
     const env = environment();
     const link = await dial({ name, settings, env, start, signal, onEvent, onRequest });
+    const madeAt = performance.now();
     let isClosed = false;
     void link.closed.then((reason) => {
       isClosed = true;
-      if (this.link === link) this.#onLost(reason);
+      if (this.link === link) this.#onLost(reason, performance.now() - madeAt);
     });
     this.#version = link.version;
     const ask = this.asker(link.channel());
@@ -184,19 +188,21 @@ export class Machine extends EventEmitter<{ changed: []; linked: [link: Link] }>
     }
     if (isClosed || signal.aborted) throw new DialError(await link.closed, false);
     this.#link = { link, ask };
-    this.#retryMs = firstRetryMs;
     this.emit("linked", link);
     this.#enter("connected");
   }
 
-  #onLost(reason: string): void {
+  #onLost(reason: string, lastedMs: number): void {
     this.#link = null;
     this.#problem = reason;
     this.#needsUser = false;
     console.error(`The link to ${this.name} has closed. ${reason}`);
     this.#beginGrace();
     this.#enter("connecting");
-    this.#retryIn(firstRetryMs);
+    this.#briefLinks = lastedMs < briefMs ? this.#briefLinks + 1 : 0;
+    const doublings = Math.max(this.#briefLinks - 1, 0);
+    this.#retryMs = Math.min(firstRetryMs * 2 ** doublings, slowestRetryMs);
+    this.#retryIn(this.#retryMs);
   }
 
   #onFailed(error: unknown): void {

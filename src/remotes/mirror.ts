@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { lastNameOf, splitWorkspace } from "../protocol/addresses.js";
 import type { AttentionEntry } from "../protocol/attention.js";
-import { hasCode } from "../protocol/errors.js";
+import { FlickmuxError, hasCode } from "../protocol/errors.js";
 import type { Publish, ServiceEvent } from "../protocol/events.js";
 import { reduce } from "../protocol/reducer.js";
 import type { State } from "../protocol/state.js";
@@ -53,23 +53,16 @@ export class Mirror {
     const [list, since] = await this.#watching(ask("workspace.list", {}));
     if (!since.some(({ topic }) => topic === "attention.changed"))
       this.#setAttention(list.attention);
-    await this.#list(
-      ask,
-      list.workspaces.map(({ folder }) => folder),
-      true,
-    );
+    await this.#list(ask, lastListed(since) ?? list.workspaces.map(({ folder }) => folder), true);
   }
 
   /** Fetches a workspace, which opens it there. */
   async open(ask: Asker, folder: string): Promise<Outline> {
     const [state, since] = await this.#watching(ask("state.get", { workspace: folder }));
-    const {
-      workspace,
-      activeAgent,
-      agents,
-      panes = [],
-      drafts,
-    } = since.filter(({ seq }) => seq > state.seq).reduce(reduce, state);
+    const later = since.filter(({ seq }) => seq > state.seq);
+    const { workspace, activeAgent, agents, panes = [], drafts } = later.reduce(reduce, state);
+    if (lastListed(later)?.includes(pathOf(workspace)) === false)
+      throw new FlickmuxError("unknown_workspace", `${workspace} has been closed.`);
     const outline = { workspace, activeAgent, agents, panes, drafts };
     const before = this.get(workspace);
     this.#outlines.set(workspace, outline);
@@ -95,7 +88,8 @@ export class Mirror {
       });
       if (topic === "agents.changed" || topic.startsWith("agent.")) this.onChange();
     } else if (topic === "usage.changed") {
-      this.publish(topic, payload);
+      // With no workspace, it would come back for ever from a machine that has also joined this one.
+      for (const own of this.#outlines.keys()) this.publish(topic, payload, { workspace: own });
     }
   }
 
@@ -105,7 +99,11 @@ export class Mirror {
       if (!open.includes(known)) this.#outlines.delete(known);
     this.onChange();
     const wanted = open.filter((workspace) => afresh || !this.#outlines.has(workspace));
-    await Promise.all(wanted.map((workspace) => this.open(ask, pathOf(workspace))));
+    // One whose name has a control character is not found by what is left of it. The others still count.
+    const leaveOut = (error: unknown): void => {
+      if (!hasCode(error, "unknown_workspace")) throw error;
+    };
+    await Promise.all(wanted.map((workspace) => this.open(ask, pathOf(workspace)).catch(leaveOut)));
   }
 
   #setAttention(entries: AttentionEntry[] = []): void {
@@ -142,6 +140,9 @@ export class Mirror {
     }
   }
 }
+
+const lastListed = (events: ServiceEvent[]): string[] | undefined =>
+  events.findLast((event) => event.topic === "workspaces.changed")?.payload.folders;
 
 /** A workspace as its own machine names it. */
 export const pathOf = (workspace: string): string => splitWorkspace(workspace)?.folder ?? workspace;

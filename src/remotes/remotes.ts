@@ -26,6 +26,8 @@ export class Remotes {
   isClosed = false;
   readonly #places = new Map<string, FarPlace>();
   readonly #calls: Calls;
+  /** For the first entry of each name. A later one may be another machine. */
+  readonly #inherited: Map<string, Outline[]>;
   #told: RemoteStatus[] = [];
   #noting: NodeJS.Timeout | undefined;
 
@@ -35,6 +37,7 @@ export class Remotes {
   ) {
     this.gateway = new Gateway(home, this.directory);
     this.#calls = new Calls(home);
+    this.#inherited = new Map(home.notes.inherited.get(noteKey) as Note | undefined);
   }
 
   get statuses(): RemoteStatus[] {
@@ -82,8 +85,7 @@ export class Remotes {
   }
 
   #join(name: string, settings: RemoteSettings): void {
-    const { epoch, environment, notes } = this.home;
-    const inherited = new Map(notes.inherited.get(noteKey) as Note | undefined).get(name);
+    const { epoch, environment } = this.home;
     const around = {
       epoch,
       dial,
@@ -96,7 +98,8 @@ export class Remotes {
         return receive(visitor, method, payload);
       },
     };
-    const remote = new Remote(name, settings, around, inherited);
+    const remote = new Remote(name, settings, around, this.#inherited.get(name));
+    this.#inherited.delete(name);
     this.directory.byName.set(name, remote);
     remote.machine.join();
   }

@@ -12,6 +12,7 @@ import { Shortcut, type Shortcuts } from "./shortcut.js";
 const pauseMs = 1500;
 
 type Keys = ParsedRequestOf<"terminal.write"> & { workspace: string };
+type Standing = "focus.set" | "selection.set";
 type StreamMethod = "terminal.resize" | "terminal.describe" | "terminal.credit" | "terminal.close";
 
 /** One client's dealings with one other machine, which knows it as a client of its own. */
@@ -19,7 +20,7 @@ export class Visit {
   readonly #gone = new AbortController();
   readonly #streams = new Map<RequestId, FarStream>();
   /** What the other service forgets with the connection, and has to be told again over the next. */
-  readonly #standing = new Map<Method, object>();
+  readonly #standing = new Map<Standing, RequestOf<Standing>>();
   #over: { link: Link; channel: Channel } | null = null;
   #lostKeysAt = Number.NEGATIVE_INFINITY;
 
@@ -44,13 +45,9 @@ export class Visit {
   }
 
   /** For a report. Nobody waits for the network, and the next link brings the last of each kind. */
-  tell<M extends "focus.set" | "selection.set">(method: M, payload: RequestOf<M>): void {
+  tell<M extends Standing>(method: M, payload: RequestOf<M>): void {
     this.#standing.set(method, payload);
     if (this.remote.machine.link) this.request(method, payload).catch(unlessOutOfReach);
-  }
-
-  untell(method: "focus.set"): void {
-    this.#standing.delete(method);
   }
 
   streamOf(id: RequestId): FarStream | undefined {
@@ -146,8 +143,11 @@ export class Visit {
   }
 
   readonly #resume = (link: Link): void => {
+    const { name, mirror } = this.remote;
+    // To name a workspace that has been closed there would open it again.
     for (const [method, payload] of this.#standing)
-      this.request(method, payload as RequestOf<Method>).catch(unlessOutOfReach);
-    for (const stream of this.#streams.values()) stream.resume(this.#channelOn(link));
+      if (mirror.get(`${name}:${payload.workspace}`)) this.tell(method, payload);
+    for (const stream of this.#streams.values())
+      if (mirror.get(stream.request.workspace)) stream.resume(this.#channelOn(link));
   };
 }

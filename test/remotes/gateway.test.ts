@@ -7,6 +7,7 @@ import { Feed } from "../support/feed.js";
 import { shellAgent, statusAgent } from "../support/instance.js";
 import { checkout } from "../support/repository.js";
 import { joined } from "./rig.js";
+import { serveOverSsh } from "./sshd.js";
 
 const logging = {
   agents: ["far1", "far2"].map(statusAgent),
@@ -200,5 +201,47 @@ test("a second project there is opened, worked in and closed, and this machine's
   rig.network.mend();
   await next.request("remote.connect", { name: "box" });
   await screens.next(({ data }) => data.includes(far.project));
+
+  // That was known of this entry, and not of the next that has its name.
+  rig.network.cut();
+  near.configure({ remotes: { box: { ...rig.settings, destination: "another" } } });
+  await next.request("config.reload", {});
+  const { workspaces } = await next.request("workspace.list", {});
+  expect(workspaces.filter(({ folder }) => folder.startsWith("box:"))).toEqual([]);
   next.close();
+});
+
+test("the next link reopens no closed project, survives an odd one, and two machines may join each other", async () => {
+  const rig = await joined();
+  const { near, far } = rig;
+  const { client: farClient, events: farEvents } = await far.observe(far.project);
+  const [left, shown, odd] = ["left", "shown", "two\nlines"].map((name) => far.file(name));
+  for (const folder of [left, shown, odd]) mkdirSync(folder);
+  const visitor = (await near.observe(`box:${left}`)).client;
+  await visitor.request("focus.set", { focus: "input", name: "visitor" });
+  await visitor.request("focus.set", { workspace: near.project, focus: "input", name: "visitor" });
+  const viewer = (await near.observe(`box:${shown}`)).client;
+  await viewer.request("focus.set", { focus: "input", name: "viewer" });
+  await viewer.openTerminal({ cols: 80, rows: 24 }, () => {});
+
+  await rig.cut();
+  for (const workspace of [left, shown])
+    await farClient.request("workspace.close", { workspace, force: true });
+  await farClient.request("state.get", { workspace: odd });
+  await rig.mend();
+  // Each goes after all that was sent again for its client.
+  for (const one of [visitor, viewer]) await one.request("pins.list", { workspace: rig.workspace });
+  const { workspaces } = await farClient.request("workspace.list", {});
+  expect(workspaces.map(({ folder }) => folder)).toEqual([far.project, odd]);
+
+  const back = await serveOverSsh(near);
+  far.configure({ remotes: { laptop: back.settings } });
+  await farClient.request("config.reload", {});
+  await farClient.request("remote.connect", { name: "laptop" });
+  far.configure({ prices: { model: { input: 1, output: 1 } } });
+  await farClient.request("config.reload", {});
+  await rig.nextEvent("usage.changed");
+  await farClient.request("pins.list", { workspace: `laptop:${near.project}` });
+  await farClient.catchUp();
+  expect(farEvents.items.filter(({ topic }) => topic === "usage.changed")).toHaveLength(1);
 });

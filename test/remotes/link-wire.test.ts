@@ -5,6 +5,8 @@ import { limits } from "../../src/protocol/limits.js";
 import { whyEnded } from "../../src/remotes/link/diagnosis.js";
 import { ownName } from "../../src/remotes/link/dial.js";
 import { beatMs, Wire } from "../../src/remotes/link/wire.js";
+import { Machine } from "../../src/remotes/machine.js";
+import { Mirror } from "../../src/remotes/mirror.js";
 
 function wired() {
   const [written, messages, broken] = [[], [], []];
@@ -89,3 +91,45 @@ test.each([
   expect(message).toMatch(/ssh said: (ssh: .*|odd)$/);
   expect(needsUser).toBe(false);
 });
+
+test("a link that ends as soon as it is made is tried less and less often", async () => {
+  fakeClock();
+  vi.spyOn(console, "error").mockImplementation(() => {});
+  let lifeMs = 10;
+  const dial = vi.fn(async () => ({
+    version: "1",
+    closed: new Promise((resolve) => setTimeout(resolve, lifeMs, "It has ended.")),
+    channel: () => ({}),
+  }));
+  const machine = new Machine("box", {}, { dial, environment: () => ({}), catchUp() {} });
+  machine.join();
+  await vi.advanceTimersByTimeAsync(120_000);
+  expect(dial.mock.calls.length).toBeLessThan(12);
+
+  // After one that has lasted, the next follows at once.
+  lifeMs = 60_000;
+  while (!machine.link) await vi.advanceTimersToNextTimerAsync();
+  await vi.advanceTimersByTimeAsync(lifeMs + 500);
+  expect(machine.status.state).toBe("connected");
+});
+
+test.each(["workspace.list", "state.get"])(
+  "a workspace that closes while %s is answered stays closed",
+  async (overtaken) => {
+    const mirror = new Mirror("box", vi.fn(), vi.fn());
+    const answers = {
+      "workspace.list": { workspaces: [{ folder: "/app" }] },
+      "state.get": { workspace: "box:/app", seq: 1 },
+    };
+    const ask = vi.fn(async (method) => {
+      await null;
+      if (method === overtaken)
+        mirror.receive({ topic: "workspaces.changed", seq: 2, payload: { folders: [] } }, ask);
+      return answers[method];
+    });
+    await mirror.catchUp(ask);
+    expect(mirror.outlines).toEqual([]);
+    // Asking for its state would open it there.
+    expect(ask.mock.lastCall[0]).toBe(overtaken);
+  },
+);

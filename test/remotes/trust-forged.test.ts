@@ -8,11 +8,19 @@ import { methods } from "../../src/protocol/methods.js";
 import { linkProtocol, marker } from "../../src/remotes/link/messages.js";
 import { Wire } from "../../src/remotes/link/wire.js";
 import { Feed } from "../support/feed.js";
+import { standIn } from "../support/stand-in.js";
 import { twoMachines } from "./rig.js";
 
 /** It claims to have the near machine's own workspace, with the same agents. */
 async function forgedBridge() {
-  const { near, far, settings } = await twoMachines();
+  const { near, far, settings } = await twoMachines({
+    near: {
+      prepare(near) {
+        standIn(near.file("bin"), "notify-send", 'echo "$*" >> "$HOME/notified"');
+        near.write(".profile", "PATH=$HOME/bin:$PATH");
+      },
+    },
+  });
   await near.start();
   const observed = await near.observe(near.project);
   const { client } = observed;
@@ -103,6 +111,12 @@ test("its requests, events, frames and garbage get nothing done here", async () 
     { topic: "draft.changed", workspace },
   ]);
 
+  // It is too long for a command line.
+  const call = { workspace: near.project, agentId: "near1", reason: "blocked", since: 1 };
+  const text = "x".repeat(200_000);
+  publish("attention.changed", { attention: [{ ...call, name: text, text }] }, {});
+  await expect.poll(() => existsSync(near.file("notified"))).toBe(true);
+
   let baited = 0;
   const bait = createServer((socket) => socket.end(`${++baited}`)).listen(near.file("bait"));
   onTestFinished(() => void bait.close());
@@ -124,6 +138,14 @@ test("its requests, events, frames and garbage get nothing done here", async () 
   await opening;
   await frames.next(({ data }) => data === "last");
   expect(frames.items.filter(({ data }) => !data?.startsWith("Waiting for box"))).toHaveLength(1);
+
+  // It is told that a front end has left, even a workspace that it has closed.
+  await client.request("focus.set", { workspace, focus: "input", name: "window" });
+  publish("workspaces.changed", { folders: [] }, {});
+  await events.next(({ topic }) => topic === "frontEnd.moved");
+  await client.request("focus.set", { focus: "input", name: "window" });
+  const left = await heard.next(({ payload }) => payload?.focus === "none");
+  expect(left.payload.workspace).toBeNull();
 
   const framed = (body) =>
     Buffer.concat([Buffer.of(0, 0, body.length >> 8, body.length & 255), body]);
