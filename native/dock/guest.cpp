@@ -51,8 +51,10 @@ void Guest::giveBack() {
 
 Guest::Fate Guest::follow() {
   if (!desk_.bounds(window_)) return Fate::Closed;
-  if (isDocked() != desk_.isManaged(window_)) {
-    // A window manager that is being replaced lets go of every window for a moment.
+  const bool hasVanished = isDocked() && !desk_.isInView(window_);
+  if (hasVanished || isDocked() != desk_.isManaged(window_)) {
+    // A window manager that is being replaced lets go of every window for a moment. And until it
+    // has caught up, a window that has gone to the tray looks like one that is minimised.
     desk_.settle();
     if (isDocked() != desk_.isManaged(window_)) {
       if (isDocked()) original_.park();
@@ -61,12 +63,13 @@ Guest::Fate Guest::follow() {
     }
   }
   if (host_ == XCB_NONE) return Fate::Kept;
-  if (!desk_.isManaged(host_)) {
+  // One that is only withdrawn, as a drop-down terminal is, is out of view.
+  if (!desk_.bounds(host_)) {
     giveBack();
     return Fate::Free;
   }
   // Minimised by itself, it would be on no taskbar.
-  if (dockedOn_ != host_ || !desk_.isInView(host_) || !desk_.isInView(window_)) disappear();
+  if (dockedOn_ != host_ || !desk_.isInView(host_) || hasVanished) disappear();
   if (desk_.isInView(host_)) {
     if (!isDocked()) appear();
     keepInPlace();

@@ -29,6 +29,6 @@ export const undock: ActionDefinition<"agent.undock"> = {
 
 /** For a switch by name, which brings up a desktop agent's window even if it is active already. */
 export function pick({ docks }: Surroundings, workspace: Workspace, agent: Agent): Effect {
-  if (agent === workspace.active) void docks()?.then((loaded) => loaded.revisit());
+  if (agent === workspace.active) docks()?.then((loaded) => loaded.revisit(), console.error);
   return switchTo(workspace, agent);
 }

@@ -4,11 +4,11 @@ import { launch } from "../actions/launch.js";
 import type { Agent } from "../agents/agent.js";
 import type { WindowRule } from "../config/window-rule.js";
 import { refuse } from "../protocol/errors.js";
+import type { Window } from "../protocol/gestures.js";
 import { limits } from "../protocol/limits.js";
 import { describeRunFailure } from "../protocol/run-words.js";
 import { printable } from "../screen/sequences.js";
 import type { Workspace } from "../workspaces/workspace.js";
-import type { Hosts } from "./hosts.js";
 
 /** No desktop but X11 tells of a new window, and its title may come later still. */
 const lookAgainMs = 100;
@@ -16,27 +16,45 @@ const lookAgainMs = 100;
 /** A desktop agent's application: finding its window, starting it, and saying what is amiss. */
 export class Application {
   #opening: Promise<number> | undefined;
-  #said: string | null = null;
+  /** Of the window that was found last. Unlike its title, this stays. */
+  #class = "";
+  readonly #said = new WeakMap<Agent, string>();
 
   constructor(
     readonly rule: WindowRule,
     /** Of those that stand for it in each workspace, the one that was shown last. */
     public agent: Agent,
     private readonly surroundings: Surroundings,
-    private readonly hosts: Hosts,
+    /** A front end's window, or another application's, may well match, and is never the one. */
+    private readonly isTaken: (window: number) => boolean,
   ) {}
 
   get isOpening(): boolean {
     return this.#opening !== undefined;
   }
 
-  /** Null if there is none. A panel's browser may well match, and is never the one. */
+  /** Null if there is none. */
   async find(): Promise<number | null> {
-    const matching = await this.surroundings.input.process.call("windowsMatching", this.rule);
-    const [only, ...others] = matching.filter(({ id }) => !this.hosts.windows.includes(id));
-    if (others.length === 0) return only?.id ?? null;
-    const advice = `Close all but one, or narrow its "window" in agents.json.`;
-    return refuse(`${others.length + 1} windows have ${describe(this.rule)}. ${advice}`);
+    const window = this.#choose(await this.#matching(this.rule));
+    if (window) this.#class = window.class;
+    return window?.id ?? null;
+  }
+
+  /** A window that `find` has found, as it is now. Undefined if it is withdrawn. */
+  async lookUp(window: number): Promise<Window | undefined> {
+    return (await this.#matching({ class: this.#class })).find(({ id }) => id === window);
+  }
+
+  /** The rule by which a paste reaches its window and no other. `held` is that, if it is known. */
+  async ruleForPaste(held: number | null): Promise<WindowRule> {
+    // The paste has its own words for a desktop that it cannot reach, and for too many windows.
+    const matching = await this.#matching(this.rule).catch(() => []);
+    if (!held && !matching.some(({ id }) => this.isTaken(id))) return this.rule;
+    const own = held ? await this.lookUp(held) : this.#choose(matching);
+    if (!own)
+      refuse(`${this.agent.definition.name} has no window, so nothing was typed. ${this.advice}`);
+    const isAlone = matching.length === 1 && matching[0]?.id === own.id;
+    return isAlone ? this.rule : { class: own.class, title: own.title };
   }
 
   /** Its window, for which it is started if need be. */
@@ -51,19 +69,20 @@ export class Application {
 
   /** On the agent's screen, which is in view whenever its window is not. */
   say(text: string): void {
-    if (text === this.#said) return;
-    this.#said = text;
+    if (text === this.#said.get(this.agent)) return;
+    this.#said.set(this.agent, text);
     this.agent.print(`\r\n${printable(text).replaceAll("\n", "\r\n")}\r\n`);
   }
 
   sayFound(): void {
-    if (this.#said) this.say("Its window has been found.");
-    this.#said = null;
+    if (this.#said.has(this.agent)) this.say("Its window has been found.");
+    this.#said.delete(this.agent);
   }
 
   /** Unless the screen says why already. */
   sayMissing(): void {
-    if (!this.#said) this.say(`No window has ${describe(this.rule)}. ${this.advice}`);
+    if (!this.#said.has(this.agent))
+      this.say(`No window has ${describe(this.rule)}. ${this.advice}`);
   }
 
   get advice(): string {
@@ -71,6 +90,17 @@ export class Application {
     return launches
       ? `To start it: flickmux agents dock ${id}`
       : 'Open it, or give it a "command" in agents.json.';
+  }
+
+  #matching(rule: WindowRule): Promise<Window[]> {
+    return this.surroundings.input.process.call("windowsMatching", rule);
+  }
+
+  #choose(matching: Window[]): Window | undefined {
+    const own = matching.filter(({ id }) => !this.isTaken(id));
+    if (own.length < 2) return own[0];
+    const advice = `Close all but one, or narrow its "window" in agents.json.`;
+    return refuse(`${own.length} windows have ${describe(this.rule)}. ${advice}`);
   }
 
   async #start(workspace: Workspace): Promise<number> {

@@ -30,13 +30,15 @@ const longestRestMs = 60_000;
 export class Docking implements Docks {
   readonly #around: Surroundings;
   readonly #hosts: Hosts;
-  /** By the agent's id. Every workspace has that agent, and they share its window. */
+  /** By their rule. Agents that have the same, as one has in every workspace, share a window. */
   readonly #guests = new Map<string, Guest>();
   readonly #undocked: Set<string>;
   /** Where the user last arrived. Only an arrival starts an application or moves the focus. */
   #visited: string;
   #noted: Memo | undefined;
   #keeper: Keeper | undefined;
+  /** The docked window that has the focus, or 0. */
+  #focused = 0;
   #mayKeep = true;
   #restMs = keeperRestMs;
   #hasSwitched = false;
@@ -71,7 +73,9 @@ export class Docking implements Docks {
     await this.#visit(agent, workspace);
     const { name } = agent.definition;
     const obstacle = this.#obstacle(agent);
-    return obstacle ? `Raised ${name}. It is not docked: ${obstacle}.` : `Docked ${name}`;
+    if (obstacle) return `Raised ${name}. It is not docked: ${obstacle}.`;
+    const isShown = agent === this.#workspace?.subject;
+    return isShown ? `Docked ${name}` : `${name} docks once the terminal or panel shows it`;
   }
 
   async undock(agent: Agent): Promise<string> {
@@ -86,18 +90,14 @@ export class Docking implements Docks {
     this.#soon();
   }
 
-  /** Keys reach only a window that is on the screen, so a hidden one comes back for the paste. */
-  async whilePasting(rule: WindowRule, paste: () => Promise<unknown>): Promise<void> {
-    const guests = [...this.#guests.values()].filter(({ application }) =>
-      isDeepStrictEqual(application.rule, rule),
-    );
-    for (const guest of guests) guest.pastes++;
+  /** Pastes a prompt into the agent's window, and presses Enter. */
+  async paste(agent: Agent, text: string): Promise<void> {
+    const guest = this.#guestOf(agent);
+    this.#review();
     try {
-      await this.#carryOut();
-      await paste();
+      await guest.paste((rule) => this.#around.input.process.call("pasteInto", rule, text));
     } finally {
-      for (const guest of guests) guest.pastes--;
-      this.#soon();
+      this.#followFocus();
     }
   }
 
@@ -126,11 +126,11 @@ export class Docking implements Docks {
     const host = this.#hosts.current;
     const shown = new Map(this.#shownBy(host).map((agent) => [this.#guestOf(agent), agent]));
     // These go first, since each gives the focus back to its host.
-    for (const [id, guest] of this.#guests) {
+    for (const [key, guest] of this.#guests) {
       const { agent, rule } = guest.application;
-      const entry = this.needs.definitions().find((one) => one.id === id);
-      if (!isDeepStrictEqual(entry?.window, rule)) this.#guests.delete(id);
-      const stays = this.#guests.has(id) && this.#hosts.reports.size > 0 && this.#docks(agent);
+      const isListed = this.#isListed(rule);
+      if (!isListed) this.#guests.delete(key);
+      const stays = isListed && this.#hosts.reports.size > 0 && this.#docks(agent);
       if (!stays) guest.release();
       else if (!shown.has(guest)) guest.hide();
     }
@@ -159,8 +159,13 @@ export class Docking implements Docks {
 
   #docks(agent: Agent): boolean {
     const { window, docks } = agent.definition;
-    const isLive = !agent.isClosed && agent.state !== "stopped";
-    return Boolean(window && docks && this.#keeper) && isLive && !this.#undocked.has(agent.id);
+    if (!window || !docks || !this.#keeper || this.#undocked.has(agent.id)) return false;
+    return !agent.isClosed && agent.state !== "stopped" && this.#isListed(window);
+  }
+
+  /** An agent that has left agents.json stays in the row while it has a card to answer. */
+  #isListed(rule: WindowRule): boolean {
+    return this.needs.definitions().some(({ window }) => window && keyOf(window) === keyOf(rule));
   }
 
   #obstacle(agent: Agent): string | null {
@@ -202,17 +207,19 @@ export class Docking implements Docks {
   async #visit(agent: Agent, workspace: Workspace): Promise<void> {
     const guest = this.#guestOf(agent);
     const { application } = guest;
+    const visited = this.#visited;
     guest.takesFocus = true;
     try {
       const window = await (guest.window ?? application.open(workspace));
       application.sayFound();
-      // It may have taken a while to start.
-      if (workspace.active !== agent && workspace.subject !== agent) return;
+      // It may have taken a while to start, and has then opened over what the user is typing in.
+      const hasLeft = this.#visited !== visited;
       const isRaised = this.#obstacle(agent) !== null;
       if (isRaised) guest.release();
       else guest.window = window;
+      if (hasLeft && !isRaised) guest.putAway();
       await this.#carryOut();
-      if (isRaised) await this.#around.input.process.call("raise", window);
+      if (isRaised && !hasLeft) await this.#around.input.process.call("raise", window);
     } catch (error) {
       application.say(toFailure(error).message);
       this.#soon();
@@ -226,18 +233,20 @@ export class Docking implements Docks {
 
   #guestOf(agent: Agent): Guest {
     const rule = agent.definition.window ?? refuse(`${agent.id} has no window.`);
-    let guest = this.#guests.get(agent.id);
-    if (!guest || !isDeepStrictEqual(guest.application.rule, rule)) {
-      guest?.release();
-      const application = new Application(rule, agent, this.#around, this.#hosts);
-      guest = new Guest(
-        application,
-        () => this.#keeper,
-        () => this.#soon(),
-      );
-      this.#guests.set(agent.id, guest);
-    }
+    const guest = this.#guests.get(keyOf(rule)) ?? this.#newGuest(rule, agent);
     guest.application.agent = agent;
+    return guest;
+  }
+
+  #newGuest(rule: WindowRule, agent: Agent): Guest {
+    const isTaken = (window: number): boolean =>
+      this.#hosts.windows.includes(window) || (this.#guestIn(window) ?? guest) !== guest;
+    const guest: Guest = new Guest(
+      new Application(rule, agent, this.#around, isTaken),
+      () => this.#keeper,
+      () => this.#soon(),
+    );
+    this.#guests.set(keyOf(rule), guest);
     return guest;
   }
 
@@ -258,24 +267,32 @@ export class Docking implements Docks {
     void keeper.ended.then(() => {
       this.#keeper = undefined;
       for (const guest of this.#guests.values()) guest.forget();
-      if (!this.#isClosed) this.#hear("focused", 0);
+      this.#hear("focused", 0);
     });
   }
 
   #hear(news: News, window: number): void {
-    const { workspaces, input } = this.#around;
-    const guest = this.#guestIn(window);
-    this.#soon();
-    if (news !== "focused") {
-      guest?.hear(news);
-      return;
+    if (news === "focused") {
+      this.#focused = window;
+      this.#followFocus();
+    } else {
+      this.#guestIn(window)?.hear(news);
+      this.#soon();
     }
+  }
+
+  #followFocus(): void {
+    if (this.#isClosed) return;
+    const { workspaces, input } = this.#around;
+    const guest = this.#guestIn(this.#focused);
     const host = this.#hosts.current;
+    this.#soon();
     workspaces.setDockedFocus(guest && host?.frontEnd.id);
     void input.update({ focus: workspaces.focus });
-    // As a click in any other pane does.
-    const [workspace, agent] = [this.#workspace, guest?.application.agent];
-    if (agent && agent !== workspace?.subject && this.#shownBy(host).includes(agent))
+    // A click in it is as one in any other pane, but a paste only borrows the focus.
+    if (!guest || guest.isPasting) return;
+    const [workspace, { agent }] = [this.#workspace, guest.application];
+    if (agent !== workspace?.subject && this.#shownBy(host).includes(agent))
       workspace?.switchTo(agent);
   }
 
@@ -286,3 +303,5 @@ export class Docking implements Docks {
     this.needs.notes.note(noteKey, () => memo);
   }
 }
+
+const keyOf = (rule: WindowRule): string => JSON.stringify([rule.class, rule.title]);

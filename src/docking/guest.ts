@@ -1,3 +1,4 @@
+import type { WindowRule } from "../config/window-rule.js";
 import { toFailure } from "../protocol/errors.js";
 import type { Application } from "./application.js";
 import type { Host } from "./hosts.js";
@@ -12,10 +13,11 @@ export class Guest {
   window: number | null = null;
   /** The next time that it is shown. */
   takesFocus = false;
-  /** How many pastes need it on the screen. */
-  pastes = 0;
   #told: string | null = null;
   #isLooking = false;
+  #pastes = 0;
+  /** It was out of view, and is given back until the pastes are over. */
+  #isLent = false;
 
   constructor(
     readonly application: Application,
@@ -23,11 +25,16 @@ export class Guest {
     private readonly onChange: () => void,
   ) {}
 
+  get isPasting(): boolean {
+    return this.#pastes > 0;
+  }
+
   show({ windows }: Host, place: string, isActive: boolean): void {
     if (!this.window) {
       this.#look();
       return;
     }
+    if (this.#isLent) return;
     const order = (focus: string): string =>
       `show ${this.window} ${windows.join(" ")} ${focus} ${place}`;
     if (this.takesFocus && isActive) this.#tell(order("take"));
@@ -37,8 +44,33 @@ export class Guest {
 
   /** One that has never been shown is left alone. */
   hide(): void {
-    if (this.#told) this.#tell(`${this.pastes > 0 ? "release" : "hide"} ${this.window}`);
+    if (this.#isLent) return;
+    if (this.#told) this.#tell(`hide ${this.window}`);
     else if (!this.takesFocus) this.window = null;
+  }
+
+  /** Hides one that has never been shown. */
+  putAway(): void {
+    if (!this.#told) this.#tell(`hide ${this.window}`);
+  }
+
+  /** Keys reach only a window that is on the screen, so a hidden one comes back for the paste. */
+  async paste(send: (rule: WindowRule) => Promise<void>): Promise<void> {
+    const { application } = this;
+    this.#pastes++;
+    try {
+      await this.keeper()?.order("sync");
+      if (this.window && !(await application.lookUp(this.window)) && this.#told) {
+        this.#isLent = true;
+        this.#tell(`release ${this.window}`);
+        await this.keeper()?.order("sync");
+      }
+      await send(await application.ruleForPaste(this.window));
+    } finally {
+      // By then it has told where the paste left the focus.
+      await this.keeper()?.order("sync");
+      if (--this.#pastes === 0) this.#isLent = false;
+    }
   }
 
   release(): void {

@@ -106,10 +106,9 @@ export function assemble(foundation: Foundation): Parts {
     notes: foundation.host,
     listen: (listener) => events.listen(listener),
   });
-  const mailbox = new Mailbox(cards, history, async (window, text) => {
-    const paste = (): Promise<void> => input.process.call("pasteInto", window, text);
-    await ((await docking.load())?.whilePasting(window, paste) ?? paste());
-  });
+  const mailbox = new Mailbox(cards, history, async (agent, text) =>
+    (await docking.load())?.paste(agent, text),
+  );
   const pins = pinning(foundation.pins, publish);
   const meter = new Meter(foundation.ledger, backlog, () => config.agentsFile, publish);
   const environmentOf = (folder: string): NodeJS.ProcessEnv => environments.of(folder);
@@ -250,7 +249,7 @@ export function assemble(foundation: Foundation): Parts {
       workspaces.redefine(config.agentsFile.agents);
       mailbox.open(config.agentsFile.delegation.mailbox);
       remotes.configure().catch(console.error);
-      void docking.load();
+      docking.load()?.catch(console.error);
       const before = { terminal, prices };
       ({ terminal, prices } = config.agentsFile);
       if (!isDeepStrictEqual(terminal, before.terminal)) publish("terminal.changed", terminal);

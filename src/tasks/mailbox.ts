@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import type { Agent } from "../agents/agent.js";
 import type { Letter, Post } from "../agents/drivers/mailbox/mailbox-driver.js";
-import type { WindowRule } from "../config/window-rule.js";
 import { toFailure } from "../protocol/errors.js";
 import type { Card } from "../protocol/tasks.js";
 import type { Cards } from "../store/cards.js";
@@ -28,7 +28,7 @@ export class Mailbox implements Post {
   constructor(
     private readonly cards: Cards,
     private readonly history: History,
-    private readonly paste: (window: WindowRule, text: string) => Promise<unknown>,
+    private readonly paste: (agent: Agent, text: string) => Promise<unknown>,
   ) {}
 
   /** Agents that are taken over wait for their answers before there are workspaces and tasks. */
@@ -70,7 +70,7 @@ export class Mailbox implements Post {
     this.#awaited.set(letter.agentId, letter);
   }
 
-  async deliver({ turnId, agentId, window }: Letter, prompt: string): Promise<void> {
+  async deliver({ turnId, agentId, workspace }: Letter, prompt: string): Promise<void> {
     if (!this.#folder)
       throw new Error(
         `the mailbox folder cannot be used; name one as "mailbox" in agents.json, or see the service's log`,
@@ -97,11 +97,12 @@ export class Mailbox implements Post {
     };
     this.#folder.write(inboxOf(agentId), card);
 
-    if (!window) return;
+    const agent = this.#workspaces.agentAt({ workspace, agentId });
+    if (!agent?.definition.window) return;
     const outbox = join(this.#folder.folder, "outboxes", `${agentId}.json`);
     const answer = JSON.stringify({ taskId, reply: "…", isFinal: true });
     await this.paste(
-      window,
+      agent,
       `${prompt}\n\n(From ${from}. Write your answer to ${outbox} as ${answer})`,
     );
   }

@@ -2,15 +2,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, onTestFinished } from "vitest";
 import { line } from "../../bench/desktop/index.js";
+import { connect } from "../../src/client/index.js";
 import { PATIENT, run } from "../mouse-hook/programs.js";
 import { isRunning, processesWith, scratchFolder, shellAgent } from "../support/instance.js";
 import { offlineFlags } from "./browser.js";
 import { openOffice } from "./office.js";
 
 export const eventually = (read) => expect.poll(read, { ...PATIENT, interval: 50 });
-
-/** These tests start many programs, one after another. The limit only bounds a failure. */
-export const LONG = { timeout: 240_000 };
 
 export const notes = { id: "notes", kind: "desktop", window: { class: "Notes" } };
 
@@ -53,10 +51,22 @@ export async function openDock(apps, gestures = {}) {
     return { x, y, width, height };
   };
   const isShown = (id) => info(id).includes("IsViewable");
+  /** Of whichever service runs now. */
+  async function request(method, fields) {
+    const client = await connect({ home: instance.home, workspace: instance.home });
+    return client.request(method, fields).finally(() => client.close());
+  }
 
   return {
     ...office,
-    ...{ agents, xprop, bounds, isShown, named },
+    ...{ agents, xprop, bounds, isShown, named, request },
+    configure(file) {
+      instance.write("agents.json", file);
+      return request("config.reload", {});
+    },
+    switchTo: (agent) => request("agent.switch", { agent }),
+    dock: async (agent) => (await request("action.run", { action: "agent.dock", agent })).message,
+    undock: (agent) => request("action.run", { action: "agent.undock", agent }),
     stack: () => listed("_NET_CLIENT_LIST_STACKING"),
     titled: (text) => listed("_NET_CLIENT_LIST").find((id) => xprop(id, "WM_NAME").includes(text)),
     /** Where it is, or null while it is hidden. */
@@ -82,7 +92,8 @@ export async function openDock(apps, gestures = {}) {
       expect(code, stderr).toBe(0);
       return stdout;
     },
-    screenOf: async (agent) => (await instance.json(["read", agent])).text.replaceAll("\n", ""),
+    screenOf: async (agent, workspace = instance.home) =>
+      (await request("terminal.read", { agent, workspace })).data.replaceAll("\n", ""),
     async swipeOn(id, dx) {
       const { x, y, width, height } = bounds(id);
       const from = [x + Math.round(width / 2), y + Math.round(height / 2)];

@@ -1,4 +1,3 @@
-import type { WindowRule } from "../../../config/window-rule.js";
 import { toFailure } from "../../../protocol/errors.js";
 import { printable } from "../../../screen/sequences.js";
 import type { HookSignal } from "../../kinds/adapter.js";
@@ -9,8 +8,6 @@ export interface Letter {
   turnId: string;
   agentId: string;
   workspace: string;
-  /** Where a desktop agent is. */
-  window: WindowRule | null;
   /** Ends its turn. */
   answer(signal: HookSignal): void;
 }
@@ -77,14 +74,13 @@ export class MailboxDriver implements Driver {
   }
 
   #open({ id: turnId, prompt }: Prompt): Letter {
-    const { instance, definition, listener } = this.context;
+    const { instance, listener } = this.context;
     this.#show(`\r\n> ${printable(prompt).replaceAll("\n", "\r\n> ")}\r\n`);
     queueMicrotask(() => listener.signal({ type: "prompt", text: prompt }));
     const letter: Letter = {
       turnId,
       agentId: instance.id,
       workspace: instance.workspace,
-      window: definition.window,
       answer: (signal) => {
         if (this.#letter !== letter) return;
         this.#withdraw();
