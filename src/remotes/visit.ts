@@ -22,7 +22,8 @@ export class Visit {
   /** What the other service forgets with the connection, and has to be told again over the next. */
   readonly #standing = new Map<Standing, RequestOf<Standing>>();
   #over: { link: Link; channel: Channel } | null = null;
-  #lostKeysAt = Number.NEGATIVE_INFINITY;
+  /** By stream, or by this for keys with none. One who has been elsewhere and come back is not in mid-line. */
+  readonly #lostKeysAt = new WeakMap<FarStream | Visit, number>();
 
   constructor(
     readonly remote: Remote,
@@ -100,17 +101,18 @@ export class Visit {
     if (!stamp) return machine.link ? this.#write(keys) : Promise.reject(machine.outOfReach());
     const agent = mirror.get(keys.workspace)?.agents.find(({ id }) => id === keys.agent);
     const seen = stamp.seen ?? { pid: agent?.pid ?? null, dialog: agent?.dialog ?? null };
+    const line = (keys.stream == null ? null : this.#streams.get(keys.stream)) ?? this;
     try {
       if (machine.link) {
-        const typed = await this.#writeInLine(keys).catch((error: unknown) => {
+        const typed = await this.#writeInLine(line, keys).catch((error: unknown) => {
           if (!hasCode(error, "unreachable") || machine.link) throw error;
         });
         if (typed) return typed;
       }
       await machine.settled();
-      return await this.#writeInLine({ ...keys, stamp: { ...stamp, seen } });
+      return await this.#writeInLine(line, { ...keys, stamp: { ...stamp, seen } });
     } catch (error) {
-      if (hasCode(error, "unreachable")) this.#lostKeysAt = performance.now();
+      if (hasCode(error, "unreachable")) this.#lostKeysAt.set(line, performance.now());
       throw error;
     }
   }
@@ -122,8 +124,9 @@ export class Visit {
     this.#over?.channel.close();
   }
 
-  async #writeInLine(keys: Keys): Promise<ResponseOf<"terminal.write">> {
-    if (performance.now() - this.#lostKeysAt > pauseMs) return this.#write(keys);
+  async #writeInLine(line: FarStream | Visit, keys: Keys): Promise<ResponseOf<"terminal.write">> {
+    const lostAt = this.#lostKeysAt.get(line) ?? Number.NEGATIVE_INFINITY;
+    if (performance.now() - lostAt > pauseMs) return this.#write(keys);
     const message = `${this.remote.name} is back, but missed the keys before these. Pause, and type again.`;
     throw new FlickmuxError("unreachable", message);
   }
