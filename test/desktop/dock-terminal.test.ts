@@ -77,7 +77,7 @@ test("Chromium is started, docks, follows its host, hides, and is restored after
     ],
     [
       ["set_desktop", 0],
-      ["set_desktop_for_window", host.id, 0, "windowactivate", host.id],
+      ["set_desktop_for_window", host.id, 0],
     ],
   ]) {
     xdotool(...leave);
