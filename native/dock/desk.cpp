@@ -129,7 +129,9 @@ Insets Desk::shadow(xcb_window_t window) {
 
 bool Desk::isManaged(xcb_window_t window) {
   const Words state = read(window, "WM_STATE").words;
-  return !state.empty() && state.front() != 0;
+  if (!state.empty()) return state.front() != 0;
+  // openbox gives no state to a window that opens on another desktop, until it is first seen.
+  return x11::holds(read(root_, "_NET_CLIENT_LIST").words, window);
 }
 
 bool Desk::isInView(xcb_window_t window) {

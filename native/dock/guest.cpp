@@ -146,8 +146,10 @@ void Guest::disappear() {
 
 void Guest::keepInPlace() {
   dress();
+  // The host's is read last: both may be moving, and asking for the old one would pull both back.
+  const Words own = desk_.read(window_, "_NET_WM_DESKTOP").words;
   const Words desktop = desk_.read(host_, "_NET_WM_DESKTOP").words;
-  if (!desktop.empty() && desktop != desk_.read(window_, "_NET_WM_DESKTOP").words) {
+  if (!desktop.empty() && desktop != own) {
     desk_.ask(window_, "_NET_WM_DESKTOP", {desktop.front(), kAsPager});
   }
   const std::pair move{desk_.bounds(window_).value_or(Rect{}), wantedBounds()};

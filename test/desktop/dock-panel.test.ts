@@ -16,8 +16,7 @@ test("a window covers the panel's pane at any zoom, makes way for dialogs, and d
   onTestFinished(() => browser.close());
   const page = await browser.newPage({ viewport: null });
   await page.goto(link);
-  await eventually(() => dock.titled("flickmux")).toBeDefined();
-  const host = dock.titled("flickmux");
+  const host = await dock.titled("flickmux");
 
   /** Where the pane is on the screen, by where the page says that the real pointer is. */
   async function room() {
@@ -50,7 +49,7 @@ test("a window covers the panel's pane at any zoom, makes way for dialogs, and d
     xdotool("windowactivate", host);
     return dock.dock("chat");
   }).toBe("Docked chat");
-  const window = dock.titled("The chat");
+  const window = await dock.titled("The chat");
   await covers(window);
   await eventually(focusedId).toBe(window);
 

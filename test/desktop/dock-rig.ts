@@ -1,6 +1,6 @@
 // Desktop agents under openbox, looked at with X's own tools.
 import { readdirSync, readFileSync } from "node:fs";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { line } from "../../bench/desktop/index.js";
 import { connect } from "../../src/client/index.js";
 import { PATIENT, run } from "../mouse-hook/programs.js";
@@ -68,7 +68,13 @@ export async function openDock(apps, gestures = {}) {
     dock: async (agent) => (await request("action.run", { action: "agent.dock", agent })).message,
     undock: (agent) => request("action.run", { action: "agent.undock", agent }),
     stack: () => listed("_NET_CLIENT_LIST_STACKING"),
-    titled: (text) => listed("_NET_CLIENT_LIST").find((id) => xprop(id, "WM_NAME").includes(text)),
+    /** Waits for it. A window leaves the list for a moment as it is docked. */
+    titled: (text) =>
+      vi.waitFor(() => {
+        const found = listed("_NET_CLIENT_LIST").find((id) => xprop(id, "WM_NAME").includes(text));
+        expect(found).toBeDefined();
+        return found;
+      }, PATIENT),
     /** Where it is, or null while it is hidden. */
     place: (id) => (isShown(id) ? bounds(id) : null),
     /** All that docking may change. */

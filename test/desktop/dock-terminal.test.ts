@@ -42,8 +42,7 @@ test("Chromium is started, docks, follows its host, hides, and is restored after
   const { host, app, covers, hides, focusedId, xdotool } = dock;
   await dock.cli("agents", "undock", "chat");
   await dock.switchTo("chat");
-  await eventually(() => dock.titled("The chat")).toBeDefined();
-  const window = dock.titled("The chat");
+  const window = await dock.titled("The chat");
   await eventually(focusedId).toBe(window);
   xdotool("windowmove", window, 150, 90, "windowsize", window, 700, 500);
   await eventually(() => dock.place(window)).toMatchObject({ width: 700, height: 500 });
@@ -338,6 +337,25 @@ test("what cannot be docked is raised, or explained", async () => {
   const there = dock.request("action.run", { workspace, action: "agent.dock", agent: "missing" });
   await expect(there).rejects.toThrow("No window has");
   expect(await dock.screenOf("missing", workspace)).toContain("No window has");
+});
+
+// openbox gives such a window no WM_STATE until it is first seen.
+test("a window that opened on another desktop docks, and goes back there", async () => {
+  const dock = await attached([notes]);
+  const { app, covers, xprop } = dock;
+  dock.xdotool("windowunmap", app.id);
+  await eventually(dock.stack).not.toContain(app.id);
+  xprop(app.id, "-f", "_NET_WM_DESKTOP", "32c", "-set", "_NET_WM_DESKTOP", "1");
+  dock.xdotool("windowmap", app.id);
+  await eventually(dock.stack).toContain(app.id);
+
+  for (const _ of ["once", "again"]) {
+    await dock.dock("notes");
+    await covers(app.id);
+    await dock.undock("notes");
+    expect(dock.stack()).toContain(app.id);
+    expect(xprop(app.id, "_NET_WM_DESKTOP")).toContain("= 1");
+  }
 });
 
 test("with no display, it says so and starts nothing", async () => {
