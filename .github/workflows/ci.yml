@@ -25,6 +25,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: git config --global --add safe.directory "$PWD"
       - run: .ci/run
+      - run: npm run test:platforms
       - run: npm run test:package
 
   # Builds with each system's own compiler, and runs the tests that need no X server.
